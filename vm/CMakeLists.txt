@@ -48,6 +48,7 @@ add_library(tween_vm STATIC
   src/schedule/page_kernels.cpp
   src/schedule/refill.cpp
   src/schedule/segments.cpp
+  src/schedule/store_plan.cpp
   src/schedule/table.cpp
   src/schedule/tables.cpp)
 add_library(tween::vm ALIAS tween_vm)

@@ -273,56 +273,66 @@ inline HWY_NOINLINE void blendCurved(const Frame& frame, const Blend& blend, con
 
 inline HWY_NOINLINE void blendSlerp(const Frame& frame, const format::Slot* slots, const float* weights,
                                     Column* parts) {
-  // In several passes: one long chain of dependent steps would leave the processor waiting.
-  const std::size_t lanes = lanesOf(frame);
-  for (std::size_t part = 0; part < 4; ++part) {
-    withInputs(frame, slots[part], slots[4 + part], [&](auto from, auto to) HWY_ATTR {
-      forEachVector(lanes, [&](std::size_t i) HWY_ATTR { store(from(i) * to(i), parts[part].lanes + i); });
-    });
-  }
-  Column first;
-  Column second;
-  Mask isWithin = everyLane(true);
-  Mask hasLanded = everyLane(false);
+  const std::size_t lanes = frame.lanes;
+  Column constants[8];
+  const float* ends[8];
+  for (std::size_t k = 0; k < 8; ++k) ends[k] = Input(frame, slots[k]).column(constants[k]);
+
+  // In two passes: one long chain of dependent steps would leave the processor waiting.
+  Column turns;
+  Column scales;
+  Mask overshoots = everyLane(false);
   for (std::size_t i = 0; i < lanes; i += kLanes) {
-    const auto product = [&](std::size_t part) HWY_ATTR { return load(parts[part].lanes + i); };
+    const auto product = [&](std::size_t part) HWY_ATTR { return load(ends[part] + i) * load(ends[4 + part] + i); };
     const Arc arc = arcOf((product(0) + product(1)) + (product(2) + product(3)));
-    store(arc.turns, first.lanes + i);
-    store(arc.scale, second.lanes + i);
-    isWithin = hn::And(isWithin, hn::And(load(weights + i) >= splat(0.0F), load(weights + i) <= splat(1.0F)));
-    hasLanded = hn::Or(hasLanded, load(weights + i) == splat(1.0F));
+    store(arc.turns, turns.lanes + i);
+    store(arc.scale, scales.lanes + i);
+    overshoots = hn::Or(overshoots, hn::Or(load(weights + i) < splat(0.0F), load(weights + i) > splat(1.0F)));
   }
-  const auto share = [&](auto overshoots) HWY_ATTR {
+  const auto mix = [&](auto mayOvershoot) HWY_ATTR {
     for (std::size_t i = 0; i < lanes; i += kLanes) {
+      const Floats weight = load(weights + i);
       const SlerpWeights shares =
-          slerpWeights<decltype(overshoots)::value>({load(first.lanes + i), load(second.lanes + i)}, load(weights + i));
-      store(shares.from, first.lanes + i);
-      store(shares.to, second.lanes + i);
+          slerpWeights<decltype(mayOvershoot)::value>({load(turns.lanes + i), load(scales.lanes + i)}, weight);
+      for (std::size_t part = 0; part < 4; ++part) {
+        const Floats to = load(ends[4 + part] + i);
+        store(landOn(to, weight, load(ends[part] + i) * shares.from + to * shares.to), parts[part].lanes + i);
+      }
     }
   };
-  hn::AllTrue(FloatTag(), isWithin) ? share(std::false_type()) : share(std::true_type());
-  for (std::size_t part = 0; part < 4; ++part) {
-    float* const out = parts[part].lanes;
-    withInputs(frame, slots[part], slots[4 + part], [&](auto from, auto to) HWY_ATTR {
-      forEachVector(lanes, [&](std::size_t i) HWY_ATTR {
-        store(from(i) * load(first.lanes + i) + to(i) * load(second.lanes + i), out + i);
+  any(overshoots) ? mix(std::true_type()) : mix(std::false_type());
+}
+
+template <bool kAll>
+HWY_NOINLINE void blendLinear(const Frame& given, const Blend& blend, const float* weights, Lanes chosen, Column* parts) {
+  // Copied, since for all the compiler knows any store could change it.
+  const Frame frame = given;
+  const std::size_t width = blend.width;
+  for (const format::Slot& slot : std::span(blend.operands, width)) {
+    float* const out = (parts++)->lanes;
+    withInputs(frame, slot, (&slot)[width], [&](auto from, auto to) HWY_ATTR {
+      forEachVector(frame.lanes, [&](std::size_t i) HWY_ATTR {
+        const Floats value = linear(from(i), to(i), load(weights + i));
+        store(kAll ? value : hn::IfThenElse(maskOf(FloatTag(), chosen, i), value, load(out + i)), out + i);
       });
-      for (std::size_t i = 0; any(hasLanded) && i < lanes; i += kLanes)
-        store(landOn(to(i), load(weights + i), load(out + i)), out + i);
     });
   }
 }
 
-inline void blend(const Frame& frame, const Blend& blend, const float* weights, Column* parts) {
-  if (blend.opcode == format::Opcode::kSlerp) return blendSlerp(frame, blend.operands, weights, parts);
-  if (blend.opcode != format::Opcode::kLinear) return blendCurved(frame, blend, weights, parts);
-  const std::size_t lanes = lanesOf(frame);
-  for (std::size_t part = 0; part < blend.width; ++part) {
-    float* const out = parts[part].lanes;
-    withInputs(frame, blend.operands[part], blend.operands[blend.width + part], [&](auto from, auto to) HWY_ATTR {
-      forEachVector(lanes, [&](std::size_t i) HWY_ATTR { store(linear(from(i), to(i), load(weights + i)), out + i); });
-    });
-  }
+inline HWY_NOINLINE void blendOthers(const Frame& frame, const Blend& blend, const float* weights, Lanes chosen,
+                                     Column* parts) {
+  Column values[4];
+  Column* const out = chosen == kAllLanes ? parts : values;
+  blend.opcode == format::Opcode::kSlerp ? blendSlerp(frame, blend.operands, weights, out)
+                                         : blendCurved(frame, blend, weights, out);
+  for (std::size_t i = 0; out != parts && i < blend.width; ++i)
+    copyLanes(chosen, values[i].lanes, parts[i].lanes, frame.lanes);
+}
+
+inline void blend(const Frame& frame, const Blend& blend, const float* weights, Lanes chosen, Column* parts) {
+  if (blend.opcode != format::Opcode::kLinear) return blendOthers(frame, blend, weights, chosen, parts);
+  chosen == kAllLanes ? blendLinear<true>(frame, blend, weights, chosen, parts)
+                      : blendLinear<false>(frame, blend, weights, chosen, parts);
 }
 
 }  // namespace tween::detail::HWY_NAMESPACE

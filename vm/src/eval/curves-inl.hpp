@@ -138,8 +138,8 @@ inline Floats formula(const Frame& frame, const format::Curve& curve, const floa
   return fold.unfold(pinEnds(x, elasticIn(x, number(0), number(1))));
 }
 
+// A curve can be made of others.
 inline void easeById(const Frame& frame, const float* ids, const float* t, float* weight);
-
 inline void ease(const Frame& frame, std::uint32_t index, const float* t, float* weight);
 
 inline HWY_NOINLINE void easeUnnamed(const Frame& frame, const format::Curve& curve, const float* t, float* weight) {

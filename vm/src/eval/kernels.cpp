@@ -51,7 +51,7 @@ Parts blendOne(const Frame& frame, const Blend& how, float weight) {
   float weights[kLanes];
   store(splat(weight), weights);
   Column columns[4];
-  blend(frame, how, weights, columns);
+  blendCurved(frame, how, weights, columns);
   Parts parts{};
   for (std::size_t i = 0; i < how.width; ++i) parts[i] = columns[i].lanes[0];
   return parts;

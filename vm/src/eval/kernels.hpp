@@ -22,10 +22,11 @@ using format::Flicks;
 /// The most playbacks in a column.
 inline constexpr std::size_t kPageLanes = 64;
 /// The most floats in a vector, on any target. Columns are a multiple of this long.
-inline constexpr std::size_t kVectorLanes = 8;
+inline constexpr std::size_t kVectorLanes = 16;
 
 /// A set of a page's lanes.
 using Lanes = std::uint64_t;
+inline constexpr Lanes kAllLanes = ~Lanes{0};
 inline Lanes laneBit(std::size_t lane) { return Lanes{1} << lane; }
 
 template <class Visit>
@@ -111,13 +112,15 @@ struct Kernels {
   void (*ease)(const Frame& frame, std::uint32_t curve, const float* t, float* weight);
   /// Each lane has an ease id of its own.
   void (*easeById)(const Frame& frame, const float* ids, const float* t, float* weight);
-  void (*blend)(const Frame& frame, const Blend& blend, const float* weight, Column* parts);
+  /// Leaves the lanes that are not `chosen` as they are.
+  void (*blend)(const Frame& frame, const Blend& blend, const float* weight, Lanes chosen, Column* parts);
   /// Pushes the operations' results from the temporary `first` on. `cycles` has one whole number for each lane.
   void (*run)(const Frame& frame, std::span<const format::Operation> code, std::size_t first, const double* cycles);
 
   void (*runOne)(const Frame& frame, std::span<const format::Operation> code, std::size_t first, double cycle);
   float (*namedEaseOne)(std::uint32_t code, float t);
   float (*easeOne)(const Frame& frame, std::uint32_t curve, float t);
+  /// Any opcode but kLinear, which is plain arithmetic.
   Parts (*blendOne)(const Frame& frame, const Blend& blend, float weight);
   float (*operateOne)(format::Operator op, float a, float b, float c);
   Parts (*slerp)(const Parts& from, const Parts& to, float weight);

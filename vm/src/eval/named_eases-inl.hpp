@@ -107,69 +107,46 @@ inline void easeNamed(std::uint32_t code, const float* t, float* weight, std::si
 
 HWY_INLINE Ints easeIds(const float* ids) { return hn::ConvertTo(IntTag(), clamp(load(ids), 0, 16777216)); }
 
+/// Turns `x` into In(x) in the lanes whose id is of one family. Working it out for all costs less than picking them out.
 template <Family kFamily>
-HWY_NOINLINE void easePacked(float* x, std::size_t count) {
-  store(splat(0.0F), x + count);
-  for (std::size_t i = 0; i < count; i += kLanes) store(familyIn<kFamily>(load(x + i)), x + i);
-}
-
-/// Turns `x` into In(x) for lanes of the costly families, each packed into as few vectors as it fills. Returns whether
-/// some have no named ease.
-HWY_INLINE bool easeCostly(Lanes which, const std::int32_t* codes, float* x) {
-  static constexpr std::array kFamilies{easePacked<kSine>, easePacked<kExpo>, easePacked<kBack>, easePacked<kElastic>,
-                                        easePacked<kBounce>};
-  constexpr std::size_t kRoom = kPageLanes + kVectorLanes;
-  alignas(64) float packed[(kFamilies.size() + 1) * kRoom];
-  std::uint16_t lanes[kPageLanes];
-  std::uint16_t places[kPageLanes];
-  // A byte for each family's count, so that they stay in a register.
-  std::uint64_t counts = 0;
-  std::size_t total = 0;
-  forEachLane(which, [&](std::size_t lane) {
-    const std::size_t family =
-        std::min<std::size_t>(static_cast<std::size_t>(codes[lane] >> 2 & 0xFFFFF) - kSine - 1, kFamilies.size());
-    const std::size_t place = family * kRoom + (counts >> 8 * family & 0xFF);
-    counts += std::uint64_t{1} << 8 * family;
-    packed[place] = x[lane];
-    lanes[total] = static_cast<std::uint16_t>(lane);
-    places[total++] = static_cast<std::uint16_t>(place);
-  });
-  for (std::size_t family = 0; family < kFamilies.size(); ++family) {
-    if (const std::size_t count = counts >> 8 * family & 0xFF; count > 0)
-      kFamilies[family](packed + family * kRoom, count);
+HWY_INLINE void easeWhere(const float* ids, float* x, std::size_t lanes) {
+  for (std::size_t i = 0; i < lanes; i += kLanes) {
+    const Mask isIt = hn::Abs(load(ids + i) - splat(4.0F * static_cast<float>(kFamily) + 2.5F)) < splat(2.0F);
+    store(hn::IfThenElse(isIt, familyIn<kFamily>(load(x + i)), load(x + i)), x + i);
   }
-  for (std::size_t i = 0; i < total; ++i) x[lanes[i]] = packed[places[i]];
-  return counts >> 8 * kFamilies.size() != 0;
 }
 
 /// A named ease for each lane. Returns whether some lane's id is not one; that gets no meaningful weight.
 inline bool easeMixed(const float* ids, const float* t, float* weight, std::size_t lanes) {
-  alignas(64) std::int32_t codes[kPageLanes];
+  constexpr std::int32_t kOthers = kBounce + 1;
   Column scales;
   Column offsets;
-  Lanes costly = 0;
+  Ints present = splat(0);
   for (std::size_t i = 0; i < lanes; i += kLanes) {
-    // An id is 1 + 4 * family + direction. This leaves 4 * (family + 1) + direction in a float's low bits, and 0 for
-    // linear.
+    // An id is 1 + 4 * family + direction. This makes it 4 * (family + 1) + direction, and 0 for linear.
     const Floats id = load(ids + i);
     const auto isFrom = [&](Family family) HWY_ATTR { return id > splat(4.0F * static_cast<float>(family)); };
-    const Ints code = hn::BitCast(IntTag(), hn::IfThenElseZero(isFrom(kQuad), id + splat(0x1p23F + 3)));
+    const Floats bounded = hn::Min(id, splat(4.0F * kOthers + 1));
+    const Ints code = hn::ConvertTo(IntTag(), hn::IfThenElseZero(isFrom(kQuad), bounded + splat(3.0F)));
     const Fold fold(load(t + i), asFloatMask(hn::TestBit(code, splat(2))), asFloatMask(hn::TestBit(code, splat(1))));
-    // The powers cost less to work out for all than to pick out.
     const Floats x = fold.x();
     const Floats square = x * x;
     Floats in = hn::IfThenElse(isFrom(kCubic), square * hn::IfThenElse(isFrom(kQuart), square, x), square);
     in = hn::IfThenElse(isFrom(kQuint), in * x, in);
     store(hn::IfThenElse(hn::AndNot(isFrom(kSine), isFrom(kQuad)), in, x), weight + i);
-    hn::StoreU(code, IntTag(), codes + i);
     fold.keep(scales.lanes + i, offsets.lanes + i);
-    costly |= lanesWhere(FloatTag(), isFrom(kSine), i);
+    present = hn::Or(present, splat(1) << hn::ShiftRight<2>(code));
   }
-  const bool hasOthers = costly != 0 && easeCostly(costly, codes, weight);
+  const auto has = [&](std::int32_t family) HWY_ATTR { return !hn::AllFalse(IntTag(), hn::TestBit(present, splat(2 << family))); };
+  if (has(kSine)) easeWhere<kSine>(ids, weight, lanes);
+  if (has(kExpo)) easeWhere<kExpo>(ids, weight, lanes);
+  if (has(kBack)) easeWhere<kBack>(ids, weight, lanes);
+  if (has(kElastic)) easeWhere<kElastic>(ids, weight, lanes);
+  if (has(kBounce)) easeWhere<kBounce>(ids, weight, lanes);
   forEachVector(lanes, [&](std::size_t i) HWY_ATTR {
     store(Fold::unfoldKept(load(weight + i), scales.lanes + i, offsets.lanes + i), weight + i);
   });
-  return hasOthers;
+  return has(kOthers);
 }
 
 }  // namespace tween::detail::HWY_NAMESPACE

@@ -92,8 +92,8 @@ inline void run(const Frame& frame, std::span<const format::Operation> code, std
   float* out = frame.temporaries + first * kPageLanes;
   for (const format::Operation& operation : code) {
     if (operation.op == Operator::kCycle) {
-      forEachVector<kDoubleLanes>(frame.lanes,
-                                  [=](std::size_t i) HWY_ATTR { storeNarrowed(load(cycles + i), out + i); });
+      const auto cycleAt = [=](std::size_t i) HWY_ATTR { return load(cycles + i); };
+      forEachVector(frame.lanes, [=](std::size_t i) HWY_ATTR { store(narrowed(i, cycleAt), out + i); });
     } else if (operation.op == Operator::kAdd) {
       operateQuickly<Operator::kAdd>(frame, operation, out);
     } else if (operation.op == Operator::kMultiply) {

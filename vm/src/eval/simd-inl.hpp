@@ -8,6 +8,9 @@
 
 #include <hwy/highway.h>
 
+#include <cstring>
+#include <type_traits>
+
 #include "eval/kernels.hpp"
 
 #if HWY_COMPILER_MSVC
@@ -56,6 +59,17 @@ HWY_INLINE Doubles loadWidened(const float* at) { return hn::PromoteTo(DoubleTag
 /// `x` must be within the range of floats.
 HWY_INLINE void storeNarrowed(Doubles x, float* at) { hn::StoreU(hn::DemoteTo(NarrowTag(), x), NarrowTag(), at); }
 
+/// A vector of floats from the vectors of doubles that `make` gives for its lanes.
+template <class Make>
+HWY_INLINE Floats narrowed(std::size_t first, Make make) {
+#if HWY_TARGET == HWY_SCALAR
+  return hn::DemoteTo(FloatTag(), make(first));
+#else
+  return hn::Combine(FloatTag(), hn::DemoteTo(NarrowTag(), make(first + kDoubleLanes)),
+                     hn::DemoteTo(NarrowTag(), make(first)));
+#endif
+}
+
 HWY_INLINE Mask everyLane(bool value) { return splat(value ? 1.0F : 0.0F) > splat(0.0F); }
 HWY_INLINE Mask asFloatMask(hn::Mask<IntTag> mask) { return hn::RebindMask(FloatTag(), mask); }
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(FloatTag(), mask); }
@@ -73,16 +87,24 @@ HWY_INLINE V larger(V a, V b) {
 HWY_INLINE Floats clamp(Floats x, float low, float high) { return smaller(larger(splat(low), x), splat(high)); }
 HWY_INLINE Mask isFinite(Floats x) { return hn::Abs(x) <= splat(3.40282347e38F); }
 
+/// Only x86 has vectors of more than eight lanes here, so the order of the bytes is known.
+template <class Tag>
+using MaskBits = std::conditional_t<(hn::MaxLanes(Tag()) > 8), std::uint16_t, std::uint8_t>;
+
 /// The lanes of the vector that begins at `first` for which a mask is true.
 template <class Tag>
 HWY_INLINE Lanes lanesWhere(Tag tag, hn::Mask<Tag> mask, std::size_t first) {
   std::uint8_t bits[8] = {};
   hn::StoreMaskBits(tag, mask, bits);
-  return Lanes{bits[0]} << first;
+  MaskBits<Tag> word = 0;
+  std::memcpy(&word, bits, sizeof word);
+  return Lanes{word} << first;
 }
 template <class Tag>
 HWY_INLINE hn::Mask<Tag> maskOf(Tag tag, Lanes lanes, std::size_t first) {
-  const std::uint8_t bits[8] = {static_cast<std::uint8_t>(lanes >> first)};
+  const auto word = static_cast<MaskBits<Tag>>(lanes >> first);
+  std::uint8_t bits[8] = {};
+  std::memcpy(bits, &word, sizeof word);
   return hn::LoadMaskBits(tag, bits);
 }
 
@@ -95,6 +117,14 @@ class Input {
   /// The vector that begins at a lane.
   HWY_INLINE Floats operator()(std::size_t lane) const { return varies_ ? load(at_ + lane) : splat(*at_); }
   HWY_INLINE float one(std::size_t lane) const { return at_[varies_ ? lane : 0]; }
+
+  /// All the lanes. A constant is spread over `room`.
+  HWY_INLINE const float* column(Column& room) const {
+    if (varies_) return at_;
+    const Floats same = splat(*at_);
+    for (std::size_t i = 0; i < kPageLanes; i += kLanes) store(same, room.lanes + i);
+    return room.lanes;
+  }
 
   /// Calls `use` with a function from a lane to its vector that has no branch in it.
   template <class Use>
@@ -120,13 +150,20 @@ HWY_INLINE void withInputs(const Frame& frame, format::Slot first, format::Slot 
 /// Calls `step` with the first lane of each vector. A full page, which most are, needs no counting.
 template <std::size_t kStep = kLanes, class Step>
 HWY_INLINE void forEachVector(std::size_t lanes, Step step) {
-  if (kSpecialises && kLanes == kVectorLanes && lanes == kPageLanes) {
+  if (kSpecialises && kLanes >= 8 && lanes == kPageLanes) {
     TWEEN_UNROLL
     for (std::size_t i = 0; i < kPageLanes; i += kStep) step(i);
     return;
   }
   TWEEN_NO_UNROLL
   for (std::size_t i = 0; i < lanes; i += kStep) step(i);
+}
+
+/// Copies some lanes of one column into another.
+HWY_INLINE void copyLanes(Lanes which, const float* from, float* to, std::size_t lanes) {
+  forEachVector(lanes, [=](std::size_t i) HWY_ATTR {
+    store(hn::IfThenElse(maskOf(FloatTag(), which, i), load(from + i), load(to + i)), to + i);
+  });
 }
 
 /// How many floats a function on columns reads and writes: one playback takes one vector.

@@ -63,7 +63,7 @@ Playback install(Stage& stage, Slot slot, Link& link, const Image& image) {
   playback.setClock(image.clock);
   playback.columns.anchorClock[playback.lane] = image.motion.anchor;
   playback.columns.anchorLocal[playback.lane] = image.motion.base;
-  playback.columns.rate[playback.lane] = image.motion.rate;
+  playback.setRate(image.motion.rate);
   playback.setMark(image.mark);
   for (std::size_t i = 0; i < image.entities.size(); ++i) {
     playback.entity(i) = image.entities[i].entity;

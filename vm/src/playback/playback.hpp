@@ -121,8 +121,12 @@ struct Playback {
     return {columns.anchorClock[lane], columns.anchorLocal[lane], columns.rate[lane]};
   }
   [[nodiscard]] double speed() const { return nudge(columns.rate[lane], record.nudged ? -1 : 0); }
+  void setRate(double rate) const {
+    columns.rate[lane] = rate;
+    table.hasRates |= rate != 1;
+  }
   void setSpeed(double speed) const {
-    columns.rate[lane] = rateFor(speed);
+    setRate(rateFor(speed));
     record.nudged = needsNudge(speed);
     if (speed != 0) record.backwards = speed < 0;
     record.belowZero = record.belowZero || record.backwards;

@@ -32,7 +32,7 @@ void stretch(const Playback& playback, Flicks length) {
   if (playback.length() == 0) return;
   Motion motion{.rate = static_cast<double>(playback.length()) / static_cast<double>(std::max(length, Flicks{1}))};
   while (length > 0 && motion.travel(length) < playback.length()) motion.rate = nudge(motion.rate, 1);
-  playback.columns.rate[playback.lane] = playback.record.backwards ? -motion.rate : motion.rate;
+  playback.setRate(playback.record.backwards ? -motion.rate : motion.rate);
   playback.record.nudged = false;
   if (length == 0) playback.columns.anchorLocal[playback.lane] = playback.end();
 }

@@ -22,7 +22,7 @@ void noteChanges(const Table& table, const Page& page) {
   for (std::size_t i = 0; i < tracks.size(); ++i) {
     const TrackLink& target = tracks[i].target;
     if (!target.run.component->listsChanges()) continue;
-    written |= table.written(page.columns, i);
+    written |= table.written(page.columns)[i];
     const TrackLink* next = i + 1 < tracks.size() ? &tracks[i + 1].target : nullptr;
     if (next != nullptr && next->entity == target.entity && next->run.component == target.run.component) continue;
     const Entity* entities = table.entities(page.columns, target.entity);
@@ -37,11 +37,7 @@ Sweep::Sweep(Stage& stage, Mixer& mixer)
     : stage_(stage), mixer_(mixer), job_([this](std::size_t job) { runJob(job); }) {}
 
 void Sweep::runPages(const Table& table, std::span<Page> pages) const {
-  const auto kernel = table.plan() != nullptr ? kernels_.runBlocks : kernels_.runPool;
-  for (std::size_t i = 0; i < pages.size(); ++i) {
-    const bool hasNext = i + 1 < pages.size() && pages[i + 1].active != 0;
-    if (pages[i].active != 0) kernel(*context_, table, pages[i], hasNext ? pages[i + 1].columns : nullptr);
-  }
+  (table.plan() != nullptr ? kernels_.runBlocks : kernels_.runPool)(*context_, table, pages);
 }
 
 void Sweep::runJob(std::size_t job) const {
@@ -75,7 +71,10 @@ void Sweep::run() {
   const PageContext context{stage_.kernels, stage_.environment(), stage_.playbacks, stage_.clocks.timesAt(stage_.now)};
   context_ = &context;
   std::size_t pages = 0;
-  for (const auto& table : stage_.tables.all()) pages += parallelFor_ && suitsJobs(*table) ? table->pages().size() : 0;
+  for (const auto& table : stage_.tables.all()) {
+    table->stores.update(stage_.host.version());
+    pages += parallelFor_ && suitsJobs(*table) ? table->pages().size() : 0;
+  }
   const bool usesJobs = pages > kPagesPerJob;
   if (usesJobs) parallelFor_((pages + kPagesPerJob - 1) / kPagesPerJob, job_);
   for (const auto& table : stage_.tables.all()) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "eval/evaluate.hpp"
+
 namespace tween::detail {
 namespace {
 
@@ -58,13 +60,21 @@ bool planTrack(const format::Timeline& code, const format::Track& track, BlockPl
   const format::Block& root = code.blocks[track.block];
   const auto instructions = format::slice(code.instructions, root.instructions);
   if (instructions.size() > kMaxInstructionsPerTrack) return false;
-  BlockPlan::Track planned{&track, &root};
+  BlockPlan::Track planned{&track, &root, track.fields.size()};
   for (const format::Instruction& it : instructions) {
     if (it.opcode == format::Opcode::kRepeat) return false;
-    const std::size_t timing = placeOf(plan.timings, {placeOf(plan.spans, {it.begin, it.length}), it.ease});
+    const std::size_t span = placeOf(plan.spans, {static_cast<double>(it.begin), static_cast<float>(it.length)});
+    const std::size_t timing = placeOf(plan.timings, {span, it.ease});
     if (plan.timings.size() > BlockPlan::kMaxTimings) return false;
+    const format::Curve& curve = plan.timeline->module().curves[it.ease];
     planned.steps.push_back(
-        {&it, timing, plan.timeline->needsCode[static_cast<std::size_t>(&it - code.instructions.data())] != 0});
+        {.instruction = &it,
+         .blend = blendOf(*plan.timeline, track, it, {}),
+         .span = static_cast<std::uint8_t>(span),
+         .timing = static_cast<std::uint8_t>(timing),
+         .needsCode = plan.timeline->needsCode[static_cast<std::size_t>(&it - code.instructions.data())] != 0,
+         .isEased = it.length > 0 && (curve.kind != format::CurveKind::kNamed || curve.a != 0),
+         .isPlain = it.opcode != format::Opcode::kExtern && it.parts == format::kAllParts && it.width == planned.width});
     noteRegisters(code, root, planned.steps.back(), plan);
   }
   planned.gaps = gapsOf(instructions, plan);
@@ -95,6 +105,7 @@ std::unique_ptr<const BlockPlan> planBlocks(const TimelineData& timeline, bool p
   plan->timeline = &timeline;
   plan->pingPong = pingPong;
   plan->period = static_cast<double>(code.repeat.length * (pingPong ? 2 : 1));
+  plan->frequency = 1 / plan->period;
   for (const format::Track& track : code.tracks) {
     if (!planTrack(code, track, *plan)) return nullptr;
   }

@@ -16,8 +16,8 @@ struct BlockPlan {
 
   /// Instructions that are timed alike share their fractions, and if they are eased alike their weights.
   struct Span {
-    Flicks begin = 0;
-    Flicks length = 0;
+    double begin = 0;
+    float length = 0;
 
     friend bool operator==(const Span&, const Span&) = default;
   };
@@ -29,8 +29,15 @@ struct BlockPlan {
   };
   struct Step {
     const format::Instruction* instruction = nullptr;
-    std::size_t timing = 0;
+    /// Without an interpolator.
+    Blend blend;
+    std::uint8_t span = 0;
+    std::uint8_t timing = 0;
     bool needsCode = false;
+    /// Its weights are not just its fractions.
+    bool isEased = false;
+    /// It gives the track's fields in order, and not through the host's interpolator.
+    bool isPlain = false;
   };
   /// Times in a period, [begin, end).
   struct Stretch {
@@ -40,6 +47,7 @@ struct BlockPlan {
   struct Track {
     const format::Track* track = nullptr;
     const format::Block* root = nullptr;
+    std::size_t width = 1;
     std::vector<Step> steps;
     /// Where it has no statement. The first and last may reach into the periods on either side.
     std::vector<Stretch> gaps;
@@ -48,8 +56,9 @@ struct BlockPlan {
   const TimelineData* timeline = nullptr;
   bool pingPong = false;
   bool hasGaps = false;
-  /// The length of a cycle, or under pingPong of two.
+  /// The length of a cycle, or under pingPong of two; and one over that.
   double period = 0;
+  double frequency = 0;
   std::vector<Span> spans;
   std::vector<Timing> timings;
   std::vector<Track> tracks;

@@ -7,13 +7,12 @@
 #endif
 
 #include "schedule/block_plan.hpp"
-#include "schedule/prefetch.hpp"
 #include "schedule/scatter-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tween::detail::HWY_NAMESPACE {
 
-inline HWY_NOINLINE Lanes lanesWithin(BlockPlan::Stretch gap, const double* low, const double* high,
+HWY_INLINE Lanes lanesWithin(BlockPlan::Stretch gap, const double* low, const double* high,
                                       std::size_t lanes) {
   Lanes within = 0;
   forEachVector<kDoubleLanes>(lanes, [&](std::size_t i) HWY_ATTR {
@@ -40,34 +39,38 @@ class Block {
                temporaries_[0].lanes,
                time_.lanes} {}
 
-  HWY_INLINE void run(NextPage next) {
+  HWY_INLINE void run(NextPage& next) {
     next.step();
     time_.leaveOut(page_.atEnd);
     plan_.pingPong ? splitCycles<true>() : splitCycles<false>();
+    measureSpans();
     next.step();
-    findTouches();
+    const Lanes* const written = findTouches();
     time_.commit();
-    PageAddresses addresses(table_, page_);
-    for (std::size_t track = 0; track < plan_.tracks.size(); ++track) {
-      const Lanes touched = table_.written(page_.columns, track) &= time_.active;
+    Scatter scatter(table_, page_, time_.lanes);
+    for (const StorePlan::Batch& batch : table_.stores.batches()) {
+      Column columns[StorePlan::kMaxColumns];
+      Column* parts = columns;
+      for (std::size_t track = batch.firstTrack; track < batch.endTrack; ++track) {
+        const BlockPlan::Track& planned = plan_.tracks[track];
+        next.step();
+        if (written[track] != 0) evaluate(planned, written[track], parts);
+        parts += planned.width;
+      }
       next.step();
-      if (touched == 0) continue;
-      Column parts[4];
-      evaluate(plan_.tracks[track], touched, parts);
-      next.step();
-      scatter(addresses, table_.shape().tracks[track].target, parts, touched, time_.lanes);
+      scatter.write(batch, columns, written);
     }
   }
 
  private:
   template <bool kPingPong>
   HWY_INLINE void splitCycles() {
-    const Doubles length = splat(static_cast<double>(code_.repeat.length));
+    const Doubles turn = splat(plan_.period / 2);
     const Doubles period = splat(plan_.period);
-    const Doubles reciprocal = splat(1 / plan_.period);
+    const Doubles reciprocal = splat(plan_.frequency);
     const std::size_t lanes = time_.lanes;
-    auto atTurn = length < splat(0.0);
-    for (std::size_t i = 0; i < lanes; i += kDoubleLanes) {
+    auto atTurn = turn < splat(0.0);
+    forEachVector<kDoubleLanes>(lanes, [&](std::size_t i) HWY_ATTR {
       // The estimate is never a whole trip out, so the nearest whole number is the trip or the one after it.
       const Doubles local = load(time_.local + i);
       const Doubles nearest = (local * reciprocal + splat(kShifter)) - splat(kShifter);
@@ -77,12 +80,11 @@ class Block {
       store(inTrip, inTrip_ + i);
       if constexpr (kPingPong) {
         store(hn::Min(inTrip, period - inTrip), mirrored_ + i);
-        store(splat(0.0), cycles_ + i);
-        atTurn = hn::Or(atTurn, inTrip == length);
+        atTurn = hn::Or(atTurn, inTrip == turn);
       } else {
         store(nearest - hn::IfThenElseZero(isBefore, splat(1.0)), cycles_ + i);
       }
-    }
+    });
     if (!hn::AllFalse(DoubleTag(), atTurn)) leaveOutStillAtTurn();
   }
 
@@ -94,7 +96,8 @@ class Block {
     });
   }
 
-  HWY_INLINE void findTouches() {
+  /// Returns the lanes for each track.
+  HWY_INLINE const Lanes* findTouches() {
     const std::size_t lanes = time_.lanes;
     // Each lane's way in this tick, measured from the beginning of the trip that it ends in.
     alignas(64) double low[kPageLanes];
@@ -102,7 +105,7 @@ class Block {
     if (plan_.hasGaps) {
       const Flicks* const position = page_.columns->position;
       Doubles signs = splat(0.0);
-      for (std::size_t i = 0; i < lanes; i += kDoubleLanes) {
+      forEachVector<kDoubleLanes>(lanes, [&](std::size_t i) HWY_ATTR {
         const Doubles before = toDoubles(load(position + i));
         const Doubles local = load(time_.local + i);
         const Doubles here = load(inTrip_ + i);
@@ -110,18 +113,22 @@ class Block {
         store(hn::Min(here, there), low + i);
         store(hn::Max(here, there), high + i);
         signs = hn::Or(signs, hn::Or(before, local));
-      }
+      });
       const Wholes bits = hn::BitCast(WholeTag(), signs);
       if (!hn::AllFalse(WholeTag(), bits < splatWhole(0))) leaveOutCrossingZero();
     }
-    for (std::size_t track = 0; track < plan_.tracks.size(); ++track) {
-      const BlockPlan::Track& planned = plan_.tracks[track];
-      Lanes idle = 0;
-      for (const BlockPlan::Stretch& gap : planned.gaps) idle |= lanesWithin(gap, low, high, lanes);
-      table_.written(page_.columns, track) = ~idle;
+    Lanes* const written = table_.written(page_.columns);
+    Lanes* next = written;
+    const Lanes active = time_.active;
+    for (const BlockPlan::Track& track : plan_.tracks) {
+      Lanes touched = active;
+      for (const BlockPlan::Stretch& gap : track.gaps) touched &= ~lanesWithin(gap, low, high, lanes);
+      *next++ = touched;
       // Going back past its first statement, a primed playback shows that statement's `from` again.
-      if ((~idle & page_.special) != 0) time_.leaveOut(~idle & page_.special & ~begun(planned.steps[0]));
+      if ((touched & page_.special) != 0) time_.leaveOut(touched & page_.special & ~begun(track.steps[0]));
     }
+    while (time_.active != active && next != written) *--next &= time_.active;
+    return written;
   }
 
   /// Before its first statement, cycle 0 shows what was read, and every other cycle what the one before it left.
@@ -131,116 +138,113 @@ class Block {
     });
   }
 
-  /// The lanes that have got to a step's beginning. Also works out how far through it they are.
-  HWY_INLINE Lanes begun(const BlockPlan::Step& step) {
-    const std::size_t span = plan_.timings[step.timing].span;
-    if ((measured_ >> span & 1) == 0) measure(span);
-    return begun_[span];
-  }
+  /// The lanes that have got to a step's beginning.
+  [[nodiscard]] HWY_INLINE Lanes begun(const BlockPlan::Step& step) const { return begun_[step.span]; }
 
-  HWY_NOINLINE void measure(std::size_t span) {
+  /// Works that out for each span, and how far through it they are.
+  HWY_INLINE void measureSpans() {
     const double* const inBody = plan_.pingPong ? mirrored_ : inTrip_;
-    const Doubles begin = splat(static_cast<double>(plan_.spans[span].begin));
-    const Floats length = splat(static_cast<float>(plan_.spans[span].length));
-    float* const fractions = fractions_[span].lanes;
-    Lanes lanes = 0;
-    forEachVector(time_.lanes, [&](std::size_t i) HWY_ATTR {
-      const Floats offset = narrowed(i, [&](std::size_t k) HWY_ATTR { return load(inBody + k) - begin; });
-      const Mask hasBegun = offset >= splat(0.0F);
-      lanes |= lanesWhere(FloatTag(), hasBegun, i);
-      store(hn::IfThenElse(offset < length, hn::IfThenElseZero(hasBegun, offset / length), splat(1.0F)), fractions + i);
-    });
-    measured_ |= 1U << span;
-    begun_[span] = lanes;
+    const std::size_t lanes = time_.lanes;
+    Column* fractions = fractions_;
+    Lanes* begun = begun_;
+    for (const BlockPlan::Span& span : plan_.spans) {
+      const Doubles begin = splat(span.begin);
+      const Floats length = splat(span.length);
+      Lanes found = 0;
+      forEachVector(lanes, [&](std::size_t i) HWY_ATTR {
+        const Floats offset = narrowed(i, [&](std::size_t k) HWY_ATTR { return load(inBody + k) - begin; });
+        const Mask hasBegun = offset >= splat(0.0F);
+        found |= lanesWhere(FloatTag(), hasBegun, i);
+        store(hn::IfThenElse(offset < length, hn::IfThenElseZero(hasBegun, offset / length), splat(1.0F)),
+              fractions->lanes + i);
+      });
+      ++fractions;
+      *begun++ = found;
+    }
   }
 
   HWY_INLINE const float* weights(const BlockPlan::Step& step) {
-    const BlockPlan::Timing& timing = plan_.timings[step.timing];
-    const format::Curve& curve = frame_.curves.curves[timing.ease];
-    const bool isLinear = curve.kind == format::CurveKind::kNamed && curve.a == 0;
-    if (isLinear || step.instruction->length == 0) return fractions_[timing.span].lanes;
+    if (!step.isEased) return fractions_[step.span].lanes;
     if ((eased_ >> step.timing & 1) == 0)
-      context_.kernels.ease(frame_, timing.ease, fractions_[timing.span].lanes, weights_[step.timing].lanes);
+      context_.kernels.ease(frame_, step.instruction->ease, fractions_[step.span].lanes, weights_[step.timing].lanes);
     eased_ |= 1U << step.timing;
     return weights_[step.timing].lanes;
   }
 
   /// Lanes that are before a track's first statement, in a cycle that has one before it.
-  HWY_INLINE Lanes wrapBack(Lanes early, double* cycles) const {
+  HWY_NOINLINE Lanes wrapBack(Lanes early, double* cycles) const {
+    const double* const given = this->cycles();
     Lanes wrapped = 0;
-    for (std::size_t i = 0; i < time_.lanes; i += kDoubleLanes) {
-      const Doubles cycle = load(cycles_ + i);
+    forEachVector<kDoubleLanes>(time_.lanes, [&](std::size_t i) HWY_ATTR {
+      const Doubles cycle = load(given + i);
       const auto wraps = hn::AndNot(cycle == splat(0.0), maskOf(DoubleTag(), early, i));
       wrapped |= lanesWhere(DoubleTag(), wraps, i);
       store(cycle - hn::IfThenElseZero(wraps, splat(1.0)), cycles + i);
-    }
+    });
     return wrapped;
   }
 
-  HWY_INLINE void copySlot(Lanes which, format::Slot slot, float* to) const {
-    const Input input(frame_, slot);
-    for (std::size_t i = 0; i < time_.lanes; i += kLanes) {
-      store(hn::IfThenElse(maskOf(FloatTag(), which, i), input(i), load(to + i)), to + i);
-    }
+  /// As the timeline's code sees them.
+  [[nodiscard]] HWY_INLINE const double* cycles() const {
+    static constexpr double kZeros[kPageLanes] = {};
+    return plan_.pingPong ? kZeros : cycles_;
+  }
+
+  HWY_NOINLINE void copySlot(Lanes which, format::Slot slot, float* to) const {
+    Column constant;
+    copyLanes(which, Input(frame_, slot).column(constant), to, time_.lanes);
   }
 
   HWY_INLINE void evaluate(const BlockPlan::Track& track, Lanes touched, Column* parts) {
-    const std::size_t width = track.track->fields.size();
-    const Lanes early = touched & ~begun(track.steps[0]);
+    const BlockPlan::Step* const first = track.steps.data();
+    const BlockPlan::Step* const last = &track.steps.back();
+    const Lanes early = touched & ~begun(*first);
     alignas(64) double earlierCycles[kPageLanes];
     const Lanes wrapped = early != 0 ? wrapBack(early, earlierCycles) : 0;
     bool hasRunRoot = false;
     const auto runRoot = [&]() HWY_ATTR {
-      if (!std::exchange(hasRunRoot, true)) runCode(track.root->code, 0, early != 0 ? earlierCycles : cycles_);
+      if (!std::exchange(hasRunRoot, true)) runCode(track.root->code, 0, early != 0 ? earlierCycles : cycles());
     };
 
     // From the last instruction back, each takes the lanes that have got to it.
     bool isBlank = true;
     Lanes rest = touched & ~early;
-    for (std::size_t k = track.steps.size(); k-- > 0 && (rest != 0 || isBlank);) {
-      const BlockPlan::Step& step = track.steps[k];
-      const format::Instruction& instruction = *step.instruction;
-      const Lanes own = rest & begun(step);
-      const bool isLast = k + 1 == track.steps.size();
-      if (own == 0 && !(isLast && early != 0)) continue;
+    for (const BlockPlan::Step* end = last + 1; end != first && (rest != 0 || isBlank); --end) {
+      const BlockPlan::Step* const step = end - 1;
+      const Lanes own = rest & begun(*step);
+      if (own == 0 && (step != last || early == 0)) continue;
       rest &= ~own;
-      if (step.needsCode) {
+      const format::Instruction& instruction = *step->instruction;
+      if (step->needsCode) {
         runRoot();
         runCode(instruction.code, track.root->code.count, nullptr);
       }
-      blendStep(*track.track, step, own, std::exchange(isBlank, false), parts);
-      for (std::size_t i = 0; isLast && wrapped != 0 && i < width; ++i) {
-        copySlot(wrapped, code_.operands[instruction.operands + instruction.width + partFor(instruction, i)],
-                 parts[i].lanes);
+      const Lanes chosen = std::exchange(isBlank, false) ? kAllLanes : own;
+      if (step->isPlain) {
+        context_.kernels.blend(frame_, step->blend, weights(*step), chosen, parts);
+      } else {
+        blendOddly(track, *step, own, chosen, parts);
       }
+      for (std::size_t i = 0; wrapped != 0 && step == last && i < track.width; ++i)
+        copySlot(wrapped, step->blend.operands[instruction.width + partFor(instruction, i)], parts[i].lanes);
     }
     if (early == wrapped) return;
     runRoot();
-    for (std::size_t i = 0; i < width; ++i)
+    for (std::size_t i = 0; i < track.width; ++i)
       copySlot(early & ~wrapped, code_.operands[track.root->entry + i], parts[i].lanes);
   }
 
-  /// Puts a step's values into its own lanes, or into all if they are blank.
-  HWY_INLINE void blendStep(const format::Track& track, const BlockPlan::Step& step, Lanes own, bool isBlank,
-                            Column* parts) {
+  HWY_NOINLINE void blendOddly(const BlockPlan::Track& track, const BlockPlan::Step& step, Lanes own, Lanes chosen,
+                               Column* parts) {
     const format::Instruction& instruction = *step.instruction;
-    const Blend blend = blendOf(*plan_.timeline, track, instruction, context_.environment);
-    const float* weight = weights(step);
-    Column ownWeights;
-    if (instruction.opcode == format::Opcode::kExtern) {
-      // The host's interpolator is not to be asked about lanes that hold no playback.
-      ownWeights = {};
-      copyLanes(own, weight, ownWeights.lanes, time_.lanes);
-      weight = ownWeights.lanes;
-    }
-    if (isBlank && instruction.parts == format::kAllParts) return context_.kernels.blend(frame_, blend, weight, parts);
+    // The host's interpolator is not to be asked about lanes that hold no playback.
+    Column ownWeights{};
+    copyLanes(own, weights(step), ownWeights.lanes, time_.lanes);
     Column whole[4];
-    context_.kernels.blend(frame_, blend, weight, whole);
-    for (std::size_t i = 0; i < track.fields.size(); ++i) {
-      const float* part = whole[partFor(instruction, i)].lanes;
-      if (isBlank) std::copy_n(part, time_.lanes, parts[i].lanes);
-      copyLanes(own, part, parts[i].lanes, time_.lanes);
-    }
+    context_.kernels.blend(frame_, blendOf(*plan_.timeline, *track.track, instruction, context_.environment),
+                           ownWeights.lanes, kAllLanes, whole);
+    for (std::size_t i = 0; i < track.width; ++i)
+      copyLanes(chosen, whole[partFor(instruction, i)].lanes, parts[i].lanes, time_.lanes);
   }
 
   HWY_INLINE void runCode(format::Range range, std::size_t first, const double* cycles) const {
@@ -257,7 +261,6 @@ class Block {
   Column weights_[BlockPlan::kMaxTimings];
   Column temporaries_[BlockPlan::kMaxTemporaries];
   Lanes begun_[BlockPlan::kMaxTimings];
-  std::uint32_t measured_ = 0;
   std::uint32_t eased_ = 0;
 
   const PageContext& context_;
@@ -268,8 +271,9 @@ class Block {
   Frame frame_;
 };
 
-inline void runBlocks(const PageContext& context, const Table& table, Page& page, const TimeColumns* next) {
-  Block(context, table, page).run({next, table.hotLines(), 2 + 2 * table.shape().tracks.size()});
+inline void runBlocks(const PageContext& context, const Table& table, std::span<Page> pages) {
+  forEachActivePage(table, pages, 2 + table.shape().tracks.size() + table.stores.batches().size(),
+                    [&](Page& page, NextPage& next) HWY_ATTR { Block(context, table, page).run(next); });
 }
 
 }  // namespace tween::detail::HWY_NAMESPACE

@@ -53,13 +53,17 @@ void PageAddresses::noteDead(std::uint32_t entity, Lanes lanes) {
   if (entity == 0) page_.dead |= lanes;
 }
 
-void PageAddresses::writeByAccessors(const TrackLink& target, const Column* parts, Lanes which) {
-  const Entity* entities = table_.entities(page_.columns, target.entity);
-  forEachLane(which & ~table_.gone(page_.columns, target.entity), [&](std::size_t lane) {
-    Parts values{};
-    for (std::size_t i = 0; i < target.run.width; ++i) values[i] = parts[i].lanes[lane];
-    if (!target.run.component->write(entities[lane], target.run, values)) noteDead(target.entity, laneBit(lane));
-  });
+void PageAddresses::writeByAccessors(const StorePlan::Batch& batch, const Column* columns, const Lanes* written) {
+  for (std::size_t track = batch.firstTrack; track < batch.endTrack; ++track) {
+    const TrackLink& target = table_.shape().tracks[track].target;
+    const Entity* entities = table_.entities(page_.columns, target.entity);
+    forEachLane(written[track] & ~table_.gone(page_.columns, target.entity), [&](std::size_t lane) {
+      Parts values{};
+      for (std::size_t i = 0; i < target.run.width; ++i) values[i] = columns[i].lanes[lane];
+      if (!target.run.component->write(entities[lane], target.run, values)) noteDead(target.entity, laneBit(lane));
+    });
+    columns += target.run.width;
+  }
 }
 
 }  // namespace tween::detail

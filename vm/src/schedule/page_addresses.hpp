@@ -26,7 +26,7 @@ class PageAddresses {
   }
   [[nodiscard]] void* const* addresses() const { return addresses_; }
 
-  void writeByAccessors(const TrackLink& target, const Column* parts, Lanes which);
+  void writeByAccessors(const StorePlan::Batch& batch, const Column* columns, const Lanes* written);
 
  private:
   void lookUp();

@@ -17,11 +17,10 @@ struct PageContext {
   std::span<const Flicks> clockTimes;
 };
 
-/// The two schedulers. Each brings a page's active playbacks up to the clocks' times, and changes no other page.
-/// `next` is the page that will follow, or null.
+/// The two schedulers. Each brings some pages' active playbacks up to the clocks' times, and changes no other page.
 struct PageKernels {
-  void (*runBlocks)(const PageContext& context, const Table& table, Page& page, const TimeColumns* next);
-  void (*runPool)(const PageContext& context, const Table& table, Page& page, const TimeColumns* next);
+  void (*runBlocks)(const PageContext& context, const Table& table, std::span<Page> pages);
+  void (*runPool)(const PageContext& context, const Table& table, std::span<Page> pages);
   /// The lanes that are due by `limit`. Also makes `page.earliest` exact.
   Lanes (*findDue)(Page& page, Flicks limit);
 };

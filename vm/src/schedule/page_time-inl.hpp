@@ -8,6 +8,7 @@
 
 #include "eval/simd-inl.hpp"
 #include "schedule/page_kernels.hpp"
+#include "schedule/prefetch.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tween::detail::HWY_NAMESPACE {
@@ -31,24 +32,6 @@ HWY_INLINE Wholes toWholes(Doubles x) {
   return hn::BitCast(WholeTag(), x + splat(kShifter)) - hn::BitCast(WholeTag(), splat(kShifter));
 }
 
-/// A vector of floats from the vectors of doubles that `make` gives for its lanes.
-template <class Make>
-HWY_INLINE Floats narrowed(std::size_t first, Make make) {
-#if HWY_TARGET == HWY_SCALAR
-  return hn::DemoteTo(FloatTag(), make(first));
-#else
-  return hn::Combine(FloatTag(), hn::DemoteTo(NarrowTag(), make(first + kDoubleLanes)),
-                     hn::DemoteTo(NarrowTag(), make(first)));
-#endif
-}
-
-/// Copies some lanes of one column into another.
-HWY_INLINE void copyLanes(Lanes which, const float* from, float* to, std::size_t lanes) {
-  forEachVector(lanes, [&](std::size_t i) HWY_ATTR {
-    store(hn::IfThenElse(maskOf(FloatTag(), which, i), load(from + i), load(to + i)), to + i);
-  });
-}
-
 /// Where a page's playheads are now. Lanes that are not active hold numbers of no meaning.
 class PageTime {
  public:
@@ -67,13 +50,19 @@ class PageTime {
       sizes = hn::Or(hn::Or(sizes, elapsed + range), hn::Or(base + range, toWholes(time) + range));
     };
     const std::size_t count = lanes;
+    const Wholes now = splatWhole(context.clockTimes[0]);
     if (table.hasClocks) {
       alignas(64) Flicks clockTimes[kPageLanes];
       for (std::size_t i = 0; i < count; ++i) clockTimes[i] = context.clockTimes[columns.clock[i]];
       for (std::size_t i = 0; i < count; i += kDoubleLanes) step(i, load(clockTimes + i));
+    } else if (table.hasRates) {
+      forEachVector<kDoubleLanes>(count, [&](std::size_t i) HWY_ATTR { step(i, now); });
     } else {
-      const Wholes now = splatWhole(context.clockTimes[0]);
-      for (std::size_t i = 0; i < count; i += kDoubleLanes) step(i, now);
+      forEachVector<kDoubleLanes>(count, [&](std::size_t i) HWY_ATTR {
+        const Wholes time = now - load(columns.anchorClock + i) + load(columns.anchorLocal + i);
+        store(toDoubles(time), local + i);
+        sizes = hn::Or(sizes, time + range);
+      });
     }
     if (!hn::AllTrue(WholeTag(), hn::ShiftRight<kExactBits + 1>(sizes) == splatWhole(0))) leaveOutInexact(context);
   }
@@ -88,7 +77,7 @@ class PageTime {
   HWY_INLINE void commit() const {
     Flicks* position = page_.columns->position;
     const std::size_t count = lanes;
-    if (active == ~Lanes{0}) {
+    if (active == kAllLanes) {
       return forEachVector<kDoubleLanes>(
           kPageLanes, [&](std::size_t i) HWY_ATTR { hn::StoreU(toWholes(load(local + i)), WholeTag(), position + i); });
     }
@@ -117,6 +106,17 @@ class PageTime {
 
   Page& page_;
 };
+
+/// Calls `run(page, next)` for each page that has active playbacks, which is to step `next` about this many times.
+template <class Run>
+HWY_INLINE void forEachActivePage(const Table& table, std::span<Page> pages, std::size_t steps, Run run) {
+  NextPage next(table.hotRuns(), steps);
+  for (std::size_t i = 0; i < pages.size(); ++i) {
+    if (pages[i].active == 0) continue;
+    next.aimAt(i + 1 < pages.size() && pages[i + 1].active != 0 ? pages[i + 1].columns : nullptr);
+    run(pages[i], next);
+  }
+}
 
 inline Lanes findDue(Page& page, Flicks limit) {
   Lanes due = 0;

@@ -6,7 +6,6 @@
 #define TWEEN_SCHEDULE_POOL_INL
 #endif
 
-#include "schedule/prefetch.hpp"
 #include "schedule/scatter-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -64,49 +63,49 @@ HWY_INLINE void blendRow(const Kernels& kernels, const Frame& frame, const Track
   for (std::uint32_t opcodes = shape.opcodes; opcodes != 0; opcodes &= opcodes - 1) {
     const int opcode = std::countr_zero(opcodes);
     const Blend blend{static_cast<format::Opcode>(opcode), width, kPointSlots.data()};
-    if (opcodes == shape.opcodes) {
-      kernels.blend(frame, blend, weight, parts);
-      continue;
-    }
-    Lanes chosen = 0;
-    for (std::size_t i = 0; i < frame.lanes; i += kLanes) {
+    Lanes chosen = opcodes == shape.opcodes ? kAllLanes : 0;
+    for (std::size_t i = 0; opcodes != shape.opcodes && i < frame.lanes; i += kLanes) {
       chosen |= lanesWhere(FloatTag(), load(row.opcode + i) == splat(static_cast<float>(opcode)), i);
     }
-    if (chosen == 0) continue;
-    Column others[4];
-    kernels.blend(frame, blend, weight, others);
-    for (std::size_t i = 0; i < width; ++i) copyLanes(chosen, others[i].lanes, parts[i].lanes, frame.lanes);
+    if (chosen != 0) kernels.blend(frame, blend, weight, chosen, parts);
   }
 }
 
-inline void runPool(const PageContext& context, const Table& table, Page& page, const TimeColumns* nextPage) {
-  const std::size_t tracks = table.shape().tracks.size();
-  NextPage next(nextPage, table.hotLines(), 3 * tracks);
+HWY_INLINE void runPoolPage(const PageContext& context, const Table& table, Page& page, NextPage& next) {
+  const std::span<const TrackShape> tracks = table.shape().tracks;
   const PageTime time(context, table, page);
-  PageAddresses addresses(table, page);
-  for (std::size_t track = 0; track < tracks; ++track)
-    table.written(page.columns, track) = findStale(table.row(page.columns, track), page, time);
-  for (std::size_t track = 0; track < tracks; ++track) {
-    Lanes& touched = table.written(page.columns, track);
-    next.step();
-    touched = refresh(context, table, page, track, time, touched);
-    if (touched == 0) continue;
-    const TrackShape& shape = table.shape().tracks[track];
-    const Row row = table.row(page.columns, track);
-    const Frame frame{
-        .environment = &context.environment, .registers = row.points, .stride = table.stride(), .lanes = time.lanes};
-    Column t;
-    Column weight;
-    Column parts[4];
-    fractions(row, time, t.lanes);
-    next.step();
-    context.kernels.easeById(frame, row.ease, t.lanes, weight.lanes);
-    next.step();
-    blendRow(context.kernels, frame, shape, row, weight.lanes, parts);
-    scatter(addresses, shape.target, parts, touched, time.lanes);
+  Lanes* const written = table.written(page.columns);
+  for (std::size_t track = 0; track < tracks.size(); ++track)
+    written[track] = findStale(table.row(page.columns, track), page, time);
+
+  Scatter scatter(table, page, time.lanes);
+  Frame frame{.environment = &context.environment, .stride = table.stride(), .lanes = time.lanes};
+  for (const StorePlan::Batch& batch : table.stores.batches()) {
+    Column columns[StorePlan::kMaxColumns];
+    Column* parts = columns;
+    for (std::size_t track = batch.firstTrack; track < batch.endTrack; parts += tracks[track++].target.run.width) {
+      next.step();
+      written[track] = refresh(context, table, page, track, time, written[track]);
+      if (written[track] == 0) continue;
+      const Row row = table.row(page.columns, track);
+      frame.registers = row.points;
+      Column t;
+      Column weight;
+      fractions(row, time, t.lanes);
+      next.step();
+      context.kernels.easeById(frame, row.ease, t.lanes, weight.lanes);
+      next.step();
+      blendRow(context.kernels, frame, tracks[track], row, weight.lanes, parts);
+    }
+    scatter.write(batch, columns, written);
   }
   time.commit();
   page.special &= ~time.active;
+}
+
+inline void runPool(const PageContext& context, const Table& table, std::span<Page> pages) {
+  forEachActivePage(table, pages, 3 * table.shape().tracks.size(),
+                    [&](Page& page, NextPage& next) HWY_ATTR { runPoolPage(context, table, page, next); });
 }
 
 }  // namespace tween::detail::HWY_NAMESPACE

@@ -15,22 +15,33 @@ inline void prefetch(const void* address) { hwy::Prefetch(static_cast<const char
 /// processor does not foresee; and it is fetched a little at a time, since too many requests at once would stall it.
 class NextPage {
  public:
-  /// `lines` are offsets in the page, which may be null.
-  NextPage(const void* page, std::span<const std::uint32_t> lines, std::size_t steps)
-      : page_(static_cast<const std::byte*>(page)),
-        lines_(lines.first(page != nullptr ? lines.size() : 0)),
-        share_(lines.size() / steps + 1) {}
+  /// What is fetched at each offset: a column of floats.
+  static constexpr std::size_t kRunBytes = 256;
+
+  /// `runs` are offsets in a page, to be fetched in about this many steps.
+  NextPage(std::span<const std::uint32_t> runs, std::size_t steps)
+      : runs_(runs), share_(static_cast<std::ptrdiff_t>(runs.size() / steps + 1)) {}
+
+  /// It may be null.
+  void aimAt(const void* page) {
+    page_ = static_cast<const std::byte*>(page);
+    next_ = runs_.data();
+    end_ = next_ + (page != nullptr ? runs_.size() : 0);
+  }
 
   void step() {
-    const std::size_t count = std::min(share_, lines_.size());
-    for (const std::uint32_t offset : lines_.first(count)) prefetch(page_ + offset);
-    lines_ = lines_.subspan(count);
+    const std::uint32_t* run = next_;
+    for (next_ += std::min(share_, end_ - run); run != next_; ++run) {
+      for (std::size_t line = 0; line < kRunBytes; line += 64) prefetch(page_ + *run + line);
+    }
   }
 
  private:
-  const std::byte* page_;
-  std::span<const std::uint32_t> lines_;
-  std::size_t share_;
+  std::span<const std::uint32_t> runs_;
+  std::ptrdiff_t share_;
+  const std::byte* page_ = nullptr;
+  const std::uint32_t* next_ = nullptr;
+  const std::uint32_t* end_ = nullptr;
 };
 
 }  // namespace tween::detail

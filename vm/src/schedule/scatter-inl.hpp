@@ -6,82 +6,15 @@
 #define TWEEN_SCHEDULE_SCATTER_INL
 #endif
 
-#include <cstring>
-
 #include "schedule/page_addresses.hpp"
 #include "schedule/page_time-inl.hpp"
+#include "schedule/stores-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tween::detail::HWY_NAMESPACE {
 
-#if HWY_TARGET != HWY_SCALAR
-/// Calls `put` with each four lanes of a vector, and the first of them.
-template <class Vector, class Put>
-HWY_INLINE void forEachHalf(Vector values, Put put) {
-  using Tag = hn::DFromV<Vector>;
-  if constexpr (hn::MaxLanes(Tag()) == 4) {
-    put(values, 0);
-  } else {
-    put(hn::LowerHalf(hn::Half<Tag>(), values), 0);
-    put(hn::UpperHalf(hn::Half<Tag>(), values), 4);
-  }
-}
-#endif
-
-/// Stores dominate a tick, so fields that are neighbours in memory are put side by side and stored at once.
-template <std::size_t kWidth>
-HWY_INLINE void storeVector(void* const* addresses, std::size_t offset, const Column* parts, std::size_t first) {
-  // Loaded before any store, which for all the compiler knows could change them.
-  std::byte* targets[kLanes];
-  for (std::size_t lane = 0; lane < kLanes; ++lane) targets[lane] = static_cast<std::byte*>(addresses[first + lane]);
-  const auto at = [&](std::size_t lane) { return targets[lane] + offset; };
-#if HWY_TARGET != HWY_SCALAR
-  if constexpr (kWidth > 1) {
-    // Interleaving works within each 128 bits, so a lane of the upper half comes out four after its partner.
-    const hn::FixedTag<float, 4> quadTag;
-    const hn::FixedTag<float, 2> pairTag;
-    const auto putPairs = [&](Floats values, std::size_t lane) HWY_ATTR {
-      forEachHalf(values, [&](auto quad, std::size_t half) HWY_ATTR {
-        hn::StoreU(hn::LowerHalf(pairTag, quad), pairTag, reinterpret_cast<float*>(at(half + lane)));
-        hn::StoreU(hn::UpperHalf(pairTag, quad), pairTag, reinterpret_cast<float*>(at(half + lane + 1)));
-      });
-    };
-    const auto part = [&](std::size_t k) HWY_ATTR { return load(parts[k].lanes + first); };
-    if constexpr (kWidth < 4) {
-      putPairs(hn::InterleaveLower(FloatTag(), part(0), part(1)), 0);
-      putPairs(hn::InterleaveUpper(FloatTag(), part(0), part(1)), 2);
-    } else {
-      const auto putQuads = [&](Floats even, Floats odd, std::size_t lane) HWY_ATTR {
-        for (std::size_t k = 0; k < 2; ++k) {
-          const Floats values =
-              k == 0 ? hn::InterleaveLower(FloatTag(), even, odd) : hn::InterleaveUpper(FloatTag(), even, odd);
-          forEachHalf(values, [&](auto quad, std::size_t half) HWY_ATTR {
-            hn::StoreU(quad, quadTag, reinterpret_cast<float*>(at(half + lane + k)));
-          });
-        }
-      };
-      putQuads(hn::InterleaveLower(FloatTag(), part(0), part(2)), hn::InterleaveLower(FloatTag(), part(1), part(3)), 0);
-      putQuads(hn::InterleaveUpper(FloatTag(), part(0), part(2)), hn::InterleaveUpper(FloatTag(), part(1), part(3)), 2);
-    }
-  }
-  constexpr std::size_t kJoined = kWidth / 2 * 2;
-#else
-  constexpr std::size_t kJoined = 0;
-#endif
-  for (std::size_t k = kJoined; k < kWidth; ++k) {
-    for (std::size_t lane = 0; lane < kLanes; ++lane)
-      std::memcpy(at(lane) + k * sizeof(float), parts[k].lanes + first + lane, sizeof(float));
-  }
-}
-
-template <std::size_t kWidth>
-HWY_NOINLINE void storeRun(void* const* HWY_RESTRICT addresses, std::size_t offset, const Column* HWY_RESTRICT parts,
-                           std::size_t lanes) {
-  for (std::size_t i = 0; i < lanes; i += kLanes) storeVector<kWidth>(addresses, offset, parts, i);
-}
-
 /// The addresses of some lanes plus `offset`, and `sink` for the others: then no store needs a branch.
-HWY_INLINE void divert(void* const* addresses, Lanes which, std::size_t lanes, std::size_t offset, float* sink,
+inline HWY_NOINLINE void divert(void* const* addresses, Lanes which, std::size_t lanes, std::size_t offset, float* sink,
                        void** diverted) {
   using AddressTag = hn::CappedTag<hwy::UnsignedFromSize<sizeof(void*)>, kDoubleLanes>;
   using Address = hn::TFromD<AddressTag>;
@@ -122,38 +55,82 @@ HWY_INLINE bool findInArray(const StridedArray& array, const Entity* HWY_RESTRIC
   return true;
 }
 
-/// Writes one track of some of a page's playbacks.
-inline HWY_NOINLINE void scatter(PageAddresses& page, const TrackLink& target, const Column* parts, Lanes which,
-                                 std::size_t lanes) {
-  const FieldRun& run = target.run;
-  if (!run.component->hasAddresses()) return page.writeByAccessors(target, parts, which);
-  which = page.resolve(target, which,
-                       [&](const StridedArray& array, const Entity* entities, void** addresses)
-                           HWY_ATTR { return findInArray(array, entities, lanes, addresses); });
-  for (std::size_t first = 0, width = 1; first < run.width; first += width) {
-    const HostField& field = *run.fields[first];
-    width = 1;
-    if (field.type != FieldType::kFloat) {
-      forEachLane(which, [&](std::size_t lane) {
-        storeField(static_cast<std::byte*>(page.addresses()[lane]), field, parts[first].lanes[lane]);
-      });
-      continue;
+/// Writes the batches of one page.
+class Scatter {
+ public:
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): `diverted_` is filled when it is needed.
+  HWY_INLINE Scatter(const Table& table, Page& page, std::size_t lanes)
+      : addresses_(table, page), table_(table), lanes_(lanes), all_(kAllLanes >> (kPageLanes - lanes)) {}
+
+  /// `written` has the lanes for each of the table's tracks.
+  HWY_INLINE void write(const StorePlan::Batch& batch, const Column* columns, const Lanes* written) {
+    Lanes touched = 0;
+    Lanes throughout = kAllLanes;
+    for (std::size_t track = batch.firstTrack; track < batch.endTrack; ++track) {
+      touched |= written[track];
+      throughout &= written[track];
     }
-    while (first + width < run.width && run.fields[first + width]->type == FieldType::kFloat &&
-           run.fields[first + width]->offset == field.offset + width * sizeof(float)) {
-      ++width;
-    }
-    static constexpr std::array kStores{storeRun<1>, storeRun<2>, storeRun<3>, storeRun<4>};
-    if (which == ~Lanes{0} >> (kPageLanes - lanes)) {
-      kStores[width - 1](page.addresses(), field.offset, parts + first, lanes);
-    } else {
-      float sink[4];
-      alignas(64) void* diverted[kPageLanes];
-      divert(page.addresses(), which, lanes, field.offset, sink, diverted);
-      kStores[width - 1](diverted, 0, parts + first, lanes);
+    if (touched == 0) return;
+    const TrackLink& target = table_.shape().tracks[batch.firstTrack].target;
+    if (!target.run.component->hasAddresses()) return addresses_.writeByAccessors(batch, columns, written);
+    const Lanes alive = addresses_.resolve(target, touched,
+                                           [&](const StridedArray& array, const Entity* entities, void** addresses)
+                                               HWY_ATTR { return findInArray(array, entities, lanes_, addresses); });
+    if (alive == 0) return;
+    divertedLanes_ = 0;
+    for (const StorePlan::Store& store : batch.stores) {
+      Neighbours them;
+      for (std::size_t k = 0; k < 4; ++k) them.columns[k] = columns[store.columns[k]].lanes;
+      if (touched == throughout && store.first->type == FieldType::kFloat) {
+        kStores[store.width - 1U](targetsOf(alive, store.first->offset), them.columns, lanes_);
+        continue;
+      }
+      for (std::size_t k = 0; k < 4; ++k) them.lanes[k] = written[batch.firstTrack + store.tracks[k]] & alive;
+      store.first->type == FieldType::kFloat ? writeFloats(store, them) : writeConverted(*store.first, them);
     }
   }
-}
+
+ private:
+  static constexpr std::array kStores{storeColumns<1>, storeColumns<2>, storeColumns<3>, storeColumns<4>};
+
+  HWY_NOINLINE void writeConverted(const HostField& field, const Neighbours& them) const {
+    forEachLane(them.lanes[0], [&](std::size_t lane) {
+      storeField(static_cast<std::byte*>(addresses_.addresses()[lane]), field, them.columns[0][lane]);
+    });
+  }
+
+  HWY_INLINE void writeFloats(const StorePlan::Store& store, const Neighbours& them) {
+    const Lanes some = them.lanes[0] | them.lanes[1] | them.lanes[2] | them.lanes[3];
+    const Lanes every = them.lanes[0] & them.lanes[1] & them.lanes[2] & them.lanes[3];
+    if (store.width == 4 && some != every) return mergeQuads(targetsOf(some, store.first->offset), them, lanes_);
+    for (std::size_t first = 0, end = 1; first < store.width; first = end++) {
+      while (end < store.width && them.lanes[end] == them.lanes[first]) ++end;
+      if (them.lanes[first] == 0) continue;
+      kStores[end - first - 1](targetsOf(them.lanes[first], store.first->offset + first * sizeof(float)),
+                               them.columns + first, lanes_);
+    }
+  }
+
+  /// Offsets come in rising order, so stores to the same lanes can share their diverted addresses.
+  HWY_INLINE Targets targetsOf(Lanes which, std::size_t offset) {
+    if (which == all_) return {addresses_.addresses(), offset};
+    if (which != divertedLanes_ || offset - divertedOffset_ > sizeof sink_ - sizeof(Parts)) {
+      divert(addresses_.addresses(), which, lanes_, offset, sink_, diverted_);
+      divertedLanes_ = which;
+      divertedOffset_ = offset;
+    }
+    return {diverted_, offset - divertedOffset_};
+  }
+
+  PageAddresses addresses_;
+  alignas(64) void* diverted_[kPageLanes];
+  alignas(64) float sink_[16] = {};
+  const Table& table_;
+  std::size_t lanes_;
+  Lanes all_;
+  Lanes divertedLanes_ = 0;
+  std::size_t divertedOffset_ = 0;
+};
 
 }  // namespace tween::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "schedule/block_plan.hpp"
+#include "schedule/prefetch.hpp"
 
 namespace tween::detail {
 namespace {
@@ -11,12 +12,19 @@ namespace {
 /// Past this a page has fewer lanes, so that one playback of a vast timeline does not pay for 64.
 constexpr std::size_t kLargestFullPage = std::size_t{1} << 20;
 
+std::vector<TrackLink> targetsOf(const Shape& shape) {
+  std::vector<TrackLink> targets;
+  targets.reserve(shape.tracks.size());
+  for (const TrackShape& track : shape.tracks) targets.push_back(track.target);
+  return targets;
+}
+
 }  // namespace
 
-Table::Table(Shape shape, std::unique_ptr<const BlockPlan> plan) : shape_(std::move(shape)), plan_(std::move(plan)) {
+Table::Table(Shape shape, std::unique_ptr<const BlockPlan> plan) : stores(targetsOf(shape)), shape_(std::move(shape)), plan_(std::move(plan)) {
   layOut();
   if (pageBytes_ <= kLargestFullPage) {
-    findHotLines();
+    findHotRuns();
   } else {
     stride_ = kVectorLanes;
     layOut();
@@ -40,10 +48,10 @@ void Table::layOut() {
   pageBytes_ = (size + sizeof(CacheLine) - 1) / sizeof(CacheLine) * sizeof(CacheLine);
 }
 
-void Table::findHotLines() {
+void Table::findHotRuns() {
   const auto add = [&](std::size_t begin, std::size_t size) {
-    for (std::size_t at = begin / 64 * 64; at < begin + size; at += 64)
-      hotLines_.push_back(static_cast<std::uint32_t>(at));
+    for (std::size_t at = begin / 64 * 64; at < begin + size; at += NextPage::kRunBytes)
+      hotRuns_.push_back(static_cast<std::uint32_t>(std::min(at, pageBytes_ - NextPage::kRunBytes)));
   };
   constexpr std::size_t kColumn = kPageLanes * sizeof(float);
   add(0, offsetof(TimeColumns, due));
@@ -57,7 +65,7 @@ void Table::findHotLines() {
     add(rowsAt_[i] + 9 * kColumn, track.points * track.target.run.width * kColumn);
   }
   // More would push this page out of the cache.
-  hotLines_.resize(std::min<std::size_t>(hotLines_.size(), 512));
+  hotRuns_.resize(std::min<std::size_t>(hotRuns_.size(), 128));
 }
 
 void Table::addPages(std::size_t count) {

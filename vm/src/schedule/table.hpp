@@ -8,6 +8,7 @@
 
 #include "eval/evaluate.hpp"
 #include "host/links.hpp"
+#include "schedule/store_plan.hpp"
 
 // Playbacks' hot state, in columns. A table is a list of pages, and each playback has one lane of one page.
 
@@ -116,10 +117,8 @@ class Table {
   [[nodiscard]] float* registers(TimeColumns* page) const { return at<float>(page, registersAt_); }
   /// The lanes whose entity of this number has died.
   [[nodiscard]] Lanes& gone(TimeColumns* page, std::size_t entity) const { return at<Lanes>(page, goneAt_)[entity]; }
-  /// The lanes that the scheduler wrote for a track in this tick.
-  [[nodiscard]] Lanes& written(TimeColumns* page, std::size_t track) const {
-    return gone(page, shape_.entities + track);
-  }
+  /// For each track, the lanes that the scheduler wrote in this tick.
+  [[nodiscard]] Lanes* written(TimeColumns* page) const { return &gone(page, shape_.entities); }
   /// An entity's node in an EntityIndex. Absent from a table whose playbacks need none.
   [[nodiscard]] std::uint32_t* nodes(TimeColumns* page, std::size_t entity) const {
     return at<std::uint32_t>(page, nodesAt_) + entity * stride_;
@@ -130,14 +129,16 @@ class Table {
     float* rest = at<float>(page, rowsAt_[track] + 3 * stride_ * sizeof(double));
     return {window, window + stride_, next, rest, rest + stride_, rest + 2 * stride_, rest + 3 * stride_};
   }
-  /// The offsets of the cache lines of a page that every tick reads.
-  [[nodiscard]] std::span<const std::uint32_t> hotLines() const { return hotLines_; }
+  /// What every tick reads of a page, for NextPage.
+  [[nodiscard]] std::span<const std::uint32_t> hotRuns() const { return hotRuns_; }
 
+  StorePlan stores;
   /// No later than any page's.
   Flicks earliest = kNever;
   std::size_t activeCount = 0;
-  /// Some playback here has been on a clock other than the Vm's own.
+  /// Some playback here has been on a clock other than the Vm's own; has had a rate other than 1.
   bool hasClocks = false;
+  bool hasRates = false;
 
  private:
   template <class T>
@@ -145,7 +146,7 @@ class Table {
     return reinterpret_cast<T*>(reinterpret_cast<std::byte*>(page) + offset);
   }
   void layOut();
-  void findHotLines();
+  void findHotRuns();
   void addPages(std::size_t count);
 
   struct alignas(64) CacheLine {
@@ -160,7 +161,7 @@ class Table {
   std::size_t goneAt_ = 0;
   std::vector<std::size_t> rowsAt_;
   std::size_t pageBytes_ = 0;
-  std::vector<std::uint32_t> hotLines_;
+  std::vector<std::uint32_t> hotRuns_;
 
   std::vector<Page> pages_;
   std::vector<std::unique_ptr<CacheLine[]>> memory_;
