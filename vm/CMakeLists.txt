@@ -19,6 +19,7 @@ add_library(tween_vm STATIC
   src/host/component.cpp
   src/host/ease_table.cpp
   src/host/links.cpp
+  src/host/plain_link.cpp
   src/mix/fades.cpp
   src/mix/layers.cpp
   src/mix/membership.cpp
@@ -38,6 +39,7 @@ add_library(tween_vm STATIC
   src/runtime/outbox.cpp
   src/runtime/reload.cpp
   src/runtime/runtime.cpp
+  src/runtime/shortcuts.cpp
   src/runtime/snapshot.cpp
   src/runtime/snapshot_format.cpp
   src/runtime/sweep.cpp
@@ -61,7 +63,7 @@ set(hot_sources
   src/api/vm.cpp src/eval/arguments.cpp src/eval/evaluate.cpp src/eval/events.cpp src/eval/locate.cpp src/eval/time.cpp
   src/mix/membership.cpp src/mix/mixer.cpp src/mix/reads.cpp src/playback/parameters.cpp src/playback/playbacks.cpp
   src/runtime/instants.cpp src/runtime/launcher.cpp src/runtime/lifecycle.cpp src/runtime/outbox.cpp
-  src/runtime/runtime.cpp src/schedule/agenda.cpp src/schedule/refill.cpp src/schedule/table.cpp)
+  src/runtime/runtime.cpp src/runtime/shortcuts.cpp src/schedule/agenda.cpp src/schedule/refill.cpp src/schedule/table.cpp)
 tween_unite_folders(tween_vm)
 set_source_files_properties(${hot_sources} PROPERTIES UNITY_GROUP hot)
 set_target_properties(tween_vm PROPERTIES UNITY_BUILD ON)

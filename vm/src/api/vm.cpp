@@ -110,6 +110,7 @@ Result<Handle> Vm::play(const Timeline& timeline, Entity entity, const PlayOptio
 Result<Handle> Vm::play(const Timeline& timeline, Entity entity, std::span<const Argument> arguments,
                         const PlayOptions& options) {
   Handle handle;
+  if (runtime_->shortcuts.play(timeline, entity, arguments, options, handle)) return handle;
   const Result<> played = runtime_->launcher.play(timeline, {&entity, 1}, {}, arguments, options, {&handle, 1});
   if (!played) return played.error();
   return handle;
@@ -249,7 +250,7 @@ Result<Clock> Vm::addClock(Clock parent) { return runtime_->stage.clocks.add(par
 Result<> Vm::setRate(Clock clock, double rate) { return runtime_->transport.setRate(clock, rate); }
 
 Result<double> Vm::rate(Clock clock) const {
-  if (!runtime_->stage.clocks.has(clock)) return Error(ErrorCode::kNotFound, "the clock is not one of this Vm's");
+  if (const Result<> known = runtime_->stage.clocks.check(clock); !known) return known.error();
   return runtime_->stage.clocks.rate(static_cast<std::uint16_t>(clock.id));
 }
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "format/floats.hpp"
-
 namespace tween::detail {
 namespace {
 
@@ -34,13 +32,7 @@ const char* misfit(const ParameterInfo& parameter, const Value& value) {
   const bool fits = numbers.size() == format::registersOf(parameter.type) ||
                     (numbers.size() == 1 && parameter.type != Type::kQuat) ||
                     (numbers.size() == 3 && parameter.type == Type::kColor);
-  if (!fits) return "has the wrong count of numbers";
-  bool isZero = true;
-  for (const float number : numbers) {
-    if (!format::isFinite(number)) return "is not finite";
-    isZero &= number == 0;
-  }
-  return isZero && parameter.type == Type::kQuat ? "has no length, so it is not a rotation" : nullptr;
+  return fits ? misfitOf(parameter.type, numbers) : "has the wrong count of numbers";
 }
 
 Error badArgument(const TimelineData& timeline, const ParameterInfo& parameter, std::string_view fault) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "eval/evaluate.hpp"
+#include "format/floats.hpp"
 #include "tween/value.hpp"
 
 // From what the host passes to what a playback's registers hold.
@@ -40,6 +42,14 @@ Result<> checkExterns(const TimelineData& timeline, const Environment& environme
 Error notFiniteWith(const TimelineData& timeline);
 
 inline bool isNumeric(Type type) { return type <= Type::kQuat; }
+/// Null if some numbers can be a value of a type; else what is wrong with them.
+inline const char* misfitOf(Type type, std::span<const float> numbers) {
+  for (const float number : numbers) {
+    if (!format::isFinite(number)) return "is not finite";
+  }
+  const bool isZero = type == Type::kQuat && std::all_of(numbers.begin(), numbers.end(), [](float x) { return x == 0; });
+  return isZero ? "has no length, so it is not a rotation" : nullptr;
+}
 /// The registers for a value that fits a numeric type.
 Parts numbersOf(const Kernels& kernels, Type type, const Value& value);
 

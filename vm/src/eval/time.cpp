@@ -4,6 +4,10 @@
 
 namespace tween::detail {
 
+Error badTime(const char* name) {
+  return Error(ErrorCode::kInvalidArgument, std::string(name) + " must be a time from 0 to 100 years");
+}
+
 Result<format::Repeat> chooseRepeat(const format::Timeline& timeline, std::optional<std::int64_t> times,
                                     std::optional<bool> pingPong) {
   format::Repeat repeat = timeline.repeat;

@@ -15,6 +15,9 @@ inline constexpr Flicks kMaxTime = Flicks{36525} * 24 * 60 * 60 * Time::kFlicksP
 inline constexpr Flicks kNever = format::kEndless;
 
 inline bool isValid(Time time) { return time.flicks() >= -kMaxTime && time.flicks() <= kMaxTime; }
+inline bool isSpan(Time time) { return time.flicks() >= 0 && time.flicks() <= kMaxTime; }
+/// For a time that is not a span.
+Error badTime(const char* name);
 
 /// Rounds down. The divisor is positive.
 inline std::int64_t floorDivide(Flicks time, Flicks divisor) {

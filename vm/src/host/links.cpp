@@ -93,6 +93,7 @@ Link& Links::add(ProgramLink& program, const TimelineData& data) {
     id = curve.kind == format::CurveKind::kNamed ? static_cast<float>(curve.a)
                                                  : eases_.add(CurveRef{curvesOf(module), instruction.ease});
   }
+  link.plain = plainLinkOf(link);
   return link;
 }
 

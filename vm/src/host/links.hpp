@@ -10,6 +10,7 @@
 
 #include "host/component.hpp"
 #include "host/ease_table.hpp"
+#include "host/plain_link.hpp"
 #include "program/program_data.hpp"
 #include "schedule/segments.hpp"
 
@@ -52,6 +53,7 @@ struct Link {
   std::uint32_t registers = 0;
   /// Its playbacks always go through the mixer.
   bool needsMixer = false;
+  PlainLink plain;
 
   /// The Host::version at which everything that it needs was last found to be bound.
   std::uint64_t checkedAt = 0;

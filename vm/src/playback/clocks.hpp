@@ -22,6 +22,9 @@ class Clocks {
   static constexpr std::size_t kMaxDepth = 64;
 
   [[nodiscard]] bool has(Clock clock) const { return clock.id < clocks_.size(); }
+  [[nodiscard]] Result<> check(Clock clock) const {
+    return has(clock) ? Result<>() : Error(ErrorCode::kNotFound, "the clock is not one of this Vm's");
+  }
   Result<Clock> add(Clock parent, Flicks now);
   void setRate(std::uint16_t clock, double rate, Flicks now);
   [[nodiscard]] double rate(std::uint16_t clock) const { return clocks_[clock].rate; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <vector>
@@ -13,22 +14,28 @@ class Buckets {
  public:
   /// Consecutive ids get consecutive buckets. The high bits, where hosts keep generations, are scrambled into them.
   [[nodiscard]] std::size_t indexOf(Entity entity) const {
-    return static_cast<std::size_t>(entity + ((entity >> bits_) * 0x9E3779B97F4A7C15 >> 32)) & (heads_.size() - 1);
+    const auto index = static_cast<std::size_t>((entity + ((entity >> bits_) * 0x9E3779B97F4A7C15 >> 32)) & mask_);
+    // As in linear hashing, so that their count need not be a power of two.
+    return index < size_ ? index : index & mask_ >> 1;
   }
   std::uint32_t& operator[](Entity entity) { return heads_[indexOf(entity)]; }
-  std::uint32_t operator[](Entity entity) const { return heads_[indexOf(entity)]; }
+  const std::uint32_t& operator[](Entity entity) const { return heads_[indexOf(entity)]; }
 
   /// If that many entries need more buckets, empties them and returns true: the caller then puts its entries back.
   bool growFor(std::size_t count) {
-    if (count < 2 * heads_.size()) return false;
-    bits_ = static_cast<unsigned>(std::bit_width(count)) - 1;
-    heads_.assign(std::size_t{1} << bits_, format::kNone);
+    if (count <= size_) return false;
+    size_ = std::max(count, size_ + size_ / 2);
+    bits_ = static_cast<unsigned>(std::bit_width(size_ - 1));
+    mask_ = (std::size_t{1} << bits_) - 1;
+    heads_.assign(size_, format::kNone);
     return true;
   }
 
  private:
+  std::size_t size_ = 16;
+  std::size_t mask_ = 15;
   unsigned bits_ = 4;
-  std::vector<std::uint32_t> heads_ = std::vector<std::uint32_t>(16, format::kNone);
+  std::vector<std::uint32_t> heads_ = std::vector<std::uint32_t>(size_, format::kNone);
 };
 
 /// From an entity to the playbacks that name it. Doubly linked, since a whole crowd may name the same one.

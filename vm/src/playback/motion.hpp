@@ -34,6 +34,7 @@ struct Motion {
     const double guess = forwards.rate > 0 ? static_cast<double>(distance) / forwards.rate : 1e300;
     if (guess > static_cast<double>(kMaxTime)) return kNever;
     auto elapsed = static_cast<Flicks>(guess);
+    elapsed += forwards.travel(elapsed) < distance ? 1 : 0;  // As likely as not, so a branch would be a poor one.
     while (forwards.travel(elapsed) < distance) ++elapsed;
     while (forwards.travel(elapsed - 1) >= distance) --elapsed;
     return std::min(anchor + elapsed, kNever);
@@ -57,6 +58,14 @@ inline double nudge(double speed, int bits) {
   return std::bit_cast<double>(std::bit_cast<std::uint64_t>(speed) + static_cast<std::uint64_t>(bits));
 }
 inline double rateFor(double speed) { return nudge(speed, needsNudge(speed) ? 1 : 0); }
+/// The rate at which a distance above 0 takes exactly this long.
+inline double rateToCover(Flicks distance, Flicks length) {
+  Motion motion{.rate = static_cast<double>(distance) / static_cast<double>(std::max(length, Flicks{1}))};
+  if (length == 0) return motion.rate;
+  motion.rate = nudge(motion.rate, motion.travel(length) < distance ? 1 : 0);  // Without a branch, as in `reaches`.
+  while (motion.travel(length) < distance) motion.rate = nudge(motion.rate, 1);
+  return motion.rate;
+}
 
 /// Adds what a new anchor rounds away to what earlier ones did, and takes out a whole flick if there is one in the
 /// direction of travel: a speed that changes every frame then does not drift.

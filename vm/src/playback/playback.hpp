@@ -201,6 +201,12 @@ struct Playback {
     assign(page.special, record.primed);
     assign(page.atEnd, isActive && position() == length());
   }
+  /// The same for one that has stopped moving.
+  void deactivate() const {
+    table.activeCount -= page.active >> lane & 1;
+    assign(page.active, false);
+    assign(page.atEnd, false);
+  }
 
  private:
   void assign(Lanes& lanes, bool value) const { lanes = (lanes & ~laneBit(lane)) | Lanes{value} << lane; }

@@ -35,10 +35,20 @@ void Playbacks::fetchLane(Slot slot, std::size_t registers) const {
   prefetch(&it.columns.anchorLocal[it.lane]);
   prefetch(&it.columns.rate[it.lane]);
   prefetch(&it.columns.position[it.lane]);
+  prefetch(&it.columns.due[it.lane]);
+  prefetch(&it.columns.slot[it.lane]);
   prefetch(&it.columns.clock[it.lane]);
   prefetch(&it.entity());
   prefetch(&it.table.gone(&it.columns, 0));
   for (std::size_t i = 0; i < std::min<std::size_t>(it.link.registers, registers); ++i) prefetch(&it.registers()[i]);
+}
+
+void Playbacks::fetchEntity(Slot slot) const {
+  if (records_[slot].phase == Phase::kFree) return;
+  const Playback it = (*this)[slot];
+  prefetch(&buckets_[it.entity()]);
+  const Component* component = it.link.plain.component;
+  if (component != nullptr && component->array() != nullptr) prefetch(component->address(it.entity()));
 }
 
 void Playbacks::enter(const Playback& playback) {
@@ -47,7 +57,7 @@ void Playbacks::enter(const Playback& playback) {
     if (EntityIndex* index = indexFor(playback.link, number)) {
       playback.table.nodes(&playback.columns, number)[playback.lane] = index->add(entity, playback.slot, number);
     } else {
-      playback.record.next = std::exchange(buckets_[entity], playback.slot);
+      chain(playback, entity);
     }
   }
 }
@@ -66,17 +76,32 @@ void Playbacks::vacate(Slot slot) {
     if (EntityIndex* index = indexFor(playback.link, number)) {
       index->remove(playback.table.nodes(&playback.columns, number)[playback.lane]);
     } else {
-      Slot* previous = &buckets_[playback.entity()];
-      while (*previous != slot) previous = &records_[*previous].next;
-      *previous = playback.record.next;
+      unchain(playback, playback.entity());
     }
   }
   forEachEaseRegister(playback.timeline(), [&](std::size_t place) { eases_.release(playback.registers()[place]); });
+  leaveTable(playback);
+}
+
+void Playbacks::unchain(const Playback& playback, Entity entity) {
+  Slot* previous = &buckets_[entity];
+  while (*previous != playback.slot) previous = &records_[*previous].next;
+  *previous = playback.record.next;
+}
+
+void Playbacks::leaveTable(const Playback& playback) {
   playback.table.remove(playback.record.place);
   playback.record.phase = Phase::kFree;
   --playback.link.playbacks;
   --count_;
   expired_ -= playback.record.expired;
+}
+
+void Playbacks::freeChained(Slot slot, Entity entity) {
+  const Playback playback = (*this)[slot];
+  unchain(playback, entity);
+  leaveTable(playback);
+  playback.record.next = std::exchange(free_, slot);
 }
 
 void Playbacks::free(Slot slot) {
@@ -114,7 +139,7 @@ void Playbacks::growBuckets(std::size_t count) {
   if (!buckets_.growFor(count)) return;
   forEach([&](Slot slot) {
     const Playback playback = (*this)[slot];
-    if (indexFor(playback.link, 0) == nullptr) playback.record.next = std::exchange(buckets_[playback.entity()], slot);
+    if (indexFor(playback.link, 0) == nullptr) chain(playback, playback.entity());
   });
 }
 

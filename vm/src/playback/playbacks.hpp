@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "playback/entity_index.hpp"
@@ -26,6 +27,8 @@ class Playbacks {
   /// is in its record.
   void fetchRecord(Slot slot) const { prefetch(&records_[slot]); }
   void fetchLane(Slot slot, std::size_t registers) const;
+  /// A third step, for a plain one: what its entity leads to.
+  void fetchEntity(Slot slot) const;
   /// kNoSlot if the handle is stale.
   [[nodiscard]] Slot find(Handle handle) const {
     const std::uint64_t slot = handle.id >> 32;
@@ -46,6 +49,10 @@ class Playbacks {
   Playback add(Link& link, bool pingPong);
   /// Makes it known under its entities.
   void enter(const Playback& playback);
+  /// The same for a plain one: see PlainLink.
+  void chain(const Playback& playback, Entity entity) { playback.record.next = std::exchange(buckets_[entity], playback.slot); }
+  /// Frees a plain one that is in no fade.
+  void freeChained(Slot slot, Entity entity);
   /// Its handle is stale from now on. It goes as soon as no fade holds it.
   void expire(Slot slot);
   /// Takes it out of its fade.
@@ -118,6 +125,8 @@ class Playbacks {
     return number == 0 ? nullptr : &driven_;
   }
   void growBuckets(std::size_t count);
+  void unchain(const Playback& playback, Entity entity);
+  void leaveTable(const Playback& playback);
   void free(Slot slot);
 
   Links& links_;

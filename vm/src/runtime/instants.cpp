@@ -17,8 +17,8 @@ std::uint64_t eventsLeftAt(const Playback& playback, Flicks time, std::uint32_t 
 
 }  // namespace
 
-void Instants::process(Slot slot) {
-  const Playback playback = stage_.playbacks[slot];
+void Instants::process(const Playback& playback) {
+  const Slot slot = playback.slot;
   Record& record = playback.record;
   if (record.isUnderWay() && playback.isGone(0)) lifecycle_.cancel(playback);
   if (record.owes()) return deliverEnds(slot);

@@ -25,7 +25,7 @@ class Instants {
       : stage_(stage), mixer_(mixer), lifecycle_(lifecycle), outbox_(outbox), skips_(skips) {}
 
   /// Leaves it rescheduled, or gone.
-  void process(Slot slot);
+  void process(const Playback& playback);
 
  private:
   /// What tells the events of one playback and moment apart, besides their time.

@@ -8,12 +8,6 @@
 namespace tween::detail {
 namespace {
 
-bool isSpan(Time time) { return time.flicks() >= 0 && isValid(time); }
-
-Error badTime(const char* name) {
-  return Error(ErrorCode::kInvalidArgument, std::string(name) + " must be a time from 0 to 100 years");
-}
-
 /// The time in `repeat` that is as far through its cycle as another playback is through its own.
 Flicks timeInPhase(const Playback& other, const format::Repeat& repeat, bool backwards) {
   const format::Repeat from = other.repeat();
@@ -30,9 +24,8 @@ Flicks timeInPhase(const Playback& other, const format::Repeat& repeat, bool bac
 /// Gives a playback the speed at which all of it takes exactly this long.
 void stretch(const Playback& playback, Flicks length) {
   if (playback.length() == 0) return;
-  Motion motion{.rate = static_cast<double>(playback.length()) / static_cast<double>(std::max(length, Flicks{1}))};
-  while (length > 0 && motion.travel(length) < playback.length()) motion.rate = nudge(motion.rate, 1);
-  playback.setRate(playback.record.backwards ? -motion.rate : motion.rate);
+  const double rate = rateToCover(playback.length(), length);
+  playback.setRate(playback.record.backwards ? -rate : rate);
   playback.record.nudged = false;
   if (length == 0) playback.columns.anchorLocal[playback.lane] = playback.end();
 }
@@ -48,8 +41,7 @@ Result<> Launcher::checkOptions(const Link& link, const format::Repeat& repeat, 
     return Error(ErrorCode::kNotAllowed,
                  inQuotes(link.code->name) + " is endless, so no speed gives it a length ('for')");
   }
-  if (!stage_.clocks.has(options.clock)) return Error(ErrorCode::kNotFound, "the clock is not one of this Vm's");
-  return {};
+  return stage_.clocks.check(options.clock);
 }
 
 bool Launcher::areAlive(const Link& link, const Arguments& arguments, std::span<const Entity> entities) {
@@ -123,10 +115,7 @@ Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
 
   const Playback playback = stage_.playbacks.add(call.link, call.repeat.pingPong);
   Record& record = playback.record;
-  record.serial = stage_.playbacks.newestSerial() + 1;
-  stage_.playbacks.setNewestSerial(record.serial);
-  stamp_ += stamp_ == format::kNone ? 2 : 1;
-  record.stamp = stamp_;
+  name(record);
   record.cycles = call.repeat.cycles;
   record.chain = call.chain;
   record.keep = options.keep;

@@ -18,6 +18,13 @@ class Launcher {
   Result<> play(const Timeline& timeline, std::span<const Entity> entities, Time stagger,
                 std::span<const Argument> arguments, const PlayOptions& options, std::span<Handle> handles);
 
+  /// Gives a new playback its serial and its stamp.
+  void name(Record& record) {
+    record.serial = stage_.playbacks.newestSerial() + 1;
+    stage_.playbacks.setNewestSerial(record.serial);
+    stamp_ += stamp_ == format::kNone ? 2 : 1;
+    record.stamp = stamp_;
+  }
   /// The stamp of the newest handle.
   [[nodiscard]] std::uint32_t stamp() const { return stamp_; }
   /// Goes on from another stamp, if that is ahead: no handle is given out twice.

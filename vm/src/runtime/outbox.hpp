@@ -79,6 +79,9 @@ class Outbox {
     return Error(ErrorCode::kLimit);
   }
 
+  /// The same, but a refusal is not counted.
+  std::optional<std::uint32_t> tryExtendChain() { return chains_.extend(); }
+
   void reserve(const Link& link, std::size_t count, std::optional<std::size_t> events);
 
  private:

@@ -45,17 +45,25 @@ Result<> Runtime::requireRest(const char* call) const {
   return Error(ErrorCode::kNotAllowed, std::string(call) + " cannot be called from inside a callback");
 }
 
+template <class After>
+void Runtime::drainAgenda(After after) {
+  stage.agenda.drain(stage.tickEnd, stage.now, [&](const Playback& playback) {
+    if (!shortcuts.process(playback)) instants_.process(playback);
+    after(playback.slot);
+  });
+  stage.now = stage.tickEnd;
+}
+
 Result<TickReport> Runtime::tick(Time dt) {
   if (Result<> rest = requireRest("tick"); !rest) return rest.error();
-  if (dt.flicks() < 0 || !isValid(dt))
-    return Error(ErrorCode::kInvalidArgument, "dt must be a time from 0 to 100 years");
+  if (!isSpan(dt)) return badTime("dt");
   if (dt.flicks() > kMaxTime - stage.now)
     return Error(ErrorCode::kLimit, "a Vm's time cannot pass the limit of 100 years");
 
   const TickScope scope(stage, outbox, stage.now + dt.flicks());
   if (stage.links.needsSweep()) stage.links.sweep([&](const Link& link) { stage.tables.forget(link); });
   mixer.look();
-  drainAgenda();
+  drainAgenda([](Slot) {});
   sweep.run();
   mixer.settleAll();
   buryDead();
@@ -64,21 +72,12 @@ Result<TickReport> Runtime::tick(Time dt) {
   return outbox.report();
 }
 
-void Runtime::drainAgenda() {
-  stage.agenda.open(stage.tickEnd);
-  for (Slot slot = kNoSlot; (slot = stage.agenda.next(stage.now)) != kNoSlot;) instants_.process(slot);
-  stage.agenda.close();
-  stage.now = stage.tickEnd;
-}
-
 /// Cancels the playbacks whose entities the writes found dead. Whatever their callbacks start has missed the sweep.
 void Runtime::buryDead() {
   if (!stage.takeDeaths()) return;
-  stage.agenda.open(stage.tickEnd);
-  for (Slot slot = kNoSlot; (slot = stage.agenda.next(stage.now)) != kNoSlot;) {
-    instants_.process(slot);
+  drainAgenda([&](Slot slot) {
     if (stage.playbacks.record(slot).isMoving()) mixer.settle(stage.playbacks[slot]);
-  }
+  });
 }
 
 Result<> Runtime::reserve(const Timeline& timeline, std::size_t count, const ReserveOptions& options) {

@@ -2,6 +2,7 @@
 
 #include "runtime/instants.hpp"
 #include "runtime/launcher.hpp"
+#include "runtime/shortcuts.hpp"
 #include "runtime/sweep.hpp"
 #include "runtime/transport.hpp"
 
@@ -23,11 +24,14 @@ class Runtime {
   Outbox outbox;
   Skips skips;
   Launcher launcher;
+  Shortcuts shortcuts{stage, mixer, lifecycle, outbox, launcher};
   Transport transport{stage, mixer, lifecycle, outbox, skips};
   Sweep sweep{stage, mixer};
 
  private:
-  void drainAgenda();
+  /// Calls `after` with each slot that it has processed.
+  template <class After>
+  void drainAgenda(After after);
   void buryDead();
 
   Instants instants_{stage, mixer, lifecycle, outbox, skips};

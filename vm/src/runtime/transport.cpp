@@ -249,7 +249,7 @@ Result<> Transport::setArgument(const Playback& playback, std::string_view name,
 }
 
 Result<> Transport::setRate(Clock clock, double rate) {
-  if (!stage_.clocks.has(clock)) return Error(ErrorCode::kNotFound, "the clock is not one of this Vm's");
+  if (Result<> known = stage_.clocks.check(clock); !known) return known;
   if (clock.id == 0) return Error(ErrorCode::kNotAllowed, "the Vm's own clock has no rate: scale dt, or add a clock");
   if (!format::isFinite(rate) || rate < 0)
     return Error(ErrorCode::kInvalidArgument, "a clock's rate must be finite, and 0 or more");

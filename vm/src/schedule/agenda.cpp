@@ -35,11 +35,6 @@ Agenda::Agenda(const Tables& tables, const Playbacks& playbacks) : tables_(table
   late_.reserve(kMaxLate);
 }
 
-void Agenda::open(Flicks limit) {
-  close();
-  limit_ = limit;
-}
-
 void Agenda::close() {
   limit_ = collectedTo_ = -1;
   horizon_ = {};
@@ -59,7 +54,8 @@ void Agenda::addLate(const Item& item) {
 
 bool Agenda::collect() {
   const Flicks limit = limit_;
-  open(limit);
+  close();
+  limit_ = limit;
   base_ = kNever;
   for (const auto& table : tables_.all()) base_ = std::min(base_, table->earliest);
   collectedTo_ = std::min(limit, base_ + kWindow);
@@ -99,46 +95,31 @@ void Agenda::sortListed() {
   }
 }
 
-bool Agenda::isStillDue(const Item& item) const {
-  const Record& record = playbacks_.record(item.slot);
-  if (record.phase == Phase::kFree || record.serial != item.serial) return false;
-  const Playback playback = playbacks_[item.slot];
-  return playback.columns.due[playback.lane] == item.moment;
-}
-
 void Agenda::fetchAhead() const {
-  if (nextListed_ + 3 >= listed_.size()) return;
-  playbacks_.fetchRecord(slotOf(listed_[nextListed_ + 3]));
-  playbacks_.fetchLane(slotOf(listed_[nextListed_ + 1]), 4);
+  if (nextListed_ + 4 >= listed_.size()) return;
+  playbacks_.fetchRecord(slotOf(listed_[nextListed_ + 4]));
+  playbacks_.fetchLane(slotOf(listed_[nextListed_ + 2]), 4);
+  playbacks_.fetchEntity(slotOf(listed_[nextListed_]));
 }
 
-Slot Agenda::next(Flicks& moment) {
-  for (;;) {
-    Item item;
-    if (nextListed_ < listed_.size()) {
-      const std::uint64_t key = listed_[nextListed_];
-      item = {base_ + static_cast<Flicks>(key >> 32), playbacks_.record(slotOf(key)).serial, slotOf(key)};
-      if (item.serial > newestListed_) {  // The slot has gone to a new playback.
-        ++nextListed_;
-        continue;
-      }
-    }
-    if (!late_.empty() && late_.front() < item) {
-      item = late_.front();
-      if (late_.size() > 1) std::pop_heap(late_.begin(), late_.end(), std::greater<>());
-      late_.pop_back();
-    } else if (item.slot != kNoSlot) {
-      ++nextListed_;
-      fetchAhead();
-    }
-
-    if (horizon_ < item || (item.slot == kNoSlot && collectedTo_ < limit_)) {
-      if (!collect()) return kNoSlot;
-    } else if (item.slot == kNoSlot || isStillDue(item)) {
-      if (item.slot != kNoSlot) moment = item.moment;
-      return item.slot;
-    }
+Agenda::Item Agenda::takeFirst() {
+  Item item;
+  for (; nextListed_ < listed_.size(); ++nextListed_) {
+    const std::uint64_t key = listed_[nextListed_];
+    const std::uint64_t serial = playbacks_.record(slotOf(key)).serial;
+    if (serial > newestListed_) continue;  // The slot has gone to a new playback.
+    item = {base_ + static_cast<Flicks>(key >> 32), serial, slotOf(key)};
+    break;
   }
+  if (!late_.empty() && late_.front() < item) {
+    item = late_.front();
+    if (late_.size() > 1) std::pop_heap(late_.begin(), late_.end(), std::greater<>());
+    late_.pop_back();
+  } else if (item.slot != kNoSlot) {
+    ++nextListed_;
+    fetchAhead();
+  }
+  return item;
 }
 
 }  // namespace tween::detail

@@ -24,9 +24,27 @@ class Agenda {
     if (moment <= collectedTo_) addLate({moment, playback.record.serial, playback.slot});
   }
 
-  void open(Flicks limit);
-  /// The next playback that is due by the limit, or kNoSlot. It stays due until it is scheduled anew.
-  Slot next(Flicks& moment);
+  /// Calls `visit` with each playback that is due by the limit, having set `now` to its moment. It stays due until it is
+  /// scheduled anew.
+  template <class Visit>
+  void drain(Flicks limit, Flicks& now, Visit visit) {
+    limit_ = limit;
+    for (bool goesOn = collect(); goesOn;) {
+      const Item item = takeFirst();
+      if (item.slot == kNoSlot || horizon_ < item) {
+        goesOn = (horizon_ < item || collectedTo_ < limit_) && collect();
+        continue;
+      }
+      const Record& record = playbacks_.record(item.slot);
+      if (record.phase == Phase::kFree || record.serial != item.serial) continue;
+      const Playback playback = playbacks_[item.slot];
+      if (playback.columns.due[playback.lane] != item.moment) continue;
+      now = item.moment;
+      visit(playback);
+    }
+    close();
+  }
+  /// Also after a callback has thrown.
   void close();
   void reserve(std::size_t playbacks) { listed_.reserve(playbacks); }
 
@@ -43,8 +61,9 @@ class Agenda {
   /// Returns whether it found anything.
   bool collect();
   void sortListed();
+  /// Of those that are listed or late. It may have been scheduled anew since.
+  Item takeFirst();
   void fetchAhead() const;
-  [[nodiscard]] bool isStillDue(const Item& item) const;
 
   const Tables& tables_;
   const Playbacks& playbacks_;

@@ -43,6 +43,7 @@ Shape poolShapeOf(const Link& link) {
 
 void Tables::joinPool(Link& link) {
   if (link.tables[0] != nullptr) return;
+  if (scheduler_ == Scheduler::kMixer) link.plain = {};
   Shape shape = poolShapeOf(link);
   const auto found = std::find_if(tables_.begin(), tables_.end(), [&](const auto& table) {
     return table->plan() == nullptr && table->shape() == shape;
