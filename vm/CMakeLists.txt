@@ -24,6 +24,7 @@ add_library(tween_vm STATIC
   src/mix/layers.cpp
   src/mix/membership.cpp
   src/mix/mixer.cpp
+  src/mix/poser.cpp
   src/mix/reads.cpp
   src/playback/clocks.cpp
   src/playback/entity_index.cpp
@@ -48,6 +49,7 @@ add_library(tween_vm STATIC
   src/schedule/block_plan.cpp
   src/schedule/page_addresses.cpp
   src/schedule/page_kernels.cpp
+  src/schedule/poses.cpp
   src/schedule/refill.cpp
   src/schedule/segments.cpp
   src/schedule/store_plan.cpp

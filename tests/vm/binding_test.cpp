@@ -29,6 +29,38 @@ TEST(Binding, TouchesOnlyTheBytesThatItDrives) {
   }
 }
 
+TEST(Binding, LeavesAFieldToTheHostWhileItsNeighboursMove) {
+  struct Sprite {
+    float d = 0, c = 0, b = 0, a = 0, e = 0, f = 0;
+  };
+  for (const Config& config : everyConfig()) {
+    Rig rig(R"(component S { a, b, c, d, e, f }
+      timeline go { to S.a 1 over 1s; to S.b 2 over 2s; to S.c 3 over 3s; to S.d 4 over 4s; to S.e 1 over 1s; to S.f 4 over 4s })",
+            0, config);
+    std::vector<Sprite> items(100);
+    rig.vm
+        .bind("S", items,
+              {{"a", &Sprite::a},
+               {"b", &Sprite::b},
+               {"c", &Sprite::c},
+               {"d", &Sprite::d},
+               {"e", &Sprite::e},
+               {"f", &Sprite::f}})
+        .value();
+    for (Entity entity = 0; entity < items.size(); ++entity) rig.play("go", entity, {.delay = entity % 3 == 0 ? 0 : 1});
+    rig.tick(2.25);
+    std::fill(items.begin(), items.end(), Sprite{9, 9, 9, 9, 9, 9});
+    rig.tick(0.25);
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      const Sprite& it = items[i];
+      const float time = i % 3 == 0 ? 2.5F : 1.5F;
+      const auto near = ::testing::FloatEq(time);
+      EXPECT_THAT((std::array{it.a, it.b, it.c, it.d, it.e, it.f}),
+                  ElementsAre(9, ::testing::FloatEq(time > 2 ? 9 : time), near, near, 9, near));
+    }
+  }
+}
+
 TEST(Binding, RoundsAndSaturatesIntegersAndScalesColours) {
   struct Mixed {
     double wide = 2;

@@ -32,9 +32,9 @@ void expectSameScenes(std::vector<Manner> (*mannersFor)(std::uint64_t seed)) {
   for (std::uint64_t seed = 0; seed < seedCount(); ++seed) {
     const RandomProgram random(seed);
     for (std::uint64_t scene = 4 * seed; scene < 4 * seed + 4; ++scene) {
-      const std::vector<std::string> expected = playRandomScene(random.program, scene, {});
+      const std::vector<std::string> expected = playRandomScene(random, scene, {});
       for (const Manner& manner : mannersFor(scene)) {
-        ASSERT_TRUE(areSame(expected, playRandomScene(random.program, scene, manner)))
+        ASSERT_TRUE(areSame(expected, playRandomScene(random, scene, manner)))
             << "scene " << scene << ", " << manner.config.name() << "\n"
             << random.source;
       }
@@ -55,6 +55,19 @@ TEST(Property, EverySchedulerAndTargetGivesTheSameBits) {
     for (std::size_t i = 0; i < 4; ++i) manners[i].config = configs[(4 * seed + i) % configs.size()];
     return manners;
   });
+}
+
+TEST(Property, TheQuickWaysOfACrowdGiveWhatTheMixerDoes) {
+  for (std::uint64_t seed = 0; seed < seedCount(); ++seed) {
+    const RandomProgram random(seed, Flavour::kCrowd);
+    const std::vector<std::string> expected = playRandomScene(random, seed, {.config = {Scheduler::kMixer}});
+    for (const Scheduler scheduler : {Scheduler::kPool, Scheduler::kBlocks}) {
+      const Manner manner{.config = {scheduler}, .cuts = seed + 1, .restores = seed % 4 == 1, .reloads = seed % 4 == 2};
+      ASSERT_TRUE(areSame(expected, playRandomScene(random, seed, manner)))
+          << "scene " << seed << ", " << manner.config.name() << "\n"
+          << random.source;
+    }
+  }
 }
 
 TEST(Property, RestoringIsNeverHavingStopped) {
@@ -82,7 +95,7 @@ std::vector<std::uint32_t> bitsOf(const Timeline& timeline, const Program& progr
 template <class Check>
 void forEachTimelineAndTime(Check check) {
   for (std::uint64_t seed = 0; seed < seedCount(); ++seed) {
-    const RandomProgram random(seed, true);
+    const RandomProgram random(seed, Flavour::kImmediate);
     Random times(seed);
     for (const Timeline& timeline : random.program.timelines()) {
       for (int i = 0; i < 6 && !::testing::Test::HasFailure(); ++i) {

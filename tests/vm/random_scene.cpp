@@ -1,6 +1,7 @@
 #include "random_scene.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstring>
 #include <memory>
@@ -13,20 +14,22 @@ using std::to_string;
 
 class Author {
  public:
-  Author(std::uint64_t seed, bool isPlain) : random_(seed), isPlain_(isPlain) {}
+  Author(std::uint64_t seed, Flavour flavour)
+      : random_(seed), isPlain_(flavour != Flavour::kAny), isForCrowd_(flavour == Flavour::kCrowd) {}
 
   /// It may run those with lower numbers.
   std::string timeline(int number) {
-    std::string text = "timeline t" + to_string(number) + "(size: float = 3, curve: ease = quadIn" +
-                       (isPlain_ ? "" : ", other: entity") + ") {\n";
-    if (random_.oneIn(2)) text += random_.oneIn(4) ? "  channel side\n" : "  channel main\n";
+    std::string text = "timeline t" + to_string(number) + "(size: float = 3" +
+                       (isForCrowd_ ? "" : ", curve: ease = quadIn") + (isPlain_ ? "" : ", other: entity") + ") {\n";
+    isSolid_ = isForCrowd_ && random_.oneIn(3);
+    if (isForCrowd_ || random_.oneIn(2)) text += random_.oneIn(4) ? "  channel side\n" : "  channel main\n";
     if (!isPlain_ && random_.oneIn(5)) text += "  additive\n";
     for (int groups = 1 + random_.below(3); groups > 0; --groups) {
       for (int count = 1 + random_.below(3); count > 0; --count) text += "  " + statement(number) + '\n';
       if (groups > 1 || random_.oneIn(4)) text += "  step " + (random_.oneIn(2) ? time(0) : "") + '\n';
     }
-    if (random_.oneIn(2)) text += "  onComplete done\n";
-    if (random_.oneIn(3)) text += "  onCancel dropped\n";
+    if (!isForCrowd_ && random_.oneIn(2)) text += "  onComplete done\n";
+    if (!isForCrowd_ && random_.oneIn(3)) text += "  onCancel dropped\n";
     return text +
            random_.pick({"", "", "", "  loop\n", "  loop 2\n", "  pingPong\n", "  pingPong 1\n", "  pingPong 2\n"}) +
            "}\n";
@@ -34,7 +37,10 @@ class Author {
 
  private:
   std::string time(int least) { return to_string(50 * (least + random_.below(6))) + "ms"; }
-  std::string number() { return to_string(random_.below(200) - 50) + random_.pick({"", ".3", " * size"}); }
+  std::string number() {
+    if (isForCrowd_) return random_.oneIn(3) ? "size" : to_string(random_.below(200) - 50) + ".3";
+    return to_string(random_.below(200) - 50) + random_.pick({"", ".3", " * size"});
+  }
 
   std::string value(const std::string& property) {
     if (property == "rotate3D")
@@ -51,10 +57,16 @@ class Author {
     return !isPlain_ && random_.oneIn(10) ? text + " on other" : text;
   }
 
-  std::string action(int timelines) {
-    const std::string property = random_.pick(
+  std::string property() {
+    if (isSolid_) return random_.pick({"rotate3D", "translate3D", "scale3D"});
+    if (isForCrowd_) return random_.pick({"translateX", "translateXY", "rotationShortest", "scaleX", "scaleY"});
+    return random_.pick(
         {"translateX", "translateX", "translateY", "translateXY", "alpha", "rotationShortest", "rotate3D", "tint"});
-    const int kind = random_.below(10);
+  }
+
+  std::string action(int timelines) {
+    const std::string property = this->property();
+    const int kind = isForCrowd_ ? 5 + random_.below(5) : random_.below(10);
     if (kind < 2) return "emit e" + to_string(random_.below(4)) + (kind == 0 ? "(size)" : "");
     if (kind == 2) return "set " + property + ' ' + value(property);
     if (kind == 3 && timelines > 0) {
@@ -65,12 +77,14 @@ class Author {
     if (random_.oneIn(3)) text += " from " + value(property);
     text += " over " + time(1);
     return text + ' ' +
-           random_.pick(
-               {"", "curve", "quadOut", "backInOut", "bounceOut", "elasticIn", "steps(3)", "bezier(0.2, 0, 0, 1)"});
+           random_.pick({"", isForCrowd_ ? "sineInOut" : "curve", "quadOut", "backInOut", "bounceOut", "elasticIn",
+                         "steps(3)", "bezier(0.2, 0, 0, 1)"});
   }
 
   Random random_;
   bool isPlain_;
+  bool isForCrowd_;
+  bool isSolid_ = false;
 };
 
 std::string describe(const Thing& thing) {
@@ -89,8 +103,9 @@ std::string describe(Time time) { return to_string(time.seconds()) + '/' + to_st
 
 class Scene {
  public:
-  Scene(Program program, std::uint64_t seed, const Manner& manner)
-      : program_(std::move(program)),
+  Scene(const RandomProgram& random, std::uint64_t seed, const Manner& manner)
+      : program_(random.program),
+        entities_(random.flavour == Flavour::kCrowd ? 40 : 3),
         manner_(manner),
         random_(seed),
         cuts_(manner.cuts),
@@ -102,7 +117,7 @@ class Scene {
 
   std::vector<std::string> play() && {
     for (int round = 0; round < 25; ++round) {
-      for (int count = random_.below(4); count > 0; --count) act();
+      for (int count = random_.below(entities_ + 1); count > 0; --count) act();
       if (manner_.restores) moveHouse();
       tick({});
       if (manner_.reloads) reload();
@@ -120,10 +135,8 @@ class Scene {
   }
 
  private:
-  static constexpr int kEntities = 3;
-
   void makeWorld() {
-    world_ = std::make_unique<World>(kEntities, manner_.config);
+    world_ = std::make_unique<World>(entities_, manner_.config);
     if (!usesCallbacks_) return;
     world_->vm.onEvent([this](const Event& event) { react(note(event), event.entity); });
     world_->vm.onEnd([this](const End& end) { react(note(end), end.entity); });
@@ -159,7 +172,7 @@ class Scene {
 
   void react(const std::string& line, Entity entity) {
     lines_.push_back(line + " seeing" + describe(world_->things[entity]));
-    if (random_.oneIn(4) && ++reactions_ < 40) act();
+    if (random_.oneIn(4) && ++reactions_ < 14 * entities_) act();
   }
 
   void tick(Time dt) {
@@ -171,7 +184,7 @@ class Scene {
   void look() {
     lines_.insert(lines_.end(), ends_.begin(), ends_.end());
     ends_.clear();
-    for (std::size_t i = 0; i < kEntities; ++i)
+    for (std::size_t i = 0; i < world_->things.size(); ++i)
       lines_.push_back(describe(world_->vm.now()) + " e" + to_string(i) + describe(world_->things[i]));
     for (const Handle handle : handles_) {
       const Result<PlaybackInfo> info = world_->vm.info(handle);
@@ -209,22 +222,23 @@ class Scene {
     options.keep = has(5, " keep");
     if (has(5, " clock "))
       what += to_string((options.clock = clocks_[1 + static_cast<std::size_t>(random_.below(2))]).id);
-    const auto other = static_cast<Entity>(random_.below(kEntities));
+    const auto other = static_cast<Entity>(random_.below(entities_));
     const Ease curve = random_.oneIn(2) ? *Ease::spring(0.3F) : *Ease::named("sineOut");
+    const std::array<Argument, 3> arguments{2.0, Value(curve), Value::fromEntity(other)};
     const Result<Handle> played =
-        world_->vm.play(timeline, entity, {2.0, Value(curve), Value::fromEntity(other)}, options);
+        world_->vm.play(timeline, entity, std::span(arguments).first(timeline.parameters().size()), options);
     if (played) handles_.push_back(*played);
     did(what + " other " + to_string(other), played);
   }
 
   void act() {
     Vm& vm = world_->vm;
-    const auto entity = static_cast<Entity>(random_.below(kEntities));
+    const auto entity = static_cast<Entity>(random_.below(entities_));
     const int kind = random_.below(24);
     if (kind < 9 || handles_.empty()) return playOne(entity);
     const Handle handle =
         handles_[handles_.size() - 1 -
-                 static_cast<std::size_t>(random_.below(std::min(static_cast<int>(handles_.size()), 6)))];
+                 static_cast<std::size_t>(random_.below(std::min(static_cast<int>(handles_.size()), 2 * entities_)))];
     const double number = random_.pick({0.0, 0.25, 1.0, 1.7, 3.0});
     const std::string given = nameOf(handle) + ' ' + to_string(number);
     switch (kind) {
@@ -250,6 +264,7 @@ class Scene {
   }
 
   Program program_;
+  int entities_;
   const Manner& manner_;
   Random random_;
   Random cuts_;
@@ -264,8 +279,8 @@ class Scene {
 
 }  // namespace
 
-RandomProgram::RandomProgram(std::uint64_t seed, bool isPlain) {
-  Author author(seed, isPlain);
+RandomProgram::RandomProgram(std::uint64_t seed, Flavour chosen) : flavour(chosen) {
+  Author author(seed, flavour);
   for (int number = 0; number < 6;) {
     // Many attempts drive a field twice.
     const std::string attempt = source + author.timeline(number);
@@ -277,8 +292,8 @@ RandomProgram::RandomProgram(std::uint64_t seed, bool isPlain) {
   }
 }
 
-std::vector<std::string> playRandomScene(const Program& program, std::uint64_t seed, const Manner& manner) {
-  return Scene(program, seed, manner).play();
+std::vector<std::string> playRandomScene(const RandomProgram& random, std::uint64_t seed, const Manner& manner) {
+  return Scene(random, seed, manner).play();
 }
 
 }  // namespace tween::test

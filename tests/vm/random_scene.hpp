@@ -7,11 +7,19 @@
 
 namespace tween::test {
 
+enum class Flavour : std::uint8_t {
+  kAny,
+  /// Nothing that immediate mode lacks: no second entity, and nothing additive.
+  kImmediate,
+  /// What a crowd plays, and the VM has quicker ways for: tweens on one component, with a number for an argument.
+  kCrowd,
+};
+
 /// Random timelines that compile. Their times are multiples of 50 ms, so that edges often meet.
 struct RandomProgram {
-  /// With `isPlain`, nothing that immediate mode lacks: no second entity, and nothing additive.
-  explicit RandomProgram(std::uint64_t seed, bool isPlain = false);
+  explicit RandomProgram(std::uint64_t seed, Flavour chosen = Flavour::kAny);
 
+  Flavour flavour;
   std::string source;
   Program program;
 };
@@ -28,6 +36,6 @@ struct Manner {
 };
 
 /// Plays random commands, some of them from callbacks, and returns all that the host saw and did, line by line.
-std::vector<std::string> playRandomScene(const Program& program, std::uint64_t seed, const Manner& manner);
+std::vector<std::string> playRandomScene(const RandomProgram& random, std::uint64_t seed, const Manner& manner);
 
 }  // namespace tween::test

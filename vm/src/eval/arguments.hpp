@@ -47,7 +47,8 @@ inline const char* misfitOf(Type type, std::span<const float> numbers) {
   for (const float number : numbers) {
     if (!format::isFinite(number)) return "is not finite";
   }
-  const bool isZero = type == Type::kQuat && std::all_of(numbers.begin(), numbers.end(), [](float x) { return x == 0; });
+  const bool isZero =
+      type == Type::kQuat && std::all_of(numbers.begin(), numbers.end(), [](float x) { return x == 0; });
   return isZero ? "has no length, so it is not a rotation" : nullptr;
 }
 /// The registers for a value that fits a numeric type.

@@ -304,7 +304,8 @@ inline HWY_NOINLINE void blendSlerp(const Frame& frame, const format::Slot* slot
 }
 
 template <bool kAll>
-HWY_NOINLINE void blendLinear(const Frame& given, const Blend& blend, const float* weights, Lanes chosen, Column* parts) {
+HWY_NOINLINE void blendLinear(const Frame& given, const Blend& blend, const float* weights, Lanes chosen,
+                              Column* parts) {
   // Copied, since for all the compiler knows any store could change it.
   const Frame frame = given;
   const std::size_t width = blend.width;

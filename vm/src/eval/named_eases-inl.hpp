@@ -107,7 +107,8 @@ inline void easeNamed(std::uint32_t code, const float* t, float* weight, std::si
 
 HWY_INLINE Ints easeIds(const float* ids) { return hn::ConvertTo(IntTag(), clamp(load(ids), 0, 16777216)); }
 
-/// Turns `x` into In(x) in the lanes whose id is of one family. Working it out for all costs less than picking them out.
+/// Turns `x` into In(x) in the lanes whose id is of one family. Working it out for all costs less than picking them
+/// out.
 template <Family kFamily>
 HWY_INLINE void easeWhere(const float* ids, float* x, std::size_t lanes) {
   for (std::size_t i = 0; i < lanes; i += kLanes) {
@@ -137,7 +138,8 @@ inline bool easeMixed(const float* ids, const float* t, float* weight, std::size
     fold.keep(scales.lanes + i, offsets.lanes + i);
     present = hn::Or(present, splat(1) << hn::ShiftRight<2>(code));
   }
-  const auto has = [&](std::int32_t family) HWY_ATTR { return !hn::AllFalse(IntTag(), hn::TestBit(present, splat(2 << family))); };
+  const auto has = [&](std::int32_t family)
+                       HWY_ATTR { return !hn::AllFalse(IntTag(), hn::TestBit(present, splat(2 << family))); };
   if (has(kSine)) easeWhere<kSine>(ids, weight, lanes);
   if (has(kExpo)) easeWhere<kExpo>(ids, weight, lanes);
   if (has(kBack)) easeWhere<kBack>(ids, weight, lanes);

@@ -12,7 +12,8 @@ bool isPlain(const Link& link) {
   const TimelineData& timeline = *link.data;
   const auto takesNumbers = [](const ParameterInfo& parameter) { return isNumeric(parameter.type); };
   return link.probes.size() == 1 && !link.needsMixer && !timeline.hasJumps && timeline.eventNames.empty() &&
-         link.code->derived.empty() && std::all_of(timeline.parameters.begin(), timeline.parameters.end(), takesNumbers);
+         link.code->derived.empty() &&
+         std::all_of(timeline.parameters.begin(), timeline.parameters.end(), takesNumbers);
 }
 
 }  // namespace

@@ -57,6 +57,10 @@ class Matcher {
   std::size_t next_ = 0;
 };
 
+std::uint32_t placeInPose(std::size_t track, std::size_t field) {
+  return static_cast<std::uint32_t>(4 * track + field);
+}
+
 float readOf(const Playback& playback, std::uint32_t field) {
   return playback.registers()[playback.timeline().layout.reads + field];
 }
@@ -82,14 +86,9 @@ void copyFrozen(std::span<const FadeField> fields, bool FadeField::*chosen, floa
 
 }  // namespace
 
-void Fades::makeRoomFor(const TimelineData& timeline) {
-  if (timeline.fields.size() <= incoming_.size()) return;
-  incoming_.resize(timeline.fields.size());
-  outgoing_.resize(timeline.fields.size());
-}
-
-void Fades::reserve(std::size_t fades, std::size_t fields) {
+void Fades::reserve(std::size_t fades, std::size_t fields, std::size_t tracks) {
   reserved_ += fades;
+  reservedTracks_ = std::max(reservedTracks_, tracks);
   if (fades == 0) return;
   reservedFields_ = std::max(reservedFields_, 2 * fields);
   free_.reserve(reserved_);
@@ -97,7 +96,10 @@ void Fades::reserve(std::size_t fades, std::size_t fields) {
     free_.push_back(static_cast<std::uint32_t>(fades_.size()));
     fades_.emplace_back();
   }
-  for (Fade& fade : fades_) fade.fields.reserve(reservedFields_);
+  for (Fade& fade : fades_) {
+    fade.fields.reserve(reservedFields_);
+    fade.poses.reserve(8 * reservedTracks_);
+  }
   frozen_.reserve(reservedFields_);
 }
 
@@ -121,15 +123,16 @@ Fade& Fades::add(const Playback& owner, Slot ghost, std::span<const FadeField> f
 
 void Fades::match(Fade& fade, std::span<const FadeField> frozen) {
   const Playback owner = stage_.playbacks[fade.owner];
-  makeRoomFor(owner.timeline());
+  const std::size_t ownTracks = owner.link.tracks.size();
+  fade.poses.resize(4 * (ownTracks + (fade.ghost != kNoSlot ? stage_.playbacks[fade.ghost].link.tracks.size() : 0)));
   fade.fields.clear();
   for (std::uint32_t touch = 0; !owner.code().additive && touch < owner.timeline().touches.size(); ++touch) {
     const std::uint32_t index = owner.timeline().touches[touch].track;
     const format::Track& track = owner.code().tracks[index];
     const TrackLink& link = owner.link.tracks[index];
     for (std::size_t i = 0; i < track.fields.size() && !owner.isGone(link.entity); ++i) {
-      fade.fields.push_back(
-          {owner.entity(link.entity), link.run.fields[i], track.fields[i], kNone, touch, 0, 0, 0, kindOf(track, i)});
+      fade.fields.push_back({owner.entity(link.entity), link.run.fields[i], placeInPose(index, i), kNone, touch, 0, 0,
+                             0, kindOf(track, i)});
     }
   }
 
@@ -149,14 +152,14 @@ void Fades::match(Fade& fade, std::span<const FadeField> frozen) {
   }
   if (fade.ghost == kNoSlot) return;
   const Playback ghost = stage_.playbacks[fade.ghost];
-  makeRoomFor(ghost.timeline());
   forEachReadTrack(ghost, [&](const format::Track& track, const TrackLink& link) {
+    const auto index = static_cast<std::size_t>(&track - ghost.code().tracks.data());
     std::array<FadeField, 4> unit;
     for (std::size_t i = 0; i < track.fields.size(); ++i) {
       unit[i] = {ghost.entity(link.entity),
                  link.run.fields[i],
                  kNone,
-                 track.fields[i],
+                 placeInPose(ownTracks + index, i),
                  0,
                  0,
                  readOf(ghost, track.fields[i]),
@@ -181,8 +184,7 @@ void Fades::clear() {
 
 float Fades::progress(const Fade& fade) const {
   const Playback owner = stage_.playbacks[fade.owner];
-  const Flicks elapsed = (owner.record.paused ? 0 : stage_.clockTime(owner)) - fade.begin;
-  return fractionOf(std::clamp(elapsed, Flicks{0}, fade.length), fade.length);
+  return fade.progressAt(owner.record.paused ? 0 : stage_.clockTime(owner));
 }
 
 float Fades::layerWeight(const Playback& playback) {
@@ -205,54 +207,55 @@ std::uint32_t Fades::sharedTouches(const Fade& fade) {
   return count;
 }
 
-void Fades::poseOf(const Playback& playback, std::vector<float>& pose) {
+void Fades::poseOf(const Playback& playback, float* pose) {
   const std::vector<FirstTouch>& touches = playback.timeline().touches;
   for (std::size_t touch = 0; touch < touches.size(); ++touch) {
     if (!playback.hasRead(touch)) continue;
     Place place;
     playback.times(touches[touch].track).locate(playback.mark(), place);
     const Parts value = stage_.valueAt(playback, touch, place);
-    const std::vector<std::uint32_t>& fields = playback.code().tracks[touches[touch].track].fields;
-    for (std::size_t i = 0; i < fields.size(); ++i) pose[fields[i]] = value[i];
+    std::copy(value.begin(), value.end(), pose + placeInPose(touches[touch].track, 0));
   }
 }
 
 void Fades::blend(Fade& fade) {
   if (fade.fields.empty()) return;
   const Playback owner = stage_.playbacks[fade.owner];
-  poseOf(owner, incoming_);
-  if (fade.ghost != kNoSlot) poseOf(stage_.playbacks[fade.ghost], outgoing_);
-  const float weight = progress(fade);
+  poseOf(owner, fade.poses.data());
+  if (fade.ghost != kNoSlot)
+    poseOf(stage_.playbacks[fade.ghost], fade.poses.data() + placeInPose(owner.link.tracks.size(), 0));
 
-  // Gives the incoming side's value. Where a side does not drive a field, its value is the one that the other read.
-  const auto sidesOf = [&](FadeField& field) {
-    const bool comesIn = field.incoming != kNone && owner.hasRead(field.touch);
+  // Where a side does not drive a field, its value is the one that the other read.
+  for (FadeField& field : fade.fields) {
     const bool goesOut = field.outgoing != kNone || field.isFrozen;
-    field.isShown = comesIn || goesOut;
-    if (field.outgoing != kNone) field.from = outgoing_[field.outgoing];
-    if (comesIn && !goesOut) field.from = field.rest = readOf(owner, field.incoming);
-    return comesIn ? incoming_[field.incoming] : field.rest;
+    field.comesIn = field.incoming != kNone && owner.hasRead(field.touch);
+    field.isShown = field.comesIn || goesOut;
+    if (field.comesIn && !goesOut)
+      field.from = field.rest = readOf(owner, owner.code().tracks[field.incoming / 4].fields[field.incoming % 4]);
+  }
+  blendPoses(fade, progress(fade));
+}
+
+void Fades::blendPoses(Fade& fade, float weight) const {
+  const float* const poses = fade.poses.data();
+  const auto fromOf = [&](const FadeField& field) {
+    return field.outgoing != kNone ? poses[field.outgoing] : field.from;
   };
-  for (std::size_t at = 0; at < fade.fields.size();) {
-    FadeField* const fields = &fade.fields[at];
-    if (fields->kind == Kind::kQuat) {
-      Parts from{};
-      Parts to{};
-      for (std::size_t i = 0; i < 4; ++i) {
-        to[i] = sidesOf(fields[i]);
-        from[i] = fields[i].from;
-      }
-      const Parts value = stage_.kernels.slerp(from, to, weight);
-      for (std::size_t i = 0; i < 4; ++i) fields[i].shown = value[i];
-      at += 4;
+  const auto toOf = [&](const FadeField& field) { return field.comesIn ? poses[field.incoming] : field.rest; };
+  const FadeField* const end = fade.fields.data() + fade.fields.size();
+  for (FadeField* field = fade.fields.data(); field != end;) {
+    if (field->kind == Kind::kQuat) {
+      const Parts value =
+          stage_.kernels.slerp({fromOf(field[0]), fromOf(field[1]), fromOf(field[2]), fromOf(field[3])},
+                               {toOf(field[0]), toOf(field[1]), toOf(field[2]), toOf(field[3])}, weight);
+      for (const float part : value) (field++)->shown = part;
       continue;
     }
-    const float to = sidesOf(*fields);
-    const float from = fields->from;
+    const float from = fromOf(*field);
+    const float to = toOf(*field);
     const float near =
-        fields->kind == Kind::kAngle ? stage_.kernels.operateOne(format::Operator::kNearestAngle, from, to, 0) : to;
-    fields->shown = weight == 1 ? to : weight == 0 ? from : from + (near - from) * weight;
-    ++at;
+        field->kind == Kind::kAngle ? stage_.kernels.operateOne(format::Operator::kNearestAngle, from, to, 0) : to;
+    (field++)->shown = weight == 1 ? to : weight == 0 ? from : from + (near - from) * weight;
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -14,12 +15,12 @@ struct FadeField {
 
   Entity entity = 0;
   const HostField* field = nullptr;
-  /// Its place among the fields of each side, or kNone where the side does not drive it.
+  /// Its place in Fade::poses for each side, or kNone where the side does not drive it.
   std::uint32_t incoming = format::kNone;
   std::uint32_t outgoing = format::kNone;
   /// The place of the incoming side's track in TimelineData::touches.
   std::uint32_t touch = 0;
-  /// The outgoing side's value, which stands still if it is frozen; and what that side read.
+  /// The outgoing side's value where no ghost gives one; and what that side read.
   float from = 0;
   float rest = 0;
   float shown = 0;
@@ -27,6 +28,8 @@ struct FadeField {
   bool isFrozen = false;
   /// Some side has read it, so it has a value.
   bool isShown = false;
+  /// The incoming side has.
+  bool comesIn = false;
 };
 
 /// A crossfade into its owner, from a ghost or from a frozen pose. An additive playback has no pose to blend: the fade
@@ -42,6 +45,15 @@ struct Fade {
   /// The moment for which its fields were last written.
   Flicks blendedAt = kNever;
   std::vector<FadeField> fields;
+  /// Four floats for each of the owner's tracks, and then for each of the ghost's.
+  std::vector<float> poses;
+  /// For the Poser: the owner's clock, and the moment at which the ghost gets to its end.
+  std::uint16_t clock = 0;
+  Flicks lentUntil = kNever;
+
+  [[nodiscard]] float progressAt(Flicks clockTime) const {
+    return fractionOf(std::clamp(clockTime - begin, Flicks{0}, length), length);
+  }
 };
 
 class Fades {
@@ -64,8 +76,9 @@ class Fades {
   /// Matches the fields of its sides anew.
   void match(Fade& fade, std::span<const FadeField> frozen);
   void clear();
-  void reserve(std::size_t fades, std::size_t fields);
-  void makeRoomFor(const TimelineData& timeline);
+  /// For more fades, between timelines of up to so many fields and tracks.
+  void reserve(std::size_t fades, std::size_t fields, std::size_t tracks);
+  [[nodiscard]] std::size_t reserved() const { return reserved_; }
 
   /// How far it has got, from 0 to 1.
   [[nodiscard]] float progress(const Fade& fade) const;
@@ -78,6 +91,8 @@ class Fades {
 
   /// Works out `shown`, with both sides where their playheads are.
   void blend(Fade& fade);
+  /// The same from the poses as they are, for a fade whose sides have read no more since it was last blended.
+  void blendPoses(Fade& fade, float weight) const;
   /// The blended pose, as the outgoing side of another fade. Lasts until the next call.
   std::span<const FadeField> freeze(Fade& fade);
   /// The fields that are frozen already, as `add` and `match` take them.
@@ -86,15 +101,14 @@ class Fades {
   void forget(Fade& fade, Entity entity);
 
  private:
-  void poseOf(const Playback& playback, std::vector<float>& pose);
+  void poseOf(const Playback& playback, float* pose);
 
   Stage& stage_;
   std::vector<Fade> fades_;
   std::vector<std::uint32_t> free_;
   std::size_t reserved_ = 0;
   std::size_t reservedFields_ = 0;
-  std::vector<float> incoming_;
-  std::vector<float> outgoing_;
+  std::size_t reservedTracks_ = 0;
   std::vector<FadeField> frozen_;
 };
 

@@ -99,6 +99,7 @@ void Mixer::findGroup(const Playback& playback) {
   for (std::size_t next = 0; next < group_.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
     const Playback member = stage_.playbacks[group_[next]];
     if (member.record.hasFade()) {
+      poser_.takeBack(member.record);
       const Fade& fade = fades_[member.record.fade];
       add(fade.owner);
       if (fade.ghost != kNoSlot) add(fade.ghost);
@@ -124,8 +125,8 @@ void Mixer::reserve(const Link& link, std::size_t count, std::size_t fades) {
   writes_.reserve(2 * members * reservedFields_);
   wanted_.reserve(writes_.capacity());
   layers_.reserve(members * reservedFields_);
-  fades_.makeRoomFor(*link.data);
-  fades_.reserve(fades, reservedFields_);
+  fades_.reserve(fades, reservedFields_, link.tracks.size());
+  poser_.reserve(reserved_, fades_.reserved());
 
   // Ties are to be expected between timelines that share fields and no channel keeps apart.
   std::size_t rivals = kReservedGroup;

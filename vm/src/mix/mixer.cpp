@@ -12,6 +12,26 @@ bool isAdvancing(const Record& record) {
   return !record.paused && (record.phase == Phase::kRunning || record.isGhost());
 }
 
+/// Returns false if it comes to an entity that has no address.
+bool storeShown(const Fade& fade) {
+  Entity entity = 0;
+  const Component* component = nullptr;
+  std::byte* address = nullptr;
+  for (const FadeField& it : fade.fields) {
+    const HostField& field = *it.field;
+    if (!it.isShown || !field.isBound) continue;
+    if (it.entity != entity || field.component != component) {
+      entity = it.entity;
+      component = field.component;
+      address = component->hasAddresses() ? component->address(entity) : nullptr;
+      if (address == nullptr) return false;
+      if (component->listsChanges()) field.component->noteChange(entity);
+    }
+    storeField(address, field, it.shown);
+  }
+  return true;
+}
+
 }  // namespace
 
 Mark Mixer::presentMark(const Playback& playback) const {
@@ -141,19 +161,7 @@ void Mixer::addFadeWrites(Fade& fade, bool isRepeat) {
 
 void Mixer::writeFade(Fade& fade) {
   fades_.blend(fade);
-  const FadeField* previous = nullptr;
-  std::byte* address = nullptr;
-  for (const FadeField& it : fade.fields) {
-    if (!it.isShown || !it.field->isBound) continue;
-    Component& component = *it.field->component;
-    if (previous == nullptr || previous->entity != it.entity || previous->field->component != &component) {
-      address = component.hasAddresses() ? component.address(it.entity) : nullptr;
-      if (address == nullptr) return addFadeWrites(fade, false);
-      if (component.listsChanges()) component.noteChange(it.entity);
-    }
-    storeField(address, *it.field, it.shown);
-    previous = &it;
-  }
+  if (!storeShown(fade)) addFadeWrites(fade, false);
 }
 
 void Mixer::dropIdleRepeats() {
@@ -203,7 +211,7 @@ void Mixer::look() {
 
 void Mixer::fetchAfter(Slot slot) const {
   const Slot next = listed_.from(slot + 1);
-  if (next == kNoSlot) return;
+  if (next == kNoSlot || poser_.isLent(next)) return;
   if (const Slot later = listed_.from(next + 1); later != kNoSlot) stage_.playbacks.fetchRecord(later);
   const Record& record = stage_.playbacks.record(next);
   if (record.phase == Phase::kFree || record.settled != 0) return;
@@ -219,6 +227,7 @@ void Mixer::settleAll() {
   claims_.moveTo(stage_.now);
   // Settling mixes no more, so the list holds still.
   listed_.keepIf([&](Slot slot) {
+    if (poser_.isLent(slot)) return true;
     fetchAfter(slot);
     Record& record = stage_.playbacks.record(slot);
     if (record.phase != Phase::kFree && record.mixed && record.settled == 0 && record.isInPlay()) {
@@ -226,10 +235,21 @@ void Mixer::settleAll() {
       for (const Slot member : group_)
         stage_.playbacks.record(member).settled = member > slot && listed_.has(member) ? 1 : 0;
       unmixGroup();
+      const bool isJustAFade = record.hasFade() && group_.size() == (fades_[record.fade].ghost != kNoSlot ? 2U : 1U);
+      if (isJustAFade && claims_.at(stage_.now).empty()) poser_.lend(record.fade);
     }
     record.settled = 0;
     const bool needsTicks = record.layered != 0 || (!record.paused && (record.isUnderWay() || record.hasFade()));
     return record.phase != Phase::kFree && record.mixed && needsTicks;
+  });
+  settleLent();
+}
+
+void Mixer::settleLent() {
+  poser_.forEach([&](Fade& fade, float progress) {
+    fade.blendedAt = stage_.now;
+    fades_.blendPoses(fade, progress);
+    if (!storeShown(fade)) settleGroup(stage_.playbacks[fade.owner], nullptr, Occasion::kTick);
   });
 }
 

@@ -6,6 +6,7 @@
 #include "mix/claims.hpp"
 #include "mix/fades.hpp"
 #include "mix/layers.hpp"
+#include "mix/poser.hpp"
 #include "mix/slot_set.hpp"
 
 namespace tween::detail {
@@ -25,10 +26,17 @@ struct Move {
 /// them alone, and they are always settled together with the others on their entities, so that writes can be ordered.
 class Mixer {
  public:
-  explicit Mixer(Stage& stage) : stage_(stage), fades_(stage), layers_(stage) {}
+  explicit Mixer(Stage& stage) : stage_(stage), fades_(stage), poser_(stage, fades_), layers_(stage) {}
 
   Fades& fades() { return fades_; }
+  Poser& poser() { return poser_; }
   Claims& claims() { return claims_; }
+  /// For playbacks that have all been vacated.
+  void clear() {
+    fades_.clear();
+    poser_.clear();
+    claims_.clear();
+  }
 
   /// Makes its writes up to the present. One that is there already writes nothing, so what the host has written stays.
   void settle(const Playback& playback);
@@ -93,6 +101,7 @@ class Mixer {
   void addFadeWrites(Fade& fade, bool isRepeat);
   /// For a fade that has its fields to itself.
   void writeFade(Fade& fade);
+  void settleLent();
   void dropIdleRepeats();
   void applyWrites(bool hasRivals);
   /// To the field's base if it has one. Returns false if the entity is dead.
@@ -110,6 +119,7 @@ class Mixer {
 
   Stage& stage_;
   Fades fades_;
+  Poser poser_;
   Layers layers_;
   Claims claims_;
   /// The mixed playbacks that a tick has to look at, and some that it no longer does.

@@ -14,6 +14,9 @@ class SlotSet {
     if (slot / 64 >= words_.size()) words_.resize(slot / 64 + 1);
     words_[slot / 64] |= laneBit(slot % 64);
   }
+  /// It must be there.
+  void remove(Slot slot) { words_[slot / 64] &= ~laneBit(slot % 64); }
+  void clear() { words_.clear(); }
   [[nodiscard]] bool has(Slot slot) const {
     return slot / 64 < words_.size() && (words_[slot / 64] >> slot % 64 & 1) != 0;
   }

@@ -82,6 +82,9 @@ struct alignas(64) Record {
 };
 static_assert(sizeof(Record) == 64);
 
+/// For a side of a crossfade: its place in PageContext::poses.
+inline std::size_t poseIndexOf(const Record& side) { return 2 * std::size_t{side.fade} + (side.isGhost() ? 1 : 0); }
+
 /// All the parts of one playback. Adding a playback can move them, so a view must not be held across a callback.
 struct Playback {
   Slot slot;
@@ -201,7 +204,13 @@ struct Playback {
     assign(page.special, record.primed);
     assign(page.atEnd, isActive && position() == length());
   }
-  /// The same for one that has stopped moving.
+  /// For one that is mixed: see Page::posed.
+  void setPosed(bool isPosed) const {
+    table.activeCount += static_cast<std::size_t>(isPosed) - (page.posed >> lane & 1);
+    assign(page.posed, isPosed);
+    if (record.home != Home::kPool) assign(page.special, record.primed);
+  }
+  /// The same as updateActive, for one that has stopped moving.
   void deactivate() const {
     table.activeCount -= page.active >> lane & 1;
     assign(page.active, false);

@@ -50,7 +50,9 @@ class Playbacks {
   /// Makes it known under its entities.
   void enter(const Playback& playback);
   /// The same for a plain one: see PlainLink.
-  void chain(const Playback& playback, Entity entity) { playback.record.next = std::exchange(buckets_[entity], playback.slot); }
+  void chain(const Playback& playback, Entity entity) {
+    playback.record.next = std::exchange(buckets_[entity], playback.slot);
+  }
   /// Frees a plain one that is in no fade.
   void freeChained(Slot slot, Entity entity);
   /// Its handle is stale from now on. It goes as soon as no fade holds it.

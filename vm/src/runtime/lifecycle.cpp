@@ -6,6 +6,7 @@ namespace tween::detail {
 
 void Lifecycle::reschedule(const Playback& playback) {
   const Record& record = playback.record;
+  mixer_.poser().takeBack(record);
   Flicks due = kNever;
   if (record.owes() || (record.isUnderWay() && (record.wantsPrime || playback.isGone(0)))) {
     due = stage_.now;

@@ -53,10 +53,17 @@ HWY_NOINLINE void normalizeReads(const Kernels& kernels, const Playback& playbac
 }  // namespace
 
 bool Shortcuts::areUsual(const PlayOptions& options, Flicks length) const {
-  if (options.times || options.pingPong || options.prime || options.fade != Time()) return false;
+  if (options.times || options.pingPong || options.prime || options.sync || options.fade != Time()) return false;
   if (options.length && (length == kNever || *options.length == Time() || !isSpan(*options.length))) return false;
   return format::isFinite(options.speed) && options.speed > 0 && isSpan(options.delay) &&
          stage_.clocks.has(options.clock);
+}
+
+HWY_NOINLINE void Shortcuts::clearChannel(Entity entity, std::uint32_t channel) {
+  const Slot holder = lifecycle_.holderOf(entity, channel);
+  if (holder == kNoSlot) return;
+  mixer_.settle(stage_.playbacks[holder]);
+  lifecycle_.evict(stage_.playbacks[holder]);
 }
 
 HWY_FLATTEN bool Shortcuts::play(const Timeline& timeline, Entity entity, std::span<const Argument> arguments,
@@ -68,12 +75,12 @@ HWY_FLATTEN bool Shortcuts::play(const Timeline& timeline, Entity entity, std::s
   const format::Repeat repeat = link.code->repeat;
   const Flicks length = format::totalLength(repeat);
   if (component == nullptr || link.checkedAt != stage_.host.version() || link.tables[0] == nullptr ||
-      !areUsual(options, length) || !areInOrder(data->parameters, arguments) || component->address(entity) == nullptr ||
-      (link.channel != 0 && lifecycle_.holderOf(entity, link.channel) != kNoSlot)) {
+      !areUsual(options, length) || !areInOrder(data->parameters, arguments) || component->address(entity) == nullptr) {
     return false;
   }
   const std::optional<std::uint32_t> chain = outbox_.tryExtendChain();
   if (!chain) return false;
+  if (link.channel != 0) clearChannel(entity, link.channel);
 
   const Playback playback = stage_.playbacks.add(link, repeat.pingPong);
   Record& record = playback.record;

@@ -28,6 +28,7 @@ class Shortcuts {
 
  private:
   [[nodiscard]] bool areUsual(const PlayOptions& options, Flicks length) const;
+  void clearChannel(Entity entity, std::uint32_t channel);
   bool start(const Playback& playback);
   bool end(const Playback& playback);
   [[nodiscard]] bool isAnyInPlayOn(Entity entity) const;

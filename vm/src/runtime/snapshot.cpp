@@ -131,8 +131,7 @@ Result<> restore(Runtime& runtime, std::span<const std::uint8_t> bytes, std::spa
 
   // Nothing fails from here on.
   stage.playbacks.clear();
-  runtime.mixer.fades().clear();
-  runtime.mixer.claims().clear();
+  runtime.mixer.clear();
   runtime.skips.clear();
   stage.now = snapshot.now;
   stage.clocks.restore(snapshot.clocks, snapshot.now);

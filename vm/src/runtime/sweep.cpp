@@ -61,6 +61,7 @@ void Sweep::tidy(const Table& table, Page& page) {
   const auto playbackIn = [&](std::size_t lane) { return stage_.playbacks[page.columns->slot[lane]]; };
   forEachLane(std::exchange(page.leftOver, 0), [&](std::size_t lane) {
     const Playback playback = playbackIn(lane);
+    if (playback.record.hasFade()) return mixer_.poser().takeBack(playback.record);
     mixer_.settle(playback, {playback.markAt(stage_.now, stage_.clocks)});
     playback.updateActive();
   });
@@ -68,7 +69,9 @@ void Sweep::tidy(const Table& table, Page& page) {
 }
 
 void Sweep::run() {
-  const PageContext context{stage_.kernels, stage_.environment(), stage_.playbacks, stage_.clocks.timesAt(stage_.now)};
+  mixer_.poser().takeBackEnded();
+  const PageContext context{stage_.kernels, stage_.environment(), stage_.playbacks, stage_.clocks.timesAt(stage_.now),
+                            mixer_.poser().poses()};
   context_ = &context;
   std::size_t pages = 0;
   for (const auto& table : stage_.tables.all()) {
@@ -85,7 +88,7 @@ void Sweep::run() {
   for (const auto& table : stage_.tables.all()) {
     if (table->activeCount == 0) continue;
     for (Page& page : table->pages()) {
-      if (page.active != 0) tidy(*table, page);
+      if (page.evaluated() != 0) tidy(*table, page);
     }
   }
 }

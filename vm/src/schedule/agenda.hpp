@@ -24,8 +24,8 @@ class Agenda {
     if (moment <= collectedTo_) addLate({moment, playback.record.serial, playback.slot});
   }
 
-  /// Calls `visit` with each playback that is due by the limit, having set `now` to its moment. It stays due until it is
-  /// scheduled anew.
+  /// Calls `visit` with each playback that is due by the limit, having set `now` to its moment. It stays due until it
+  /// is scheduled anew.
   template <class Visit>
   void drain(Flicks limit, Flicks& now, Visit visit) {
     limit_ = limit;

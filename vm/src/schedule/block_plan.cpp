@@ -74,7 +74,8 @@ bool planTrack(const format::Timeline& code, const format::Track& track, BlockPl
          .timing = static_cast<std::uint8_t>(timing),
          .needsCode = plan.timeline->needsCode[static_cast<std::size_t>(&it - code.instructions.data())] != 0,
          .isEased = it.length > 0 && (curve.kind != format::CurveKind::kNamed || curve.a != 0),
-         .isPlain = it.opcode != format::Opcode::kExtern && it.parts == format::kAllParts && it.width == planned.width});
+         .isPlain =
+             it.opcode != format::Opcode::kExtern && it.parts == format::kAllParts && it.width == planned.width});
     noteRegisters(code, root, planned.steps.back(), plan);
   }
   planned.gaps = gapsOf(instructions, plan);

@@ -12,8 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace tween::detail::HWY_NAMESPACE {
 
-HWY_INLINE Lanes lanesWithin(BlockPlan::Stretch gap, const double* low, const double* high,
-                                      std::size_t lanes) {
+HWY_INLINE Lanes lanesWithin(BlockPlan::Stretch gap, const double* low, const double* high, std::size_t lanes) {
   Lanes within = 0;
   forEachVector<kDoubleLanes>(lanes, [&](std::size_t i) HWY_ATTR {
     within |= lanesWhere(DoubleTag(), hn::And(load(low + i) >= splat(gap.begin), load(high + i) < splat(gap.end)), i);
@@ -45,9 +44,9 @@ class Block {
     plan_.pingPong ? splitCycles<true>() : splitCycles<false>();
     measureSpans();
     next.step();
-    const Lanes* const written = findTouches();
+    Lanes* const written = findTouches();
     time_.commit();
-    Scatter scatter(table_, page_, time_.lanes);
+    Scatter scatter(context_, table_, page_, time_);
     for (const StorePlan::Batch& batch : table_.stores.batches()) {
       Column columns[StorePlan::kMaxColumns];
       Column* parts = columns;
@@ -97,7 +96,7 @@ class Block {
   }
 
   /// Returns the lanes for each track.
-  HWY_INLINE const Lanes* findTouches() {
+  HWY_INLINE Lanes* findTouches() {
     const std::size_t lanes = time_.lanes;
     // Each lane's way in this tick, measured from the beginning of the trip that it ends in.
     alignas(64) double low[kPageLanes];
@@ -123,7 +122,7 @@ class Block {
     for (const BlockPlan::Track& track : plan_.tracks) {
       Lanes touched = active;
       for (const BlockPlan::Stretch& gap : track.gaps) touched &= ~lanesWithin(gap, low, high, lanes);
-      *next++ = touched;
+      *next++ = touched | (page_.posed & active);
       // Going back past its first statement, a primed playback shows that statement's `from` again.
       if ((touched & page_.special) != 0) time_.leaveOut(touched & page_.special & ~begun(track.steps[0]));
     }

@@ -15,6 +15,8 @@ struct PageContext {
   const Environment& environment;
   const Playbacks& playbacks;
   std::span<const Flicks> clockTimes;
+  /// Where the playbacks that are posed put their values: four floats for each track.
+  std::span<float* const> poses;
 };
 
 /// The two schedulers. Each brings some pages' active playbacks up to the clocks' times, and changes no other page.
@@ -31,5 +33,11 @@ const PageKernels& pageKernels();
 /// it.
 Lanes refillRows(const PageContext& context, const Table& table, const Page& page, std::size_t track, Lanes which,
                  const double* times);
+
+/// Readies `writePoses` for a page.
+void fetchPoses(const PageContext& context, const Page& page);
+/// Copies a batch's columns into some lanes' poses.
+void writePoses(const PageContext& context, const Table& table, const Page& page, const StorePlan::Batch& batch,
+                const Column* columns, Lanes which);
 
 }  // namespace tween::detail

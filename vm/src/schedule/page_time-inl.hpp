@@ -36,8 +36,8 @@ HWY_INLINE Wholes toWholes(Doubles x) {
 class PageTime {
  public:
   HWY_INLINE PageTime(const PageContext& context, const Table& table, Page& page)
-      : lanes((static_cast<std::size_t>(std::bit_width(page.active)) + kVectorLanes - 1) & ~(kVectorLanes - 1)),
-        active(page.active),
+      : lanes((static_cast<std::size_t>(std::bit_width(page.evaluated())) + kVectorLanes - 1) & ~(kVectorLanes - 1)),
+        active(page.evaluated()),
         page_(page) {
     const TimeColumns& columns = *page.columns;
     const Wholes range = splatWhole(kExactRange);
@@ -112,8 +112,8 @@ template <class Run>
 HWY_INLINE void forEachActivePage(const Table& table, std::span<Page> pages, std::size_t steps, Run run) {
   NextPage next(table.hotRuns(), steps);
   for (std::size_t i = 0; i < pages.size(); ++i) {
-    if (pages[i].active == 0) continue;
-    next.aimAt(i + 1 < pages.size() && pages[i + 1].active != 0 ? pages[i + 1].columns : nullptr);
+    if (pages[i].evaluated() == 0) continue;
+    next.aimAt(i + 1 < pages.size() && pages[i + 1].evaluated() != 0 ? pages[i + 1].columns : nullptr);
     run(pages[i], next);
   }
 }

@@ -78,14 +78,14 @@ HWY_INLINE void runPoolPage(const PageContext& context, const Table& table, Page
   for (std::size_t track = 0; track < tracks.size(); ++track)
     written[track] = findStale(table.row(page.columns, track), page, time);
 
-  Scatter scatter(table, page, time.lanes);
+  Scatter scatter(context, table, page, time);
   Frame frame{.environment = &context.environment, .stride = table.stride(), .lanes = time.lanes};
   for (const StorePlan::Batch& batch : table.stores.batches()) {
     Column columns[StorePlan::kMaxColumns];
     Column* parts = columns;
     for (std::size_t track = batch.firstTrack; track < batch.endTrack; parts += tracks[track++].target.run.width) {
       next.step();
-      written[track] = refresh(context, table, page, track, time, written[track]);
+      written[track] = refresh(context, table, page, track, time, written[track]) | (page.posed & time.active);
       if (written[track] == 0) continue;
       const Row row = table.row(page.columns, track);
       frame.registers = row.points;

@@ -29,8 +29,9 @@ class Refill {
     row_.before[lane] = static_cast<double>(place.end);
     row_.length[lane] = 0;
     row_.next[lane] = nullptr;
-    if (!playback.hasRead(touch) || times.lastTouch({playback.position(), {}}, {time, {}}, place) == kNever)
-      return false;
+    if (!playback.hasRead(touch)) return false;
+    const bool isPosed = playback.record.hasFade();
+    if (!isPosed && times.lastTouch({playback.position(), {}}, {time, {}}, place) == kNever) return false;
 
     const Evaluator evaluator(context_.kernels, context_.environment, playback.timeline(), playback.registers(),
                               temporaries_);

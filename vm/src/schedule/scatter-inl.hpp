@@ -15,7 +15,7 @@ namespace tween::detail::HWY_NAMESPACE {
 
 /// The addresses of some lanes plus `offset`, and `sink` for the others: then no store needs a branch.
 inline HWY_NOINLINE void divert(void* const* addresses, Lanes which, std::size_t lanes, std::size_t offset, float* sink,
-                       void** diverted) {
+                                void** diverted) {
   using AddressTag = hn::CappedTag<hwy::UnsignedFromSize<sizeof(void*)>, kDoubleLanes>;
   using Address = hn::TFromD<AddressTag>;
   const auto elsewhere = hn::Set(AddressTag(), static_cast<Address>(reinterpret_cast<std::uintptr_t>(sink)));
@@ -59,14 +59,24 @@ HWY_INLINE bool findInArray(const StridedArray& array, const Entity* HWY_RESTRIC
 class Scatter {
  public:
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): `diverted_` is filled when it is needed.
-  HWY_INLINE Scatter(const Table& table, Page& page, std::size_t lanes)
-      : addresses_(table, page), table_(table), lanes_(lanes), all_(kAllLanes >> (kPageLanes - lanes)) {}
+  HWY_INLINE Scatter(const PageContext& context, const Table& table, Page& page, const PageTime& time)
+      : addresses_(table, page),
+        context_(context),
+        table_(table),
+        page_(page),
+        lanes_(time.lanes),
+        all_(kAllLanes >> (kPageLanes - lanes_)),
+        posed_(page.posed & time.active) {
+    if (posed_ != 0) fetchPoses(context, page);
+  }
 
-  /// `written` has the lanes for each of the table's tracks.
-  HWY_INLINE void write(const StorePlan::Batch& batch, const Column* columns, const Lanes* written) {
+  /// `written` has the lanes for each of the table's tracks. Those that are posed are taken out of it.
+  HWY_INLINE void write(const StorePlan::Batch& batch, const Column* columns, Lanes* written) {
+    if (posed_ != 0) writePoses(context_, table_, page_, batch, columns, posed_);
     Lanes touched = 0;
     Lanes throughout = kAllLanes;
     for (std::size_t track = batch.firstTrack; track < batch.endTrack; ++track) {
+      written[track] &= ~posed_;
       touched |= written[track];
       throughout &= written[track];
     }
@@ -125,9 +135,12 @@ class Scatter {
   PageAddresses addresses_;
   alignas(64) void* diverted_[kPageLanes];
   alignas(64) float sink_[16] = {};
+  const PageContext& context_;
   const Table& table_;
+  const Page& page_;
   std::size_t lanes_;
   Lanes all_;
+  Lanes posed_;
   Lanes divertedLanes_ = 0;
   std::size_t divertedOffset_ = 0;
 };

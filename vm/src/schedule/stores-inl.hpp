@@ -83,7 +83,8 @@ HWY_INLINE void storePairs(Targets targets, Floats a, Floats b) {
 }
 
 HWY_INLINE void storeQuads(Targets targets, Floats a, Floats b, Floats c, Floats d) {
-  const auto put = [&](auto quad, std::size_t lane) HWY_ATTR { hn::StoreU(quad, hn::FixedTag<float, 4>(), targets[lane]); };
+  const auto put = [&](auto quad, std::size_t lane)
+                       HWY_ATTR { hn::StoreU(quad, hn::FixedTag<float, 4>(), targets[lane]); };
   transpose(a, b, c, d);
   forEachQuad(a, 0, put);
   forEachQuad(b, 1, put);
@@ -101,7 +102,8 @@ HWY_NOINLINE void storeColumns(Targets all, const float* const* columns, std::si
   for (std::size_t i = 0; i < lanes; i += kLanes) {
     const Targets targets = all.from(i);
 #if HWY_TARGET != HWY_SCALAR
-    if constexpr (kWidth == 4) storeQuads(targets, load(from[0] + i), load(from[1] + i), load(from[2] + i), load(from[3] + i));
+    if constexpr (kWidth == 4)
+      storeQuads(targets, load(from[0] + i), load(from[1] + i), load(from[2] + i), load(from[3] + i));
     if constexpr (kWidth == 2 || kWidth == 3) storePairs(targets, load(from[0] + i), load(from[1] + i));
     constexpr std::size_t kJoined = kWidth / 2 * 2;
 #else

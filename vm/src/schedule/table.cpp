@@ -21,7 +21,8 @@ std::vector<TrackLink> targetsOf(const Shape& shape) {
 
 }  // namespace
 
-Table::Table(Shape shape, std::unique_ptr<const BlockPlan> plan) : stores(targetsOf(shape)), shape_(std::move(shape)), plan_(std::move(plan)) {
+Table::Table(Shape shape, std::unique_ptr<const BlockPlan> plan)
+    : stores(targetsOf(shape)), shape_(std::move(shape)), plan_(std::move(plan)) {
   layOut();
   if (pageBytes_ <= kLargestFullPage) {
     findHotRuns();
@@ -105,9 +106,10 @@ void Table::remove(std::uint32_t place) {
   const std::size_t index = place / kPageLanes;
   const Lanes bit = laneBit(place % kPageLanes);
   Page& page = pages_[index];
-  activeCount -= (page.active & bit) != 0 ? 1 : 0;
+  activeCount -= (page.evaluated() & bit) != 0 ? 1 : 0;
   page.used &= ~bit;
   page.active &= ~bit;
+  page.posed &= ~bit;
   page.special &= ~bit;
   page.unwritten &= ~bit;
   page.atEnd &= ~bit;
@@ -145,10 +147,11 @@ std::uint32_t Table::moveLast() {
     moveBit(gone(to.columns, i), gone(from.columns, i));
   }
   moveBit(to.active, from.active);
+  moveBit(to.posed, from.posed);
   moveBit(to.unwritten, from.unwritten);
   moveBit(to.atEnd, from.atEnd);
   moveBit(to.pingPong, from.pingPong);
-  activeCount += from.active >> source & 1;
+  activeCount += from.evaluated() >> source & 1;
   // The pool's rows stay behind: they are only a cache.
   moveBit(to.special, plan_ ? from.special : ~Lanes{0});
   to.earliest = std::min(to.earliest, to.columns->due[lane]);

@@ -34,6 +34,8 @@ struct Page {
   Lanes used = 0;
   /// Those that the scheduler evaluates: running, and not through the mixer.
   Lanes active = 0;
+  /// Those that it evaluates for a crossfade: all their tracks, into a pose. See Poser.
+  Lanes posed = 0;
   /// Pool: their rows are not to be trusted. Blocks: they are primed.
   Lanes special = 0;
   /// Blocks: they are at their very end, which is in no cycle, and takes the scalar code.
@@ -47,6 +49,8 @@ struct Page {
   Lanes dead = 0;
   /// No later than any of `due`.
   Flicks earliest = kNever;
+
+  [[nodiscard]] Lanes evaluated() const { return active | posed; }
 };
 
 /// What the pool caches of one track: the window of time in which one instruction, or one hold, gives its value.
@@ -135,6 +139,7 @@ class Table {
   StorePlan stores;
   /// No later than any page's.
   Flicks earliest = kNever;
+  /// Of the lanes that are active or posed.
   std::size_t activeCount = 0;
   /// Some playback here has been on a clock other than the Vm's own; has had a rate other than 1.
   bool hasClocks = false;
