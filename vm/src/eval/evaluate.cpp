@@ -9,8 +9,8 @@ bool Evaluator::setUp() const {
   if (code.setup.count > 0) kernels_.runOne(frame_, format::slice(code.code, code.setup), 0, 0);
   bool areFinite = true;
   for (std::size_t i = 0; i < code.derived.size(); ++i) {
-    registers_[timeline_.layout.derived + i] = frame_[code.derived[i]];
-    areFinite = areFinite && format::isFinite(registers_[timeline_.layout.derived + i]);
+    frame_.registers[timeline_.layout.derived + i] = frame_[code.derived[i]];
+    areFinite = areFinite && format::isFinite(frame_.registers[timeline_.layout.derived + i]);
   }
   return areFinite;
 }

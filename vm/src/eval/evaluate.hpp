@@ -8,14 +8,6 @@
 
 namespace tween::detail {
 
-/// A playback's registers, wherever they are kept.
-struct Registers {
-  float* first = nullptr;
-  std::size_t stride = 1;
-
-  float& operator[](std::size_t index) const { return first[index * stride]; }
-};
-
 /// The part of an instruction's value that a track's field takes.
 inline std::size_t partFor(const format::Instruction& instruction, std::size_t field) {
   return instruction.parts >> 2 * field & 3;
@@ -27,7 +19,7 @@ inline float fractionOf(Flicks offset, Flicks length) {
 }
 
 /// Takes the values that a track's fields held before it, and returns them as it keeps them.
-inline Parts storeRead(const Kernels& kernels, const TimelineData& timeline, Registers registers,
+inline Parts storeRead(const Kernels& kernels, const TimelineData& timeline, const Registers& registers,
                        const format::Track& track, Parts values) {
   if (track.kind == format::TrackKind::kQuat) values = kernels.normalize(values);
   for (std::size_t i = 0; i < track.fields.size(); ++i) registers[timeline.layout.reads + track.fields[i]] = values[i];
@@ -38,21 +30,16 @@ inline Parts storeRead(const Kernels& kernels, const TimelineData& timeline, Reg
 class Evaluator {
  public:
   /// `temporaries` has room for TimelineData::temporaries.
-  Evaluator(const Kernels& kernels, const Environment& environment, const TimelineData& timeline, Registers registers,
+  Evaluator(const Kernels& kernels, const Environment& environment, const TimelineData& timeline, const Registers& registers,
             float* temporaries)
-      : kernels_(kernels), timeline_(timeline), registers_(registers), frame_{curvesOf(timeline.module()),
-                                                                              &environment,
-                                                                              registers.first,
-                                                                              registers.stride,
-                                                                              temporaries,
-                                                                              0} {}
+      : kernels_(kernels), timeline_(timeline), frame_{curvesOf(timeline.module()), &environment, registers, temporaries, 0} {}
 
   [[nodiscard]] const Frame& frame() const { return frame_; }
 
   /// Works out the derived registers from those of the arguments, and returns whether they are all finite.
   bool setUp() const;
   void setRead(const format::Track& track, const Parts& values) const {
-    storeRead(kernels_, timeline_, registers_, track, values);
+    storeRead(kernels_, timeline_, frame_.registers, track, values);
   }
 
   /// Runs the code that a place needs, and returns its operands: the instruction's, or the track's entry.
@@ -63,7 +50,6 @@ class Evaluator {
  private:
   const Kernels& kernels_;
   const TimelineData& timeline_;
-  Registers registers_;
   Frame frame_;
 };
 

@@ -76,13 +76,22 @@ struct Environment {
   [[nodiscard]] const Interpolator* findInterpolator(std::string_view name) const;
 };
 
+/// A playback's registers, or those of the first lane of a column. A table keeps them in two runs: see Table.
+struct Registers {
+  float* first = nullptr;
+  std::size_t stride = 1;
+  /// Those from this index on begin at `rest`.
+  std::size_t split = format::kNone;
+  float* rest = nullptr;
+
+  float& operator[](std::size_t index) const { return index < split ? first[index * stride] : rest[(index - split) * stride]; }
+};
+
 /// The numbers of one playback, or of a column of them.
 struct Frame {
   Curves curves;
   const Environment* environment = nullptr;
-  /// Register r of lane i is `registers[r * stride + i]`.
-  const float* registers = nullptr;
-  std::size_t stride = 1;
+  Registers registers;
   /// For a column, kPageLanes floats each; else one.
   float* temporaries = nullptr;
   /// The length of the column, or 0 for one playback.
@@ -91,7 +100,7 @@ struct Frame {
   /// Where a slot's number is, or that of the first lane.
   [[nodiscard]] const float* address(format::Slot slot) const {
     if (slot.space() == format::Slot::Space::kConstant) return curves.constants + slot.index();
-    if (slot.space() == format::Slot::Space::kRegister) return registers + slot.index() * stride;
+    if (slot.space() == format::Slot::Space::kRegister) return &registers[slot.index()];
     return temporaries + slot.index() * (lanes == 0 ? 1 : kPageLanes);
   }
   [[nodiscard]] float operator[](format::Slot slot) const { return *address(slot); }

@@ -102,7 +102,7 @@ struct Playback {
   [[nodiscard]] Entity& entity(std::size_t number = 0) const { return table.entities(&columns, number)[lane]; }
   [[nodiscard]] bool isGone(std::size_t number) const { return (table.gone(&columns, number) >> lane & 1) != 0; }
   void setGone(std::size_t number, bool gone = true) const { assign(table.gone(&columns, number), gone); }
-  [[nodiscard]] Registers registers() const { return {table.registers(&columns) + lane, table.stride()}; }
+  [[nodiscard]] Registers registers() const { return table.registers(page, lane); }
 
   [[nodiscard]] format::Repeat repeat() const { return {code().repeat.length, record.cycles, record.pingPong}; }
   [[nodiscard]] Flicks length() const { return format::totalLength(repeat()); }

@@ -22,7 +22,7 @@ Playback Playbacks::addAt(Slot slot, Link& link, bool pingPong) {
   record.home = home;
   record.pingPong = pingPong;
   const Playback playback = (*this)[slot];
-  playback.columns.slot[playback.lane] = slot;
+  playback.page.cold->slot[playback.lane] = slot;
   playback.dropRows();
   if (pingPong) playback.page.pingPong |= laneBit(playback.lane);
   return playback;
@@ -35,8 +35,8 @@ void Playbacks::fetchLane(Slot slot, std::size_t registers) const {
   prefetch(&it.columns.anchorLocal[it.lane]);
   prefetch(&it.columns.rate[it.lane]);
   prefetch(&it.columns.position[it.lane]);
-  prefetch(&it.columns.due[it.lane]);
-  prefetch(&it.columns.slot[it.lane]);
+  prefetch(&it.page.cold->due[it.lane]);
+  prefetch(&it.page.cold->slot[it.lane]);
   prefetch(&it.columns.clock[it.lane]);
   prefetch(&it.entity());
   prefetch(&it.table.gone(&it.columns, 0));
@@ -55,7 +55,7 @@ void Playbacks::enter(const Playback& playback) {
   for (std::uint32_t number = 0; number < playback.timeline().entities; ++number) {
     const Entity entity = playback.entity(number);
     if (EntityIndex* index = indexFor(playback.link, number)) {
-      playback.table.nodes(&playback.columns, number)[playback.lane] = index->add(entity, playback.slot, number);
+      playback.table.nodes(playback.page.cold, number)[playback.lane] = index->add(entity, playback.slot, number);
     } else {
       chain(playback, entity);
     }
@@ -63,7 +63,7 @@ void Playbacks::enter(const Playback& playback) {
 }
 
 void Playbacks::retarget(const Playback& playback, std::uint32_t number, Entity entity) {
-  std::uint32_t& node = playback.table.nodes(&playback.columns, number)[playback.lane];
+  std::uint32_t& node = playback.table.nodes(playback.page.cold, number)[playback.lane];
   watched_.remove(node);
   node = watched_.add(entity, playback.slot, number);
   playback.entity(number) = entity;
@@ -74,7 +74,7 @@ void Playbacks::vacate(Slot slot) {
   const Playback playback = (*this)[slot];
   for (std::uint32_t number = 0; number < playback.timeline().entities; ++number) {
     if (EntityIndex* index = indexFor(playback.link, number)) {
-      index->remove(playback.table.nodes(&playback.columns, number)[playback.lane]);
+      index->remove(playback.table.nodes(playback.page.cold, number)[playback.lane]);
     } else {
       unchain(playback, playback.entity());
     }
@@ -161,7 +161,7 @@ void Playbacks::compact() {
   for (const auto& table : tables_.all()) {
     for (int moves = 0; moves < kMovesPerTick && table->isSparse(); ++moves) {
       const std::uint32_t place = table->moveLast();
-      records_[table->pageOf(place).columns->slot[place % kPageLanes]].place = place;
+      records_[table->pageOf(place).cold->slot[place % kPageLanes]].place = place;
     }
   }
 }

@@ -130,8 +130,7 @@ class Stage {
     const Record& record = playback.record;
     if (landings.empty() || record.cycles != 1 || record.backwards || record.cutOrder != kLastOrder) return false;
     const Frame frame{.curves = {.constants = playback.timeline().module().constants.data()},
-                      .registers = playback.registers().first,
-                      .stride = playback.table.stride()};
+                      .registers = playback.registers()};
     for (std::size_t track = 0; track < landings.size(); ++track) {
       if (landings[track].time <= playback.position()) continue;
       const TrackLink& link = playback.link.tracks[track];

@@ -19,24 +19,19 @@ bool areInOrder(std::span<const ParameterInfo> parameters, std::span<const Argum
   return true;
 }
 
-HWY_NOINLINE void normalizeAt(const Kernels& kernels, Registers registers) {
-  const Parts unit = kernels.normalize({registers[0], registers[1], registers[2], registers[3]});
-  for (std::size_t i = 0; i < 4; ++i) registers[i] = unit[i];
-}
-
 void fillRegisters(const Kernels& kernels, const Playback& playback, std::span<const Argument> arguments) {
-  Registers next = playback.registers();
-  const float* const end = &next[0] + playback.link.registers * next.stride;
+  const Registers registers = playback.registers();
   const ParameterInfo* parameter = playback.timeline().parameters.data();
+  std::size_t next = 0;
   for (const Argument& argument : arguments) {
-    const Registers first = next;
-    for (const float number : argument.value.numbers()) {
-      *next.first = number;
-      next.first += next.stride;
+    const std::span<const float> given = argument.value.numbers();
+    if ((parameter++)->type == Type::kQuat) {
+      for (const float number : kernels.normalize({given[0], given[1], given[2], given[3]})) registers[next++] = number;
+    } else {
+      for (const float number : given) registers[next++] = number;
     }
-    if ((parameter++)->type == Type::kQuat) normalizeAt(kernels, first);
   }
-  for (; next.first != end; next.first += next.stride) *next.first = 0;
+  for (const std::size_t count = playback.link.registers; next < count; ++next) registers[next] = 0;
 }
 
 HWY_NOINLINE void normalizeReads(const Kernels& kernels, const Playback& playback) {
@@ -153,8 +148,7 @@ HWY_FLATTEN bool Shortcuts::end(const Playback& playback) {
   if (address == nullptr) return false;
 
   const Frame frame{.curves = {.constants = playback.timeline().module().constants.data()},
-                    .registers = playback.registers().first,
-                    .stride = playback.table.stride()};
+                    .registers = playback.registers()};
   const Flicks position = playback.position();
   bool hasWritten = false;
   for (const PlainLink::Field& field : plain.fields) {

@@ -58,7 +58,7 @@ void Sweep::runJob(std::size_t job) const {
 void Sweep::tidy(const Table& table, Page& page) {
   if (stage_.host.listsChanges()) noteChanges(table, page);
   page.unwritten &= page.leftOver;
-  const auto playbackIn = [&](std::size_t lane) { return stage_.playbacks[page.columns->slot[lane]]; };
+  const auto playbackIn = [&](std::size_t lane) { return stage_.playbacks[page.cold->slot[lane]]; };
   forEachLane(std::exchange(page.leftOver, 0), [&](std::size_t lane) {
     const Playback playback = playbackIn(lane);
     if (playback.record.hasFade()) return mixer_.poser().takeBack(playback.record);

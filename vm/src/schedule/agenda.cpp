@@ -67,7 +67,7 @@ bool Agenda::collect() {
     Flicks earliest = kNever;
     for (Page& page : table->pages()) {
       forEachLane(page.earliest <= collectedTo_ ? kernels_.findDue(page, collectedTo_) : 0, [&](std::size_t lane) {
-        listed_.push_back(static_cast<std::uint64_t>(page.columns->due[lane] - base_) << 32 | page.columns->slot[lane]);
+        listed_.push_back(static_cast<std::uint64_t>(page.cold->due[lane] - base_) << 32 | page.cold->slot[lane]);
       });
       earliest = std::min(earliest, page.earliest);
     }

@@ -18,7 +18,7 @@ class Agenda {
   Agenda(const Tables& tables, const Playbacks& playbacks);
 
   void schedule(const Playback& playback, Flicks moment) {
-    playback.columns.due[playback.lane] = moment;
+    playback.page.cold->due[playback.lane] = moment;
     playback.page.earliest = std::min(playback.page.earliest, moment);
     playback.table.earliest = std::min(playback.table.earliest, moment);
     if (moment <= collectedTo_) addLate({moment, playback.record.serial, playback.slot});
@@ -38,7 +38,7 @@ class Agenda {
       const Record& record = playbacks_.record(item.slot);
       if (record.phase == Phase::kFree || record.serial != item.serial) continue;
       const Playback playback = playbacks_[item.slot];
-      if (playback.columns.due[playback.lane] != item.moment) continue;
+      if (playback.page.cold->due[playback.lane] != item.moment) continue;
       now = item.moment;
       visit(playback);
     }

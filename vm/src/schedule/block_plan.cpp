@@ -46,7 +46,7 @@ std::vector<BlockPlan::Stretch> gapsOf(std::span<const format::Instruction> inst
 void noteRegisters(const format::Timeline& code, const format::Block& root, const BlockPlan::Step& step,
                    BlockPlan& plan) {
   const auto note = [&](format::Slot slot) {
-    if (slot.space() == format::Slot::Space::kRegister) placeOf(plan.registers, slot.index());
+    if (slot.space() == format::Slot::Space::kRegister) plan.registers = std::max(plan.registers, slot.index() + std::size_t{1});
   };
   for (const format::Range range : {root.code, step.instruction->code}) {
     for (const format::Operation& it : format::slice(code.code, step.needsCode ? range : format::Range{})) {

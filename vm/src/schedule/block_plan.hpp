@@ -62,8 +62,8 @@ struct BlockPlan {
   std::vector<Span> spans;
   std::vector<Timing> timings;
   std::vector<Track> tracks;
-  /// Those that its steps read, in that order.
-  std::vector<std::uint32_t> registers;
+  /// Its steps read no register from this one on.
+  std::size_t registers = 0;
 
   /// Whether running every instruction for every playback costs less than keeping the pool's rows.
   [[nodiscard]] bool isWorthwhile() const;

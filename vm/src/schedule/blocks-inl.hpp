@@ -33,17 +33,16 @@ class Block {
         code_(*plan_.timeline->code),
         frame_{curvesOf(plan_.timeline->module()),
                &context.environment,
-               table.registers(page.columns),
-               table.stride(),
+               table.registers(page, 0),
                temporaries_[0].lanes,
                time_.lanes} {}
 
-  HWY_INLINE void run(NextPage& next) {
-    next.step();
+  HWY_INLINE void run(Lookahead& ahead) {
+    ahead.step();
     time_.leaveOut(page_.atEnd);
     plan_.pingPong ? splitCycles<true>() : splitCycles<false>();
     measureSpans();
-    next.step();
+    ahead.step();
     Lanes* const written = findTouches();
     time_.commit();
     Scatter scatter(context_, table_, page_, time_);
@@ -52,11 +51,11 @@ class Block {
       Column* parts = columns;
       for (std::size_t track = batch.firstTrack; track < batch.endTrack; ++track) {
         const BlockPlan::Track& planned = plan_.tracks[track];
-        next.step();
+        ahead.step();
         if (written[track] != 0) evaluate(planned, written[track], parts);
         parts += planned.width;
       }
-      next.step();
+      ahead.step();
       scatter.write(batch, columns, written);
     }
   }
@@ -272,7 +271,7 @@ class Block {
 
 inline void runBlocks(const PageContext& context, const Table& table, std::span<Page> pages) {
   forEachActivePage(table, pages, 2 + table.shape().tracks.size() + table.stores.batches().size(),
-                    [&](Page& page, NextPage& next) HWY_ATTR { Block(context, table, page).run(next); });
+                    [&](Page& page, Lookahead& ahead) HWY_ATTR { Block(context, table, page).run(ahead); });
 }
 
 }  // namespace tween::detail::HWY_NAMESPACE

@@ -7,8 +7,8 @@
 #endif
 
 #include "eval/simd-inl.hpp"
+#include "schedule/lookahead.hpp"
 #include "schedule/page_kernels.hpp"
-#include "schedule/prefetch.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tween::detail::HWY_NAMESPACE {
@@ -107,21 +107,21 @@ class PageTime {
   Page& page_;
 };
 
-/// Calls `run(page, next)` for each page that has active playbacks, which is to step `next` about this many times.
+/// Calls `run(page, ahead)` for each page that has active playbacks, which is to step `ahead` about this many times.
 template <class Run>
 HWY_INLINE void forEachActivePage(const Table& table, std::span<Page> pages, std::size_t steps, Run run) {
-  NextPage next(table.hotRuns(), steps);
+  Lookahead ahead(table, steps);
   for (std::size_t i = 0; i < pages.size(); ++i) {
     if (pages[i].evaluated() == 0) continue;
-    next.aimAt(i + 1 < pages.size() && pages[i + 1].evaluated() != 0 ? pages[i + 1].columns : nullptr);
-    run(pages[i], next);
+    ahead.aimAt(pages[i], i + 1 < pages.size() && pages[i + 1].evaluated() != 0 ? &pages[i + 1] : nullptr);
+    run(pages[i], ahead);
   }
 }
 
 inline Lanes findDue(Page& page, Flicks limit) {
   Lanes due = 0;
   Wholes earliest = splatWhole(kNever);
-  const Flicks* const moments = page.columns->due;
+  const Flicks* const moments = page.cold->due;
   forEachVector<kDoubleLanes>(kPageLanes, [&](std::size_t i) HWY_ATTR {
     due |= lanesWhere(WholeTag(), load(moments + i) < splatWhole(limit + 1), i);
     earliest = hn::Min(earliest, load(moments + i));

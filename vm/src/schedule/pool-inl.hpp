@@ -71,7 +71,7 @@ HWY_INLINE void blendRow(const Kernels& kernels, const Frame& frame, const Track
   }
 }
 
-HWY_INLINE void runPoolPage(const PageContext& context, const Table& table, Page& page, NextPage& next) {
+HWY_INLINE void runPoolPage(const PageContext& context, const Table& table, Page& page, Lookahead& ahead) {
   const std::span<const TrackShape> tracks = table.shape().tracks;
   const PageTime time(context, table, page);
   Lanes* const written = table.written(page.columns);
@@ -79,22 +79,22 @@ HWY_INLINE void runPoolPage(const PageContext& context, const Table& table, Page
     written[track] = findStale(table.row(page.columns, track), page, time);
 
   Scatter scatter(context, table, page, time);
-  Frame frame{.environment = &context.environment, .stride = table.stride(), .lanes = time.lanes};
+  Frame frame{.environment = &context.environment, .registers = {.stride = table.stride()}, .lanes = time.lanes};
   for (const StorePlan::Batch& batch : table.stores.batches()) {
     Column columns[StorePlan::kMaxColumns];
     Column* parts = columns;
     for (std::size_t track = batch.firstTrack; track < batch.endTrack; parts += tracks[track++].target.run.width) {
-      next.step();
+      ahead.step();
       written[track] = refresh(context, table, page, track, time, written[track]) | (page.posed & time.active);
       if (written[track] == 0) continue;
       const Row row = table.row(page.columns, track);
-      frame.registers = row.points;
+      frame.registers.first = row.points;
       Column t;
       Column weight;
       fractions(row, time, t.lanes);
-      next.step();
+      ahead.step();
       context.kernels.easeById(frame, row.ease, t.lanes, weight.lanes);
-      next.step();
+      ahead.step();
       blendRow(context.kernels, frame, tracks[track], row, weight.lanes, parts);
     }
     scatter.write(batch, columns, written);
@@ -105,7 +105,7 @@ HWY_INLINE void runPoolPage(const PageContext& context, const Table& table, Page
 
 inline void runPool(const PageContext& context, const Table& table, std::span<Page> pages) {
   forEachActivePage(table, pages, 3 * table.shape().tracks.size(),
-                    [&](Page& page, NextPage& next) HWY_ATTR { runPoolPage(context, table, page, next); });
+                    [&](Page& page, Lookahead& ahead) HWY_ATTR { runPoolPage(context, table, page, ahead); });
 }
 
 }  // namespace tween::detail::HWY_NAMESPACE

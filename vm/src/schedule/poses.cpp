@@ -4,7 +4,7 @@
 namespace tween::detail {
 
 void fetchPoses(const PageContext& context, const Page& page) {
-  forEachLane(page.posed, [&](std::size_t lane) { context.playbacks.fetchRecord(page.columns->slot[lane]); });
+  forEachLane(page.posed, [&](std::size_t lane) { context.playbacks.fetchRecord(page.cold->slot[lane]); });
 }
 
 void writePoses(const PageContext& context, const Table& table, const Page& page, const StorePlan::Batch& batch,
@@ -16,7 +16,7 @@ void writePoses(const PageContext& context, const Table& table, const Page& page
     for (std::size_t i = 0; i < table.shape().tracks[track].target.run.width; ++i) places[count++] = 4 * track + i;
   }
   forEachLane(which, [&](std::size_t lane) {
-    float* const pose = context.poses[poseIndexOf(context.playbacks.record(page.columns->slot[lane]))];
+    float* const pose = context.poses[poseIndexOf(context.playbacks.record(page.cold->slot[lane]))];
     for (std::size_t i = 0; i < count; ++i) pose[places[i]] = columns[i].lanes[lane];
   });
 }

@@ -62,7 +62,7 @@ class Refill {
     row_.ease[lane] = ease;
     const auto index = static_cast<std::size_t>(&tween - playback.code().instructions.data());
     if (!place.mirrored && index < playback.link.segments.size()) row_.next[lane] = playback.link.segments[index].next;
-    if ((shape_.opcodes & (shape_.opcodes - 1)) != 0) row_.opcode[lane] = static_cast<float>(tween.opcode);
+    if (shape_.hasOpcodes()) row_.opcode[lane] = static_cast<float>(tween.opcode);
     const format::Slot* operands = evaluator.operandsAt(place);
     const std::size_t count = width * static_cast<std::size_t>(describe(tween.opcode).count);
     for (std::size_t i = 0; i < count; ++i)
@@ -81,10 +81,10 @@ class Refill {
 Lanes stepRows(const Table& table, const Page& page, std::size_t track, Lanes which, const double* times) {
   const TrackShape& shape = table.shape().tracks[track];
   const Row row = table.row(page.columns, track);
-  const float* const registers = table.registers(page.columns);
+  const Registers registers = table.registers(page, 0);
   const std::size_t stride = table.stride();
-  const std::size_t count = std::min<std::size_t>(shape.points * shape.target.run.width, Segment().points.size());
-  const bool hasOpcodes = (shape.opcodes & (shape.opcodes - 1)) != 0;
+  const std::size_t count = std::min(shape.numbers(), Segment().points.size());
+  const bool hasOpcodes = shape.hasOpcodes();
   Lanes stepped = 0;
   forEachLane(which & ~page.special, [&](std::size_t lane) {
     const Segment* segment = row.next[lane];
@@ -101,7 +101,7 @@ Lanes stepRows(const Table& table, const Page& page, std::size_t track, Lanes wh
     for (std::size_t i = 0; i < count; ++i) {
       const std::uint32_t point = segment->points[i];
       row.points[i * stride + lane] =
-          (segment->registers >> i & 1) != 0 ? registers[point * stride + lane] : std::bit_cast<float>(point);
+          (segment->registers >> i & 1) != 0 ? (&registers[point])[lane] : std::bit_cast<float>(point);
     }
     stepped |= laneBit(lane);
   });
@@ -115,10 +115,10 @@ Lanes refillRows(const PageContext& context, const Table& table, const Page& pag
   Lanes touched = stepRows(table, page, track, which, times);
   if (touched == which) return touched;
   which &= ~touched;
-  forEachLane(which, [&](std::size_t lane) { context.playbacks.fetchRecord(page.columns->slot[lane]); });
+  forEachLane(which, [&](std::size_t lane) { context.playbacks.fetchRecord(page.cold->slot[lane]); });
   Refill refill(context, table, page, track);
   forEachLane(which, [&](std::size_t lane) {
-    if (refill.fill(context.playbacks[page.columns->slot[lane]], static_cast<Flicks>(times[lane])))
+    if (refill.fill(context.playbacks[page.cold->slot[lane]], static_cast<Flicks>(times[lane])))
       touched |= laneBit(lane);
   });
   return touched;

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "schedule/block_plan.hpp"
-#include "schedule/prefetch.hpp"
 
 namespace tween::detail {
 namespace {
@@ -24,12 +23,9 @@ std::vector<TrackLink> targetsOf(const Shape& shape) {
 Table::Table(Shape shape, std::unique_ptr<const BlockPlan> plan)
     : stores(targetsOf(shape)), shape_(std::move(shape)), plan_(std::move(plan)) {
   layOut();
-  if (pageBytes_ <= kLargestFullPage) {
-    findHotRuns();
-  } else {
-    stride_ = kVectorLanes;
-    layOut();
-  }
+  if (hotBytes_ + coldBytes_ <= kLargestFullPage) return;
+  stride_ = kVectorLanes;
+  layOut();
 }
 
 Table::~Table() = default;
@@ -39,47 +35,33 @@ void Table::layOut() {
   const auto take = [&](std::size_t bytes) { return std::exchange(size, size + bytes); };
   rowsAt_.clear();
   for (const TrackShape& track : shape_.tracks) {
-    const std::size_t floats = 3 + track.points * track.target.run.width;
+    const std::size_t floats = 2 + track.numbers() + (track.hasOpcodes() ? 1 : 0);
     if (track.points > 0) rowsAt_.push_back(take(stride_ * (3 * sizeof(double) + floats * sizeof(float))));
   }
-  registersAt_ = take(shape_.registers * stride_ * sizeof(float));
+  hotRegisters_ = plan_ ? plan_->registers : 0;
+  registersAt_ = take(hotRegisters_ * stride_ * sizeof(float));
+  goneAt_ = take((shape_.entities + shape_.tracks.size()) * sizeof(Lanes));
+  hotBytes_ = (size + sizeof(CacheLine) - 1) / sizeof(CacheLine) * sizeof(CacheLine);
+
+  size = sizeof(ColdColumns) + (shape_.registers - hotRegisters_) * stride_ * sizeof(float);
   const bool needsNodes = shape_.entities > 1 || shape_.tracks.empty();
   nodesAt_ = take(needsNodes ? shape_.entities * stride_ * sizeof(std::uint32_t) : 0);
-  goneAt_ = take((shape_.entities + shape_.tracks.size()) * sizeof(Lanes));
-  pageBytes_ = (size + sizeof(CacheLine) - 1) / sizeof(CacheLine) * sizeof(CacheLine);
-}
-
-void Table::findHotRuns() {
-  const auto add = [&](std::size_t begin, std::size_t size) {
-    for (std::size_t at = begin / 64 * 64; at < begin + size; at += NextPage::kRunBytes)
-      hotRuns_.push_back(static_cast<std::uint32_t>(std::min(at, pageBytes_ - NextPage::kRunBytes)));
-  };
-  constexpr std::size_t kColumn = kPageLanes * sizeof(float);
-  add(0, offsetof(TimeColumns, due));
-  add(goneAt_, pageBytes_ - goneAt_);
-  add(sizeof(TimeColumns), shape_.entities * kPageLanes * sizeof(Entity));
-  for (std::size_t i = 0; plan_ && i < plan_->registers.size(); ++i)
-    add(registersAt_ + plan_->registers[i] * kColumn, kColumn);
-  for (std::size_t i = 0; i < rowsAt_.size(); ++i) {
-    const TrackShape& track = shape_.tracks[i];
-    add(rowsAt_[i], 8 * kColumn);
-    add(rowsAt_[i] + 9 * kColumn, track.points * track.target.run.width * kColumn);
-  }
-  // More would push this page out of the cache.
-  hotRuns_.resize(std::min<std::size_t>(hotRuns_.size(), 128));
+  coldBytes_ = size;
 }
 
 void Table::addPages(std::size_t count) {
-  const std::size_t lines = pageBytes_ / sizeof(CacheLine);
-  CacheLine* memory = memory_.emplace_back(std::make_unique<CacheLine[]>(count * lines)).get();
+  const std::size_t hotLines = hotBytes_ / sizeof(CacheLine);
+  const std::size_t coldLines = coldBytes_ / sizeof(CacheLine);
+  // A column more, since Registers::rest points at a lane even where there are none.
+  CacheLine* hot = memory_.emplace_back(std::make_unique<CacheLine[]>(count * (hotLines + coldLines) + 4)).get();
+  CacheLine* cold = hot + count * hotLines;
   if (count > 1) pages_.reserve(pages_.size() + count);
   open_.resize((pages_.size() + count + 63) / 64);
   for (std::size_t i = 0; i < count; ++i) {
-    auto* columns = new (memory + i * lines) TimeColumns{};
-    std::fill_n(columns->due, kPageLanes, kNever);
     open_[pages_.size() / 64] |= laneBit(pages_.size() % 64);
     firstOpenWord_ = std::min(firstOpenWord_, pages_.size() / 64);
-    pages_.push_back({.columns = columns});
+    pages_.push_back({new (hot + i * hotLines) TimeColumns{}, new (cold + i * coldLines) ColdColumns{}});
+    std::fill_n(pages_.back().cold->due, kPageLanes, kNever);
   }
 }
 
@@ -114,7 +96,7 @@ void Table::remove(std::uint32_t place) {
   page.unwritten &= ~bit;
   page.atEnd &= ~bit;
   page.pingPong &= ~bit;
-  page.columns->due[place % kPageLanes] = kNever;
+  page.cold->due[place % kPageLanes] = kNever;
   for (std::size_t entity = 0; entity < shape_.entities; ++entity) gone(page.columns, entity) &= ~bit;
   open_[index / 64] |= laneBit(index % 64);
   firstOpenWord_ = std::min(firstOpenWord_, index / 64);
@@ -136,14 +118,13 @@ std::uint32_t Table::moveLast() {
   move([](TimeColumns* page) { return page->anchorLocal; });
   move([](TimeColumns* page) { return page->rate; });
   move([](TimeColumns* page) { return page->position; });
-  move([](TimeColumns* page) { return page->due; });
-  move([](TimeColumns* page) { return page->slot; });
   move([](TimeColumns* page) { return page->clock; });
-  for (std::size_t i = 0; i < shape_.registers; ++i)
-    move([&](TimeColumns* page) { return registers(page) + i * stride_; });
+  to.cold->due[lane] = from.cold->due[source];
+  to.cold->slot[lane] = from.cold->slot[source];
+  for (std::size_t i = 0; i < shape_.registers; ++i) registers(to, lane)[i] = registers(from, source)[i];
   for (std::size_t i = 0; i < shape_.entities; ++i) {
     move([&](TimeColumns* page) { return entities(page, i); });
-    if (goneAt_ != nodesAt_) move([&](TimeColumns* page) { return nodes(page, i); });
+    if (nodesAt_ != coldBytes_) nodes(to.cold, i)[lane] = nodes(from.cold, i)[source];
     moveBit(gone(to.columns, i), gone(from.columns, i));
   }
   moveBit(to.active, from.active);
@@ -154,7 +135,7 @@ std::uint32_t Table::moveLast() {
   activeCount += from.evaluated() >> source & 1;
   // The pool's rows stay behind: they are only a cache.
   moveBit(to.special, plan_ ? from.special : ~Lanes{0});
-  to.earliest = std::min(to.earliest, to.columns->due[lane]);
+  to.earliest = std::min(to.earliest, to.cold->due[lane]);
   remove(static_cast<std::uint32_t>(lastPage * kPageLanes + source));
   return place;
 }

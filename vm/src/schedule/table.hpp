@@ -10,11 +10,14 @@
 #include "host/links.hpp"
 #include "schedule/store_plan.hpp"
 
-// Playbacks' hot state, in columns. A table is a list of pages, and each playback has one lane of one page.
+// Playbacks' state, in columns. A table is a list of pages, and each playback has one lane of one page.
+//
+// A page lies in two parts, and what every tick reads is packed apart from the rest. The processor fetches ahead
+// whatever comes next in memory, so cold columns in between would cost as much cache and bandwidth as hot ones.
 
 namespace tween::detail {
 
-/// What every page begins with. A playback's time is `anchorLocal + (its clock's time - anchorClock) * rate`.
+/// What a page's hot part begins with. A playback's time is `anchorLocal + (its clock's time - anchorClock) * rate`.
 struct alignas(64) TimeColumns {
   /// While paused: what is left of the delay.
   Flicks anchorClock[kPageLanes];
@@ -22,15 +25,20 @@ struct alignas(64) TimeColumns {
   double rate[kPageLanes];
   /// The time up to which its writes have been made.
   Flicks position[kPageLanes];
+  std::uint16_t clock[kPageLanes];
+};
+
+/// What its cold part begins with.
+struct alignas(64) ColdColumns {
   /// The moment of its next item on the agenda, or kNever.
   Flicks due[kPageLanes];
   std::uint32_t slot[kPageLanes];
-  std::uint16_t clock[kPageLanes];
 };
 
 /// Kept apart from the columns, so that a tick passes over idle pages without touching them.
 struct Page {
   TimeColumns* columns = nullptr;
+  ColdColumns* cold = nullptr;
   Lanes used = 0;
   /// Those that the scheduler evaluates: running, and not through the mixer.
   Lanes active = 0;
@@ -63,9 +71,10 @@ struct Row {
   /// The tween's length; negative if it is mirrored, and 0 in a hold.
   float* length;
   float* ease;
-  float* opcode;
   /// Point by point and part by part, a stride apart.
   float* points;
+  /// Only where TrackShape::hasOpcodes.
+  float* opcode;
 };
 
 struct TrackShape {
@@ -74,6 +83,8 @@ struct TrackShape {
   std::uint32_t opcodes = 0;
   std::uint32_t points = 0;
 
+  [[nodiscard]] bool hasOpcodes() const { return (opcodes & (opcodes - 1)) != 0; }
+  [[nodiscard]] std::size_t numbers() const { return points * target.run.width; }
   friend bool operator==(const TrackShape&, const TrackShape&) = default;
 };
 
@@ -114,27 +125,28 @@ class Table {
   /// Does that, and returns its new place.
   std::uint32_t moveLast();
 
-  // The columns that follow the TimeColumns.
+  // The columns that follow those.
   [[nodiscard]] Entity* entities(TimeColumns* page, std::size_t entity) const {
     return at<Entity>(page, sizeof(TimeColumns)) + entity * stride_;
   }
-  [[nodiscard]] float* registers(TimeColumns* page) const { return at<float>(page, registersAt_); }
+  [[nodiscard]] Registers registers(const Page& page, std::size_t lane) const {
+    return {at<float>(page.columns, registersAt_) + lane, stride_, hotRegisters_, at<float>(page.cold, sizeof(ColdColumns)) + lane};
+  }
   /// The lanes whose entity of this number has died.
   [[nodiscard]] Lanes& gone(TimeColumns* page, std::size_t entity) const { return at<Lanes>(page, goneAt_)[entity]; }
   /// For each track, the lanes that the scheduler wrote in this tick.
   [[nodiscard]] Lanes* written(TimeColumns* page) const { return &gone(page, shape_.entities); }
   /// An entity's node in an EntityIndex. Absent from a table whose playbacks need none.
-  [[nodiscard]] std::uint32_t* nodes(TimeColumns* page, std::size_t entity) const {
+  [[nodiscard]] std::uint32_t* nodes(ColdColumns* page, std::size_t entity) const {
     return at<std::uint32_t>(page, nodesAt_) + entity * stride_;
   }
   [[nodiscard]] Row row(TimeColumns* page, std::size_t track) const {
     double* window = at<double>(page, rowsAt_[track]);
     auto* next = at<const Segment*>(page, rowsAt_[track] + 2 * stride_ * sizeof(double));
     float* rest = at<float>(page, rowsAt_[track] + 3 * stride_ * sizeof(double));
-    return {window, window + stride_, next, rest, rest + stride_, rest + 2 * stride_, rest + 3 * stride_};
+    return {window, window + stride_, next, rest, rest + stride_, rest + 2 * stride_, rest + (2 + shape_.tracks[track].numbers()) * stride_};
   }
-  /// What every tick reads of a page, for NextPage.
-  [[nodiscard]] std::span<const std::uint32_t> hotRuns() const { return hotRuns_; }
+  [[nodiscard]] std::size_t hotBytes() const { return hotBytes_; }
 
   StorePlan stores;
   /// No later than any page's.
@@ -147,11 +159,10 @@ class Table {
 
  private:
   template <class T>
-  static T* at(TimeColumns* page, std::size_t offset) {
-    return reinterpret_cast<T*>(reinterpret_cast<std::byte*>(page) + offset);
+  static T* at(void* page, std::size_t offset) {
+    return reinterpret_cast<T*>(static_cast<std::byte*>(page) + offset);
   }
   void layOut();
-  void findHotRuns();
   void addPages(std::size_t count);
 
   struct alignas(64) CacheLine {
@@ -165,8 +176,9 @@ class Table {
   std::size_t nodesAt_ = 0;
   std::size_t goneAt_ = 0;
   std::vector<std::size_t> rowsAt_;
-  std::size_t pageBytes_ = 0;
-  std::vector<std::uint32_t> hotRuns_;
+  std::size_t hotRegisters_ = 0;
+  std::size_t hotBytes_ = 0;
+  std::size_t coldBytes_ = 0;
 
   std::vector<Page> pages_;
   std::vector<std::unique_ptr<CacheLine[]>> memory_;

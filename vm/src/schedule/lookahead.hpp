@@ -1,0 +1,94 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include "schedule/prefetch.hpp"
+#include "schedule/table.hpp"
+
+namespace tween::detail {
+
+/// While a page is worked on, fetches the next page and the components that this one will write into the cache. That is
+/// done a little at a time, since too many requests at once would stall the processor.
+class Lookahead {
+ public:
+  /// `step` will be called about this many times for each page.
+  Lookahead(const Table& table, std::size_t steps)
+      : table_(table),
+        pageBytes_(std::min<std::size_t>(table.hotBytes(), kMostBytes)),
+        pageShare_(pageBytes_ / steps + 1),
+        steps_(steps) {
+    const TrackLink& first = table.shape().tracks[0].target;
+    array_ = first.run.component->array();
+    entity_ = first.entity;
+    offset_ = first.run.fields[0]->offset;
+  }
+
+  /// `next` may be null.
+  void aimAt(const Page& page, const Page* next) {
+    const auto begin = reinterpret_cast<std::uintptr_t>(next != nullptr ? next->columns : nullptr);
+    page_ = {begin, begin + (next != nullptr ? pageBytes_ : 0), pageShare_};
+    components_ = {};
+    scattered_ = {};
+    if (array_ == nullptr || table_.count() * array_->stride < kCachedBytes) return;
+
+    const std::span<const Entity> entities(table_.entities(page.columns, entity_), table_.stride());
+    const std::size_t bytes = entities.size() * array_->stride;
+    if (entities.back() - entities[0] + 1 == entities.size() && array_->stride <= 64) {
+      components_ = {addressOf(entities[0]), addressOf(entities[0]) + bytes, bytes / steps_ + 1};
+    } else {
+      scattered_ = entities;
+    }
+  }
+
+  HWY_INLINE void step() {
+    page_.step();
+    components_.step();
+    if (scattered_.empty()) return;
+    const std::size_t count = std::min(scattered_.size(), kPageLanes / steps_ + 1);
+    for (const Entity entity : scattered_.first(count)) fetch(addressOf(entity) + offset_);
+    scattered_ = scattered_.subspan(count);
+  }
+
+ private:
+  /// More would push this page out of the cache.
+  static constexpr std::size_t kMostBytes = 32 << 10;
+  /// Fewer are taken to be in it.
+  static constexpr std::size_t kCachedBytes = 256 << 10;
+
+  struct Stretch {
+    std::uintptr_t next = 0;
+    std::uintptr_t end = 0;
+    std::size_t share = 0;
+
+    HWY_INLINE void step() {
+      std::uintptr_t at = next;
+      for (const std::uintptr_t stop = std::min(end, at + share); at < stop; at += 256) {
+        for (std::size_t line = 0; line < 256; line += 64) fetch(at + line);
+      }
+      next = at;
+    }
+  };
+
+  // Addresses are numbers here, since an entity may lie beyond its array. Fetching from anywhere is harmless.
+  static void fetch(std::uintptr_t address) {
+    prefetch(reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
+  }
+  [[nodiscard]] std::uintptr_t addressOf(Entity entity) const {
+    return reinterpret_cast<std::uintptr_t>(array_->data) + static_cast<std::uintptr_t>(entity) * array_->stride;
+  }
+
+  const Table& table_;
+  std::size_t pageBytes_;
+  std::size_t pageShare_;
+  std::size_t steps_;
+  const StridedArray* array_;
+  std::size_t entity_;
+  std::size_t offset_;
+  Stretch page_;
+  Stretch components_;
+  std::span<const Entity> scattered_;
+};
+
+}  // namespace tween::detail
