@@ -30,9 +30,11 @@ inline Parts storeRead(const Kernels& kernels, const TimelineData& timeline, con
 class Evaluator {
  public:
   /// `temporaries` has room for TimelineData::temporaries.
-  Evaluator(const Kernels& kernels, const Environment& environment, const TimelineData& timeline, const Registers& registers,
-            float* temporaries)
-      : kernels_(kernels), timeline_(timeline), frame_{curvesOf(timeline.module()), &environment, registers, temporaries, 0} {}
+  Evaluator(const Kernels& kernels, const Environment& environment, const TimelineData& timeline,
+            const Registers& registers, float* temporaries)
+      : kernels_(kernels),
+        timeline_(timeline),
+        frame_{curvesOf(timeline.module()), &environment, registers, temporaries, 0} {}
 
   [[nodiscard]] const Frame& frame() const { return frame_; }
 

@@ -84,7 +84,9 @@ struct Registers {
   std::size_t split = format::kNone;
   float* rest = nullptr;
 
-  float& operator[](std::size_t index) const { return index < split ? first[index * stride] : rest[(index - split) * stride]; }
+  float& operator[](std::size_t index) const {
+    return index < split ? first[index * stride] : rest[(index - split) * stride];
+  }
 };
 
 /// The numbers of one playback, or of a column of them.

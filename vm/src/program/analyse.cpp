@@ -42,8 +42,6 @@ FirstTouch firstTouchOf(const format::Timeline& code, std::uint32_t track) {
   }
 }
 
-bool isTemporary(format::Slot slot) { return slot.space() == format::Slot::Space::kTemporary; }
-
 std::vector<Landing> landingsOf(const format::Timeline& code) {
   std::vector<Landing> landings;
   for (const format::Track& track : code.tracks) {

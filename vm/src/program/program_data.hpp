@@ -17,6 +17,8 @@ namespace tween::detail {
 /// An order that comes after every statement's: where beginnings stand in an instant.
 inline constexpr std::uint32_t kLastOrder = 0xFFFFFFFF;
 
+inline bool isTemporary(format::Slot slot) { return slot.space() == format::Slot::Space::kTemporary; }
+
 /// When a track is first touched, and so read.
 struct FirstTouch {
   Flicks time = 0;

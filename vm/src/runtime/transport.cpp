@@ -260,8 +260,7 @@ Result<> Transport::setRate(Clock clock, double rate) {
     for (const auto& table : stage_.tables.all()) {
       for (const Page& page : table->hasClocks ? table->pages() : std::span<Page>()) {
         forEachLane(page.used, [&](std::size_t lane) {
-          if (stage_.clocks.descendsFrom(page.columns->clock[lane], id))
-            visit(stage_.playbacks[page.cold->slot[lane]]);
+          if (stage_.clocks.descendsFrom(page.columns->clock[lane], id)) visit(stage_.playbacks[page.cold->slot[lane]]);
         });
       }
     }

@@ -46,14 +46,45 @@ std::vector<BlockPlan::Stretch> gapsOf(std::span<const format::Instruction> inst
 void noteRegisters(const format::Timeline& code, const format::Block& root, const BlockPlan::Step& step,
                    BlockPlan& plan) {
   const auto note = [&](format::Slot slot) {
-    if (slot.space() == format::Slot::Space::kRegister) plan.registers = std::max(plan.registers, slot.index() + std::size_t{1});
+    if (slot.space() == format::Slot::Space::kRegister)
+      plan.registers = std::max(plan.registers, slot.index() + std::size_t{1});
   };
   for (const format::Range range : {root.code, step.instruction->code}) {
-    for (const format::Operation& it : format::slice(code.code, step.needsCode ? range : format::Range{})) {
+    for (const format::Operation& it :
+         format::slice(code.code, step.operands[BlockPlan::kAnyCycle].needRootCode ? range : format::Range{})) {
       std::for_each_n(it.inputs.begin(), describe(it.op).count, note);
     }
   }
   std::for_each_n(code.operands.begin() + step.instruction->operands, 2 * step.instruction->width, note);
+}
+
+/// What a slot comes to in the first cycle or in the others, as far as that takes no arithmetic.
+format::Slot chosenIn(BlockPlan::Cycles cycles, std::span<const format::Operation> rootCode, format::Slot slot) {
+  const auto makerOf = [&](format::Slot it, format::Operator op) {
+    const bool matches = isTemporary(it) && it.index() < rootCode.size() && rootCode[it.index()].op == op;
+    return matches ? &rootCode[it.index()] : nullptr;
+  };
+  while (const format::Operation* choice = makerOf(slot, format::Operator::kIfZero)) {
+    if (makerOf(choice->inputs[0], format::Operator::kCycle) == nullptr) break;
+    slot = choice->inputs[cycles == BlockPlan::kFirstCycle ? 1 : 2];
+  }
+  return slot;
+}
+
+BlockPlan::Operands operandsOf(const TimelineData& timeline, const format::Block& root,
+                               const format::Instruction& instruction, BlockPlan::Cycles cycles) {
+  const format::Timeline& code = *timeline.code;
+  if (timeline.needsCode[static_cast<std::size_t>(&instruction - code.instructions.data())] == 0) return {};
+  if (cycles == BlockPlan::kAnyCycle || instruction.opcode == format::Opcode::kPath) return {{}, true, true};
+  BlockPlan::Operands operands;
+  for (std::size_t i = 0; i < operandCount(instruction); ++i) {
+    const format::Slot slot =
+        chosenIn(cycles, format::slice(code.code, root.code), code.operands[instruction.operands + i]);
+    operands.slots.push_back(slot);
+    operands.needRootCode |= isTemporary(slot);
+    operands.needOwnCode |= isTemporary(slot) && slot.index() >= root.code.count;
+  }
+  return operands;
 }
 
 bool planTrack(const format::Timeline& code, const format::Track& track, BlockPlan& plan) {
@@ -67,12 +98,20 @@ bool planTrack(const format::Timeline& code, const format::Track& track, BlockPl
     const std::size_t timing = placeOf(plan.timings, {span, it.ease});
     if (plan.timings.size() > BlockPlan::kMaxTimings) return false;
     const format::Curve& curve = plan.timeline->module().curves[it.ease];
+    const auto hasSameCode = [&](const format::Instruction& other) {
+      return std::ranges::equal(format::slice(code.code, it.code), format::slice(code.code, other.code),
+                                [](const auto& a, const auto& b) { return a.op == b.op && a.inputs == b.inputs; });
+    };
     planned.steps.push_back(
         {.instruction = &it,
          .blend = blendOf(*plan.timeline, track, it, {}),
          .span = static_cast<std::uint8_t>(span),
          .timing = static_cast<std::uint8_t>(timing),
-         .needsCode = plan.timeline->needsCode[static_cast<std::size_t>(&it - code.instructions.data())] != 0,
+         .operands = {operandsOf(*plan.timeline, root, it, BlockPlan::kAnyCycle),
+                      operandsOf(*plan.timeline, root, it, BlockPlan::kFirstCycle),
+                      operandsOf(*plan.timeline, root, it, BlockPlan::kLaterCycles)},
+         .code = static_cast<std::size_t>(std::find_if(instructions.begin(), instructions.end(), hasSameCode) -
+                                          instructions.begin()),
          .isEased = it.length > 0 && (curve.kind != format::CurveKind::kNamed || curve.a != 0),
          .isPlain =
              it.opcode != format::Opcode::kExtern && it.parts == format::kAllParts && it.width == planned.width});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -27,13 +28,24 @@ struct BlockPlan {
 
     friend bool operator==(const Timing&, const Timing&) = default;
   };
+  /// Which cycles a page's playbacks are in. Most code just chooses between the first and the others.
+  enum Cycles : std::uint8_t { kAnyCycle, kFirstCycle, kLaterCycles };
+  struct Operands {
+    /// With that choice made. Empty for the instruction's own.
+    std::vector<format::Slot> slots;
+    bool needRootCode = false;
+    bool needOwnCode = false;
+  };
   struct Step {
     const format::Instruction* instruction = nullptr;
     /// Without an interpolator.
     Blend blend;
     std::uint8_t span = 0;
     std::uint8_t timing = 0;
-    bool needsCode = false;
+    /// By Cycles.
+    std::array<Operands, 3> operands;
+    /// Steps of a track that have the same number have the same code.
+    std::size_t code = 0;
     /// Its weights are not just its fractions.
     bool isEased = false;
     /// It gives the track's fields in order, and not through the host's interpolator.

@@ -31,11 +31,8 @@ class Block {
         page_(page),
         plan_(*table.plan()),
         code_(*plan_.timeline->code),
-        frame_{curvesOf(plan_.timeline->module()),
-               &context.environment,
-               table.registers(page, 0),
-               temporaries_[0].lanes,
-               time_.lanes} {}
+        frame_{curvesOf(plan_.timeline->module()), &context.environment, table.registers(page, 0),
+               temporaries_[0].lanes, time_.lanes} {}
 
   HWY_INLINE void run(Lookahead& ahead) {
     ahead.step();
@@ -68,6 +65,8 @@ class Block {
     const Doubles reciprocal = splat(plan_.frequency);
     const std::size_t lanes = time_.lanes;
     auto atTurn = turn < splat(0.0);
+    Doubles lowest = splat(1.0);
+    Doubles highest = splat(0.0);
     forEachVector<kDoubleLanes>(lanes, [&](std::size_t i) HWY_ATTR {
       // The estimate is never a whole trip out, so the nearest whole number is the trip or the one after it.
       const Doubles local = load(time_.local + i);
@@ -80,10 +79,18 @@ class Block {
         store(hn::Min(inTrip, period - inTrip), mirrored_ + i);
         atTurn = hn::Or(atTurn, inTrip == turn);
       } else {
-        store(nearest - hn::IfThenElseZero(isBefore, splat(1.0)), cycles_ + i);
+        const Doubles cycle = nearest - hn::IfThenElseZero(isBefore, splat(1.0));
+        store(cycle, cycles_ + i);
+        lowest = hn::Min(lowest, cycle);
+        highest = hn::Max(highest, cycle);
       }
     });
     if (!hn::AllFalse(DoubleTag(), atTurn)) leaveOutStillAtTurn();
+    if (hn::AllTrue(DoubleTag(), hn::And(lowest >= splat(0.0), highest == splat(0.0)))) {
+      cycleKind_ = BlockPlan::kFirstCycle;
+    } else if (hn::AllTrue(DoubleTag(), lowest > splat(0.0))) {
+      cycleKind_ = BlockPlan::kLaterCycles;
+    }
   }
 
   /// The very turn of a pingPong is in no statement, so standing there touches none.
@@ -206,6 +213,7 @@ class Block {
 
     // From the last instruction back, each takes the lanes that have got to it.
     bool isBlank = true;
+    std::size_t ranCode = format::kNone;
     Lanes rest = touched & ~early;
     for (const BlockPlan::Step* end = last + 1; end != first && (rest != 0 || isBlank); --end) {
       const BlockPlan::Step* const step = end - 1;
@@ -213,15 +221,18 @@ class Block {
       if (own == 0 && (step != last || early == 0)) continue;
       rest &= ~own;
       const format::Instruction& instruction = *step->instruction;
-      if (step->needsCode) {
-        runRoot();
+      const BlockPlan::Operands& operands =
+          step->operands[wrapped != 0 && step == last ? BlockPlan::kAnyCycle : cycleKind_];
+      if (operands.needRootCode) runRoot();
+      if (operands.needOwnCode && std::exchange(ranCode, step->code) != step->code)
         runCode(instruction.code, track.root->code.count, nullptr);
-      }
+      Blend blend = step->blend;
+      if (!operands.slots.empty()) blend.operands = operands.slots.data();
       const Lanes chosen = std::exchange(isBlank, false) ? kAllLanes : own;
       if (step->isPlain) {
-        context_.kernels.blend(frame_, step->blend, weights(*step), chosen, parts);
+        context_.kernels.blend(frame_, blend, weights(*step), chosen, parts);
       } else {
-        blendOddly(track, *step, own, chosen, parts);
+        blendOddly(track, *step, blend, own, chosen, parts);
       }
       for (std::size_t i = 0; wrapped != 0 && step == last && i < track.width; ++i)
         copySlot(wrapped, step->blend.operands[instruction.width + partFor(instruction, i)], parts[i].lanes);
@@ -232,15 +243,15 @@ class Block {
       copySlot(early & ~wrapped, code_.operands[track.root->entry + i], parts[i].lanes);
   }
 
-  HWY_NOINLINE void blendOddly(const BlockPlan::Track& track, const BlockPlan::Step& step, Lanes own, Lanes chosen,
-                               Column* parts) {
+  HWY_NOINLINE void blendOddly(const BlockPlan::Track& track, const BlockPlan::Step& step, Blend blend, Lanes own,
+                               Lanes chosen, Column* parts) {
     const format::Instruction& instruction = *step.instruction;
     // The host's interpolator is not to be asked about lanes that hold no playback.
     Column ownWeights{};
     copyLanes(own, weights(step), ownWeights.lanes, time_.lanes);
     Column whole[4];
-    context_.kernels.blend(frame_, blendOf(*plan_.timeline, *track.track, instruction, context_.environment),
-                           ownWeights.lanes, kAllLanes, whole);
+    blend.interpolator = blendOf(*plan_.timeline, *track.track, instruction, context_.environment).interpolator;
+    context_.kernels.blend(frame_, blend, ownWeights.lanes, kAllLanes, whole);
     for (std::size_t i = 0; i < track.width; ++i)
       copyLanes(chosen, whole[partFor(instruction, i)].lanes, parts[i].lanes, time_.lanes);
   }
@@ -260,6 +271,7 @@ class Block {
   Column temporaries_[BlockPlan::kMaxTemporaries];
   Lanes begun_[BlockPlan::kMaxTimings];
   std::uint32_t eased_ = 0;
+  BlockPlan::Cycles cycleKind_ = BlockPlan::kAnyCycle;
 
   const PageContext& context_;
   const Table& table_;

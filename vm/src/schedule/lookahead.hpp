@@ -9,8 +9,8 @@
 
 namespace tween::detail {
 
-/// While a page is worked on, fetches the next page and the components that this one will write into the cache. That is
-/// done a little at a time, since too many requests at once would stall the processor.
+/// While a page is worked on, fetches the components that the next will write, and the columns of the one after that.
+/// It is done a little at a time, since too many requests at once would stall the processor.
 class Lookahead {
  public:
   /// `step` will be called about this many times for each page.
@@ -21,19 +21,22 @@ class Lookahead {
         steps_(steps) {
     const TrackLink& first = table.shape().tracks[0].target;
     array_ = first.run.component->array();
+    if (array_ != nullptr && table.count() * array_->stride < kCachedBytes) array_ = nullptr;
     entity_ = first.entity;
     offset_ = first.run.fields[0]->offset;
   }
 
-  /// `next` may be null.
-  void aimAt(const Page& page, const Page* next) {
-    const auto begin = reinterpret_cast<std::uintptr_t>(next != nullptr ? next->columns : nullptr);
-    page_ = {begin, begin + (next != nullptr ? pageBytes_ : 0), pageShare_};
-    components_ = {};
+  /// For the first of these pages.
+  void aimAt(std::span<const Page> pages) {
+    page_ = components_ = {};
     scattered_ = {};
-    if (array_ == nullptr || table_.count() * array_->stride < kCachedBytes) return;
+    if (pages.size() > 2 && pages[2].evaluated() != 0) {
+      const auto begin = reinterpret_cast<std::uintptr_t>(pages[2].columns);
+      page_ = {begin, begin + pageBytes_, pageShare_};
+    }
+    if (array_ == nullptr || pages.size() < 2 || pages[1].evaluated() == 0) return;
 
-    const std::span<const Entity> entities(table_.entities(page.columns, entity_), table_.stride());
+    const std::span<const Entity> entities(table_.entities(pages[1].columns, entity_), table_.stride());
     const std::size_t bytes = entities.size() * array_->stride;
     if (entities.back() - entities[0] + 1 == entities.size() && array_->stride <= 64) {
       components_ = {addressOf(entities[0]), addressOf(entities[0]) + bytes, bytes / steps_ + 1};
@@ -52,9 +55,9 @@ class Lookahead {
   }
 
  private:
-  /// More would push this page out of the cache.
+  /// Of a page: a longer one is read in runs that the processor foresees by itself.
   static constexpr std::size_t kMostBytes = 32 << 10;
-  /// Fewer are taken to be in it.
+  /// Components that take up less are likely to be in the cache.
   static constexpr std::size_t kCachedBytes = 256 << 10;
 
   struct Stretch {
@@ -73,7 +76,7 @@ class Lookahead {
 
   // Addresses are numbers here, since an entity may lie beyond its array. Fetching from anywhere is harmless.
   static void fetch(std::uintptr_t address) {
-    prefetch(reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
+    prefetchFar(reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
   }
   [[nodiscard]] std::uintptr_t addressOf(Entity entity) const {
     return reinterpret_cast<std::uintptr_t>(array_->data) + static_cast<std::uintptr_t>(entity) * array_->stride;

@@ -113,7 +113,7 @@ HWY_INLINE void forEachActivePage(const Table& table, std::span<Page> pages, std
   Lookahead ahead(table, steps);
   for (std::size_t i = 0; i < pages.size(); ++i) {
     if (pages[i].evaluated() == 0) continue;
-    ahead.aimAt(pages[i], i + 1 < pages.size() && pages[i + 1].evaluated() != 0 ? &pages[i + 1] : nullptr);
+    ahead.aimAt(pages.subspan(i));
     run(pages[i], ahead);
   }
 }

@@ -7,9 +7,19 @@ namespace tween::detail {
 
 HWY_INLINE void prefetch(const void* address) {
   hwy::Prefetch(static_cast<const char*>(address));
-#if defined(__GNUC__) && !defined(__clang__)
+#ifdef __GNUC__
   // GCC takes a function that only prefetches to have no effect, and drops the calls of it.
   asm volatile("");
+#endif
+}
+
+/// As far as the second level of the cache, which can have several times as many requests under way as the first.
+HWY_INLINE void prefetchFar(const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address, 0, 2);
+  asm volatile("");
+#else
+  prefetch(address);
 #endif
 }
 

@@ -130,7 +130,8 @@ class Table {
     return at<Entity>(page, sizeof(TimeColumns)) + entity * stride_;
   }
   [[nodiscard]] Registers registers(const Page& page, std::size_t lane) const {
-    return {at<float>(page.columns, registersAt_) + lane, stride_, hotRegisters_, at<float>(page.cold, sizeof(ColdColumns)) + lane};
+    return {at<float>(page.columns, registersAt_) + lane, stride_, hotRegisters_,
+            at<float>(page.cold, sizeof(ColdColumns)) + lane};
   }
   /// The lanes whose entity of this number has died.
   [[nodiscard]] Lanes& gone(TimeColumns* page, std::size_t entity) const { return at<Lanes>(page, goneAt_)[entity]; }
@@ -144,7 +145,13 @@ class Table {
     double* window = at<double>(page, rowsAt_[track]);
     auto* next = at<const Segment*>(page, rowsAt_[track] + 2 * stride_ * sizeof(double));
     float* rest = at<float>(page, rowsAt_[track] + 3 * stride_ * sizeof(double));
-    return {window, window + stride_, next, rest, rest + stride_, rest + 2 * stride_, rest + (2 + shape_.tracks[track].numbers()) * stride_};
+    return {window,
+            window + stride_,
+            next,
+            rest,
+            rest + stride_,
+            rest + 2 * stride_,
+            rest + (2 + shape_.tracks[track].numbers()) * stride_};
   }
   [[nodiscard]] std::size_t hotBytes() const { return hotBytes_; }
 
