@@ -12,6 +12,7 @@
 #include "spelling.hpp"
 #include "syntax/parser.hpp"
 #include "syntax/unicode.hpp"
+#include "tween/diagnose.hpp"
 #include "tween/text.hpp"
 
 namespace tween {

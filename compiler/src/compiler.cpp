@@ -4,6 +4,7 @@
 #include "encode/module_writer.hpp"
 #include "flatten/flatten.hpp"
 #include "syntax/unicode.hpp"
+#include "tween/diagnose.hpp"
 #include "tween/text.hpp"
 
 namespace tween {

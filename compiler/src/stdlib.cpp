@@ -2,8 +2,6 @@
 
 #include <array>
 
-#include "tween/compiler.hpp"
-
 namespace tween {
 namespace {
 
@@ -13,6 +11,7 @@ struct StandardFile {
 };
 
 #include "stdlib_files.inc"
+#include "tween/text.hpp"
 
 }  // namespace
 

@@ -6,6 +6,7 @@
 #include "check/expression.hpp"
 #include "encode/module_writer.hpp"
 #include "syntax/parser.hpp"
+#include "tween/diagnose.hpp"
 
 namespace tween {
 

@@ -2,7 +2,7 @@ if(NOT TARGET tween_compiler)
   return()
 endif()
 
-tween_add_test(compiler LIBRARIES tween_compiler SOURCES
+tween_add_test(compiler LIBRARIES tween_tooling SOURCES
   builder_test.cpp
   curves_test.cpp
   diagnostics_test.cpp

@@ -1,6 +1,7 @@
 #include "tween/value_parser.hpp"
 
 #include "support.hpp"
+#include "tween/diagnose.hpp"
 
 namespace tween::test {
 namespace {

@@ -1,6 +1,6 @@
-if(NOT TARGET tween_editor)
+if(NOT TARGET tween_tooling)
   return()
 endif()
 
-tween_add_test(editor SOURCES format_test.cpp symbols_test.cpp LIBRARIES tween_editor)
+tween_add_test(editor SOURCES format_test.cpp symbols_test.cpp LIBRARIES tween_tooling)
 tween_add_script_tests(editor test_fmt.py)

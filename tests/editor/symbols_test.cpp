@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "tween/editor.hpp"
+#include "tween/text.hpp"
 
 namespace {
 

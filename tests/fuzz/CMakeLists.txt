@@ -9,7 +9,7 @@ tween_target_defaults(tween_fuzz)
 # Altered bytes get past the checksum only in an envelope that the VM's own code has sealed.
 target_include_directories(tween_fuzz PRIVATE ${PROJECT_SOURCE_DIR}/vm/src)
 target_compile_definitions(tween_fuzz PRIVATE TWEEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(tween_fuzz PUBLIC tween_editor tweenc_scene)
+target_link_libraries(tween_fuzz PUBLIC tween_tooling tweenc_scene)
 
 if(NOT MSVC AND NOT TWEEN_BUILD_FUZZERS)
   target_compile_options(tween_fuzz PRIVATE -O0)

@@ -10,7 +10,7 @@ add_library(tweenc_support STATIC
   src/support/terminal.cpp)
 tween_target_defaults(tweenc_support)
 target_include_directories(tweenc_support PUBLIC src)
-target_link_libraries(tweenc_support PUBLIC tween::compiler tween::vm PRIVATE spdlog::spdlog)
+target_link_libraries(tweenc_support PUBLIC tween_tooling PRIVATE spdlog::spdlog)
 target_compile_definitions(tweenc_support PRIVATE $<$<BOOL:${MSVC}>:_CRT_SECURE_NO_WARNINGS>)
 
 # Scenes: their parser, and the host that plays them on the VM.
@@ -72,5 +72,5 @@ add_executable(tweenc
   src/main.cpp)
 add_executable(tween::tweenc ALIAS tweenc)
 tween_target_defaults(tweenc)
-target_link_libraries(tweenc PRIVATE tweenc_simulation tweenc_gltf tweenc_lsp tween_editor CLI11::CLI11)
+target_link_libraries(tweenc PRIVATE tweenc_simulation tweenc_gltf tweenc_lsp CLI11::CLI11)
 set_property(SOURCE src/main.cpp PROPERTY COMPILE_DEFINITIONS TWEEN_VERSION="${PROJECT_VERSION}")

@@ -15,8 +15,8 @@ namespace tween {
 struct CompileOptions {
   /// In UTF-8. Names the text in diagnostics, and imports are found relative to it. It does not affect the bytecode.
   std::string path = "<source>";
-  /// Gives the bytes of an imported file, for sources that are not on disk; by default, readSource. It gets the import
-  /// joined to the importer's folder, in UTF-8 with `/`, and is not asked for the standard library.
+  /// Gives the bytes of an imported file, for sources that are not on disk. It gets the import joined to the importer's
+  /// folder, in UTF-8 with `/`, and is not asked for the standard library.
   std::function<Result<std::string>(const std::string& path)> readImport{};
 };
 
@@ -32,15 +32,11 @@ struct Compilation {
   explicit operator bool() const { return ok(); }
 };
 
-/// Compiles a file's bytes, in any encoding that decodeText takes. The same source gives the same bytecode. Any thread
-/// may call this.
+/// Compiles a file's bytes: UTF-8, or UTF-16 with a byte order mark. The same source gives the same bytecode. Any
+/// thread may call this.
 Compilation compile(std::string_view source, const CompileOptions& options = {});
 
 /// Reads the file and compiles it; `options.path` is not used. A file that cannot be read gives a diagnostic.
 Compilation compileFile(const std::filesystem::path& path, const CompileOptions& options = {});
-
-/// The text of a file of the standard library, named as it is imported ("std/ui"), or of "prelude". Empty if there is
-/// no such file.
-std::string_view standardSource(std::string_view name);
 
 }  // namespace tween

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace tween {
@@ -40,22 +37,12 @@ struct Diagnostic {
   std::vector<Note> notes;
 };
 
-/// `FILE:LINE:COLUMN: error: MESSAGE`, the line, carets with the fix, and the notes. Ends with a line end. `color` adds
-/// a terminal's escape codes.
-std::string render(const Diagnostic& diagnostic, bool color = false);
-
-/// One line of decoded text, without its line end, for those who read a format of their own.
-struct SourceLine {
-  std::string_view file;
-  std::uint32_t number = 1;
-  std::string_view text;
+struct RenderOptions {
+  /// Add a terminal's escape codes.
+  bool color = false;
 };
 
-/// An error about `size` bytes of the line, from the byte `offset`.
-Diagnostic errorAt(const SourceLine& line, std::size_t offset, std::size_t size, std::string message,
-                   std::string fix = {});
-
-/// The candidate that `name` is most likely a slip for, if any is close enough.
-std::optional<std::string_view> nearestName(std::string_view name, std::span<const std::string_view> candidates);
+/// `FILE:LINE:COLUMN: error: MESSAGE`, the line, carets with the fix, and the notes. Ends with a line end.
+std::string render(const Diagnostic& diagnostic, const RenderOptions& options = {});
 
 }  // namespace tween

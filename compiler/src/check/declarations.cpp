@@ -1,4 +1,5 @@
 #include "check/declarations.hpp"
+#include "tween/diagnose.hpp"
 
 #include <algorithm>
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "check/expression.hpp"
+#include "tween/diagnose.hpp"
 
 namespace tween::check {
 namespace {

@@ -9,6 +9,7 @@
 #include "check/geometry.hpp"
 #include "spelling.hpp"
 #include "syntax/unicode.hpp"
+#include "tween/diagnose.hpp"
 
 namespace tween::check {
 namespace {

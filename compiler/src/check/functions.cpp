@@ -5,6 +5,7 @@
 
 #include "check/expression.hpp"
 #include "check/geometry.hpp"
+#include "tween/diagnose.hpp"
 
 namespace tween::check {
 namespace {

@@ -1,4 +1,5 @@
 #include "check/name_table.hpp"
+#include "tween/diagnose.hpp"
 
 #include <algorithm>
 

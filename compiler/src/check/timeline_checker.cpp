@@ -1,4 +1,5 @@
 #include "check/timeline_checker.hpp"
+#include "tween/diagnose.hpp"
 
 #include <algorithm>
 #include <unordered_set>

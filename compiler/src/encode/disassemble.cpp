@@ -8,7 +8,6 @@
 #include "spelling.hpp"
 #include "syntax/source.hpp"
 #include "syntax/unicode.hpp"
-#include "tween/compiler.hpp"
 #include "tween/text.hpp"
 
 namespace tween {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "syntax/unicode.hpp"
+#include "tween/diagnose.hpp"
 
 namespace tween::syntax {
 

@@ -6,7 +6,7 @@
 
 #include "syntax/ast.hpp"
 #include "syntax/unicode.hpp"
-#include "tween/text.hpp"
+#include "tween/diagnose.hpp"
 
 namespace tween::syntax {
 namespace {

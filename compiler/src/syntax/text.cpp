@@ -75,36 +75,6 @@ Result<std::string> normalise(std::string_view bytes) {
   return text;
 }
 
-std::string codeName(char32_t code) {
-  std::string digits;
-  for (; code != 0 || digits.size() < 4; code >>= 4) digits.insert(digits.begin(), "0123456789ABCDEF"[code & 15]);
-  return "U+" + digits;
-}
-
-struct Slip {
-  std::string message;
-  std::string replacement;
-  std::string fix = "write " + replacement;
-};
-
-std::optional<Slip> slipOf(char32_t code) {
-  const std::string name = " (" + codeName(code) + ")";
-  if (code >= 0x2018 && code <= 0x201F) return Slip{"this is a curly quote" + name, "\"", "write a straight quote: \""};
-  if (code == '\'') return Slip{"a path goes in double quotes", "\""};
-  if (code == 0x2212) return Slip{"this is a Unicode minus sign" + name, "-", "write the ASCII minus: -"};
-  if (code >= 0x2010 && code <= 0x2015) {
-    return Slip{"this is a Unicode dash" + name + ", not a minus sign", "-", "write the ASCII minus: -"};
-  }
-  if (code == 0xD7) return Slip{"this is a Unicode multiplication sign" + name, "*"};
-  if (code == 0xB0) return Slip{"the degree sign is not a unit", "deg"};
-  if (code > 0xFF00 && code < 0xFF5F) {
-    return Slip{"this is a full-width character" + name, std::string(1, static_cast<char>(code - 0xFEE0))};
-  }
-  if (syntax::isInvisible(code)) return Slip{"there is an invisible character here" + name, "", "delete it"};
-  if (code == '#') return Slip{"'#' does not begin a comment", "//"};
-  return std::nullopt;
-}
-
 }  // namespace
 
 Result<std::string> readSource(const std::filesystem::path& path) {
@@ -138,17 +108,6 @@ Result<std::string> decodeText(std::string_view bytes) {
   if (!bigEndian && !bytes.starts_with("\xFF\xFE")) return normalise(bytes);
   const Result<std::string> text = fromUtf16(bytes, bigEndian);
   return text ? normalise(*text) : text;
-}
-
-std::optional<Diagnostic> explainSlip(const SourceLine& line, std::size_t offset) {
-  const Character character = characterAt(line.text, offset);
-  if (character.size == 0) return std::nullopt;
-  const bool dashes = line.text.substr(offset, 2) == "--";
-  std::optional<Slip> slip = dashes ? Slip{"'--' does not begin a comment", "//"} : slipOf(character.code);
-  if (!slip) return std::nullopt;
-  Diagnostic diagnostic = errorAt(line, offset, dashes ? 2 : character.size, slip->message, slip->fix);
-  diagnostic.replacement = slip->replacement;
-  return diagnostic;
 }
 
 }  // namespace tween

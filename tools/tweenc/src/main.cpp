@@ -8,7 +8,7 @@
 #include "support/files.hpp"
 #include "support/log.hpp"
 #include "support/terminal.hpp"
-#include "tween/diagnostic.hpp"
+#include "tween/diagnose.hpp"
 
 namespace tweenc {
 namespace {

@@ -4,4 +4,4 @@ tween_require(TinyGLTF)
 add_library(tweenc_gltf STATIC accessor.cpp clips.cpp document.cpp keys.cpp names.cpp)
 tween_target_defaults(tweenc_gltf)
 target_link_libraries(tweenc_gltf PUBLIC tweenc_support
-                      PRIVATE tween_editor TinyGLTF::TinyGLTF nlohmann_json::nlohmann_json)
+                      PRIVATE TinyGLTF::TinyGLTF nlohmann_json::nlohmann_json)

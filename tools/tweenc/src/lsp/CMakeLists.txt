@@ -2,6 +2,6 @@ tween_require(nlohmann_json)
 
 add_library(tweenc_lsp STATIC document.cpp server.cpp transport.cpp workspace.cpp)
 tween_target_defaults(tweenc_lsp)
-target_link_libraries(tweenc_lsp PRIVATE tweenc_support tween_editor nlohmann_json::nlohmann_json)
+target_link_libraries(tweenc_lsp PRIVATE tweenc_support nlohmann_json::nlohmann_json)
 target_compile_definitions(tweenc_lsp PRIVATE TWEEN_VERSION="${PROJECT_VERSION}"
                                               $<$<BOOL:${MSVC}>:_CRT_SECURE_NO_WARNINGS>)

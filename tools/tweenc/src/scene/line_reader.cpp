@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include "support/format.hpp"
-#include "tween/text.hpp"
+#include "tween/diagnose.hpp"
 
 namespace tweenc {
 namespace {

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "tween/diagnostic.hpp"
+#include "tween/diagnose.hpp"
 #include "tween/value_parser.hpp"
 
 namespace tweenc {

@@ -10,6 +10,7 @@
 #include "scene/scene.hpp"
 #include "support/failure.hpp"
 #include "support/files.hpp"
+#include "tween/diagnose.hpp"
 #include "tween/text.hpp"
 
 namespace tweenc {

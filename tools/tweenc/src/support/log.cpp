@@ -47,7 +47,7 @@ void logError(std::string_view message) { log(spdlog::level::err, message); }
 
 void logDiagnostic(const tween::Diagnostic& diagnostic) {
   if (diagnostic.severity == tween::Severity::kWarning && isQuiet()) return;
-  writeError(tween::render(diagnostic, wantsColor(Stream::kError)));
+  writeError(tween::render(diagnostic, {.color = wantsColor(Stream::kError)}));
 }
 
 void logDiagnostics(std::span<const tween::Diagnostic> diagnostics) {

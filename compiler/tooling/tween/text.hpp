@@ -2,14 +2,12 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
 
-#include "tween/diagnostic.hpp"
 #include "tween/result.hpp"
 
-// Text as people save it. The compiler does all this by itself; these are for formats that go with it, such as scenes.
+// Reading source as people save it, for the compiler and for formats that go with it, such as scenes.
 
 namespace tween {
 
@@ -24,8 +22,8 @@ Result<std::string> readSource(const std::filesystem::path& path);
 /// and column. Fails past kMaxSourceBytes, and on what is not text.
 Result<std::string> decodeText(std::string_view bytes);
 
-/// The error for what stands at the byte `offset`, if it is a known slip: a curly quote, a Unicode minus or dash, `#`
-/// or `--` as a comment, an invisible character.
-std::optional<Diagnostic> explainSlip(const SourceLine& line, std::size_t offset);
+/// The text of a file of the standard library, named as it is imported ("std/ui"), or of "prelude". Empty if there is
+/// no such file.
+std::string_view standardSource(std::string_view name);
 
 }  // namespace tween

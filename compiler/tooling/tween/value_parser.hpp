@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "tween/diagnostic.hpp"
+#include "tween/diagnose.hpp"
 #include "tween/program.hpp"
 #include "tween/value.hpp"
 
@@ -29,7 +29,7 @@ struct ParsedArgument {
   std::string entity;
 };
 
-/// Reads values written as in the language, for consoles, scenes and command lines. They may use the constants and
+/// Reads values written as in the language, for scenes and command lines. They may use the constants and
 /// eases of the program's source. Each call begins at a byte of the line, skips spaces, and reads as much as it can.
 class ValueParser {
  public:

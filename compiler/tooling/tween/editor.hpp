@@ -9,8 +9,8 @@
 #include "tween/compiler.hpp"
 #include "tween/diagnostic.hpp"
 
-// What tweenc's tools for writing source need of the compiler's front end. It is not installed, so it may change.
-// Every `source` is a file's bytes, as for compile.
+// What tweenc's tools for writing source need of the compiler's front end. Every `source` is a file's bytes, as for
+// compile.
 
 namespace tween::editor {
 

@@ -1,19 +1,13 @@
-#include "tween/diagnostic.hpp"
-
 #include <algorithm>
-#include <array>
 
 #include "syntax/unicode.hpp"
+#include "tween/diagnostic.hpp"
 
 namespace tween {
 namespace {
 
 using syntax::characterAt;
-using syntax::countCharacters;
 using syntax::skipCharacters;
-
-constexpr std::size_t kMaxExcerpt = 160;  // Characters.
-constexpr std::size_t kLeadIn = 60;       // Characters before the caret, where a line is cut.
 
 /// The terminal cells that a character takes, near enough to put a caret under it.
 std::size_t cellsOf(char32_t code) {
@@ -77,71 +71,16 @@ std::string renderPart(const SourceLocation& location, Style style, std::string_
   return out.append("\n");
 }
 
-constexpr std::size_t kMaxCompared = 64;
-
-/// Insertions, deletions, replacements and swaps of neighbours. Both are at most kMaxCompared long.
-std::size_t editDistance(std::string_view a, std::string_view b) {
-  std::array<std::array<std::size_t, kMaxCompared + 1>, 3> rows{};
-  for (std::size_t j = 0; j <= b.size(); ++j) rows[0][j] = j;
-  for (std::size_t i = 1; i <= a.size(); ++i) {
-    auto& row = rows[i % 3];
-    const auto& above = rows[(i - 1) % 3];
-    row[0] = i;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-        row[j] = std::min(row[j], rows[(i - 2) % 3][j - 2] + 1);
-      }
-    }
-  }
-  return rows[a.size() % 3][b.size()];
-}
-
 }  // namespace
 
-std::string render(const Diagnostic& diagnostic, bool color) {
+std::string render(const Diagnostic& diagnostic, const RenderOptions& options) {
   const Style style =
       diagnostic.severity == Severity::kError ? Style{"error: ", "\x1B[1;31m"} : Style{"warning: ", "\x1B[1;33m"};
-  std::string out = renderPart(diagnostic.location, style, diagnostic.message, diagnostic.fix, color);
+  std::string out = renderPart(diagnostic.location, style, diagnostic.message, diagnostic.fix, options.color);
   for (const Note& note : diagnostic.notes) {
-    out += renderPart(note.location, {"note: ", "\x1B[1;36m"}, note.message, {}, color);
+    out += renderPart(note.location, {"note: ", "\x1B[1;36m"}, note.message, {}, options.color);
   }
   return out;
-}
-
-Diagnostic errorAt(const SourceLine& line, std::size_t offset, std::size_t size, std::string message, std::string fix) {
-  offset = std::min(offset, line.text.size());
-  const std::size_t before = countCharacters(line.text.substr(0, offset));
-  const std::size_t skipped = before + kLeadIn > kMaxExcerpt ? before - kLeadIn : 0;
-  std::size_t begin = offset;
-  for (std::size_t kept = before - skipped; kept > 0; --begin)
-    kept -= syntax::isContinuationByte(line.text[begin - 1]) ? 0 : 1;
-
-  SourceLocation location;
-  location.file = line.file;
-  location.line = line.number;
-  location.column = static_cast<std::uint32_t>(before + 1);
-  location.length = static_cast<std::uint32_t>(countCharacters(line.text.substr(offset, size)));
-  location.excerpt = line.text.substr(begin, skipCharacters(line.text, begin, kMaxExcerpt) - begin);
-  location.excerptColumn = static_cast<std::uint32_t>(skipped + 1);
-  return {Severity::kError, std::move(location), std::move(message), std::move(fix)};
-}
-
-std::optional<std::string_view> nearestName(std::string_view name, std::span<const std::string_view> candidates) {
-  if (name.size() > kMaxCompared) return std::nullopt;
-  const std::string lower = syntax::lowerCase(name);
-  std::optional<std::string_view> best;
-  std::size_t bound = std::min<std::size_t>(name.size() / 3, 3) + 1;  // What a candidate has to beat.
-  for (const std::string_view candidate : candidates) {
-    const std::size_t gap = std::max(candidate.size(), name.size()) - std::min(candidate.size(), name.size());
-    if (gap >= bound || candidate.size() > kMaxCompared) continue;
-    const std::size_t distance = editDistance(lower, syntax::lowerCase(candidate));
-    if (distance < bound) {
-      bound = distance;
-      best = candidate;
-    }
-  }
-  return best;
 }
 
 }  // namespace tween

@@ -1,0 +1,117 @@
+#include "tween/diagnose.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "syntax/unicode.hpp"
+
+namespace tween {
+namespace {
+
+using syntax::Character;
+using syntax::characterAt;
+using syntax::countCharacters;
+using syntax::skipCharacters;
+
+constexpr std::size_t kMaxExcerpt = 160;  // Characters.
+constexpr std::size_t kLeadIn = 60;       // Characters before the caret, where a line is cut.
+
+constexpr std::size_t kMaxCompared = 64;
+
+/// Insertions, deletions, replacements and swaps of neighbours. Both are at most kMaxCompared long.
+std::size_t editDistance(std::string_view a, std::string_view b) {
+  std::array<std::array<std::size_t, kMaxCompared + 1>, 3> rows{};
+  for (std::size_t j = 0; j <= b.size(); ++j) rows[0][j] = j;
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    auto& row = rows[i % 3];
+    const auto& above = rows[(i - 1) % 3];
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        row[j] = std::min(row[j], rows[(i - 2) % 3][j - 2] + 1);
+      }
+    }
+  }
+  return rows[a.size() % 3][b.size()];
+}
+
+std::string codeName(char32_t code) {
+  std::string digits;
+  for (; code != 0 || digits.size() < 4; code >>= 4) digits.insert(digits.begin(), "0123456789ABCDEF"[code & 15]);
+  return "U+" + digits;
+}
+
+struct Slip {
+  std::string message;
+  std::string replacement;
+  std::string fix = "write " + replacement;
+};
+
+std::optional<Slip> slipOf(char32_t code) {
+  const std::string name = " (" + codeName(code) + ")";
+  if (code >= 0x2018 && code <= 0x201F) return Slip{"this is a curly quote" + name, "\"", "write a straight quote: \""};
+  if (code == '\'') return Slip{"a path goes in double quotes", "\""};
+  if (code == 0x2212) return Slip{"this is a Unicode minus sign" + name, "-", "write the ASCII minus: -"};
+  if (code >= 0x2010 && code <= 0x2015) {
+    return Slip{"this is a Unicode dash" + name + ", not a minus sign", "-", "write the ASCII minus: -"};
+  }
+  if (code == 0xD7) return Slip{"this is a Unicode multiplication sign" + name, "*"};
+  if (code == 0xB0) return Slip{"the degree sign is not a unit", "deg"};
+  if (code > 0xFF00 && code < 0xFF5F) {
+    return Slip{"this is a full-width character" + name, std::string(1, static_cast<char>(code - 0xFEE0))};
+  }
+  if (syntax::isInvisible(code)) return Slip{"there is an invisible character here" + name, "", "delete it"};
+  if (code == '#') return Slip{"'#' does not begin a comment", "//"};
+  return std::nullopt;
+}
+
+}  // namespace
+
+Diagnostic errorAt(const SourceLine& line, std::size_t offset, std::size_t size, std::string message, std::string fix) {
+  offset = std::min(offset, line.text.size());
+  const std::size_t before = countCharacters(line.text.substr(0, offset));
+  const std::size_t skipped = before + kLeadIn > kMaxExcerpt ? before - kLeadIn : 0;
+  std::size_t begin = offset;
+  for (std::size_t kept = before - skipped; kept > 0; --begin)
+    kept -= syntax::isContinuationByte(line.text[begin - 1]) ? 0 : 1;
+
+  SourceLocation location;
+  location.file = line.file;
+  location.line = line.number;
+  location.column = static_cast<std::uint32_t>(before + 1);
+  location.length = static_cast<std::uint32_t>(countCharacters(line.text.substr(offset, size)));
+  location.excerpt = line.text.substr(begin, skipCharacters(line.text, begin, kMaxExcerpt) - begin);
+  location.excerptColumn = static_cast<std::uint32_t>(skipped + 1);
+  return {Severity::kError, std::move(location), std::move(message), std::move(fix)};
+}
+
+std::optional<std::string_view> nearestName(std::string_view name, std::span<const std::string_view> candidates) {
+  if (name.size() > kMaxCompared) return std::nullopt;
+  const std::string lower = syntax::lowerCase(name);
+  std::optional<std::string_view> best;
+  std::size_t bound = std::min<std::size_t>(name.size() / 3, 3) + 1;  // What a candidate has to beat.
+  for (const std::string_view candidate : candidates) {
+    const std::size_t gap = std::max(candidate.size(), name.size()) - std::min(candidate.size(), name.size());
+    if (gap >= bound || candidate.size() > kMaxCompared) continue;
+    const std::size_t distance = editDistance(lower, syntax::lowerCase(candidate));
+    if (distance < bound) {
+      bound = distance;
+      best = candidate;
+    }
+  }
+  return best;
+}
+
+std::optional<Diagnostic> explainSlip(const SourceLine& line, std::size_t offset) {
+  const Character character = characterAt(line.text, offset);
+  if (character.size == 0) return std::nullopt;
+  const bool dashes = line.text.substr(offset, 2) == "--";
+  std::optional<Slip> slip = dashes ? Slip{"'--' does not begin a comment", "//"} : slipOf(character.code);
+  if (!slip) return std::nullopt;
+  Diagnostic diagnostic = errorAt(line, offset, dashes ? 2 : character.size, slip->message, slip->fix);
+  diagnostic.replacement = slip->replacement;
+  return diagnostic;
+}
+
+}  // namespace tween
