@@ -97,6 +97,17 @@ TEST(Limits, CyclesThatMustBeWrittenOut) {
   EXPECT_TRUE(refuses(source, {"16 million"}));
 }
 
+TEST(Limits, RepeatsWithinRepeats) {
+  // Each field's track has 0 + 1 + ... + 37 = 703 of them, at four operations each.
+  const auto nested = [](std::size_t fields) {
+    return "component C {" + repeated("f#\n", fields) + "}\ntimeline t0 {" +
+           repeated("to C.f# 1 over 0.001ms\n", fields) + "pingPong 1 }\n" +
+           repeated("timeline t@ { run t#; pingPong 1 }\n", 38);
+  };
+  EXPECT_TRUE(accepts(nested(100)));
+  EXPECT_TRUE(refuses(nested(6000), {"16 million"}));
+}
+
 TEST(Limits, LengthOfATimeline) {
   EXPECT_TRUE(accepts(inTimeline("step 8640000s")));
   EXPECT_TRUE(accepts(inTimeline("step 1s; loop 8639999")));
@@ -158,6 +169,18 @@ TEST(Limits, ErrorsAreCutShort) {
   ASSERT_EQ(compilation.diagnostics.size(), 101U);
   EXPECT_THAT(compilation.diagnostics.back().message, testing::HasSubstr("more than 100 errors"));
   EXPECT_LT(report(compile(constant(repeated("1 + ", 100'000) + "nope"))).size(), 1000U);
+}
+
+TEST(Limits, ALargeFileReportsTheErrorsThatAreQuickToFindFirst) {
+  const auto source = [](std::size_t thousands, const std::string& more) {
+    return "timeline huge { to alpha 3e38 from -3e38 over 1s }\ntimeline a {" + repeated("set alpha 1\n", 1000) +
+           "}\ntimeline t {" + repeated("run a\n", thousands) + "}\n" + more;
+  };
+  const std::string overlap = "timeline late { to alpha 1 over 1s; to alpha 0 over 1s }";
+  EXPECT_EQ(compile(source(248, overlap)).diagnostics.size(), 2U);
+  EXPECT_TRUE(refuses(source(249, overlap), {"overlap"}));
+  EXPECT_TRUE(refuses(source(249, "const c = nope"), {"'nope'"}));
+  EXPECT_TRUE(refuses(source(249, ""), {"finite"}));
 }
 
 double secondsToCompile(const std::string& source) {

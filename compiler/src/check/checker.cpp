@@ -13,6 +13,7 @@ using syntax::quote;
 /// would expand without end is refused at once.
 struct Size {
   std::uint64_t instructions = 0;
+  std::uint64_t tweens = 0;
   std::uint64_t operations = 0;
   std::uint32_t depth = 0;
   bool isKnown = false;  // False in a cycle, and past a limit.
@@ -60,10 +61,12 @@ Size measure(const Timeline& timeline, const Model& model, std::span<const Size>
   for (const Statement& statement : timeline.statements) {
     size.instructions += instructionsOf(statement);
     size.operations += operationsOf(statement, model);
+    if (std::holds_alternative<Motion>(statement.action)) size.tweens += instructionsOf(statement);
     if (const auto* run = std::get_if<Run>(&statement.action)) {
       const Size& inner = sizes[run->timeline];
       if (!inner.isKnown) return {};
       size.instructions += inner.instructions;
+      size.tweens += inner.tweens;
       size.operations += inner.operations;
       size.depth = std::max(size.depth, inner.depth + 1);
     }
@@ -82,7 +85,7 @@ Size measure(const Timeline& timeline, const Model& model, std::span<const Size>
   return size;
 }
 
-std::vector<std::uint32_t> flatteningOrder(const Model& model, syntax::Reporter& reporter) {
+std::vector<std::uint32_t> flatteningOrder(Model& model, syntax::Reporter& reporter) {
   std::vector<Dependent> items;
   for (const Timeline& timeline : model.timelines) {
     items.push_back({timeline.signature.name});
@@ -99,6 +102,7 @@ std::vector<std::uint32_t> flatteningOrder(const Model& model, syntax::Reporter&
   const std::size_t errors = reporter.errorCount();
   for (const std::uint32_t i : candidates) {
     sizes[i] = measure(model.timelines[i], model, sizes, reporter);
+    model.timelines[i].tweenCount = static_cast<std::uint32_t>(sizes[i].tweens);
     if (sizes[i].isKnown) order.push_back(i);
     total.instructions += sizes[i].instructions;
     total.operations += sizes[i].operations;

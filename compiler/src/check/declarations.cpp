@@ -19,6 +19,18 @@ std::uint32_t intern(std::string_view name, std::unordered_map<std::string_view,
   return place->second;
 }
 
+std::uint64_t hashOf(std::string_view name) { return std::hash<std::string_view>()(name); }
+
+auto isField(const format::Module& module, std::uint32_t component, std::string_view name) {
+  return [&module, component, name](std::uint32_t place) {
+    return module.fields[place].component == component && module.fields[place].name == name;
+  };
+}
+
+auto isMember(const Declaration& declaration, std::string_view name) {
+  return [&declaration, name](std::uint32_t place) { return declaration.members[place].name.text == name; };
+}
+
 struct PropertyForm {
   std::string_view name;
   std::size_t fewest;
@@ -135,12 +147,21 @@ std::uint32_t Declarations::addComponent(const syntax::Name& name, bool isExtern
 }
 
 std::uint32_t Declarations::addField(std::uint32_t component, std::string_view name, float defaultValue) {
-  std::vector<format::Field>& fields = context_.model.module.fields;
+  format::Module& module = context_.model.module;
   const auto [place, isNew] =
-      moduleFields_.emplace(std::pair(component, name), static_cast<std::uint32_t>(fields.size()));
-  if (isNew) fields.push_back({component, std::string(name)});
-  fields[place->second].defaultValue = defaultValue;
-  return place->second;
+      moduleFields_.findOrAdd(hashOf(name) + component, module.fields.size(), isField(module, component, name));
+  if (isNew) module.fields.push_back({component, std::string(name)});
+  module.fields[place].defaultValue = defaultValue;
+  return place;
+}
+
+bool Declarations::hasField(std::uint32_t component, std::string_view name) const {
+  return moduleFields_.find(hashOf(name) + component, isField(context_.model.module, component, name)).has_value();
+}
+
+std::optional<std::uint32_t> Declarations::Component::field(std::string_view name) const {
+  const std::optional<std::uint32_t> member = members.find(hashOf(name), isMember(*declaration, name));
+  return member ? std::optional(fields[*member]) : std::nullopt;
 }
 
 void Declarations::checkComponent(Component& component) {
@@ -148,13 +169,14 @@ void Declarations::checkComponent(Component& component) {
   enter(declaration.span.file);
   ExpressionChecker checker(context_.model, context_.sources, context_.reporter, *this);
   const std::uint32_t place = addComponent(declaration.name, false);
-  std::unordered_map<std::string_view, Span> firsts;
   for (const syntax::Member& member : declaration.members) {
-    const auto [first, isNew] = firsts.emplace(member.name.text, member.name.span);
-    if (!isNew) context_.reporter.error(duplicate("field", member.name, first->second));
+    const std::string_view name = member.name.text;
+    const auto [first, isNew] =
+        component.members.findOrAdd(hashOf(name), component.fields.size(), isMember(declaration, name));
+    if (!isNew) context_.reporter.error(duplicate("field", member.name, declaration.members[first].name.span));
     const std::optional<Typed> value = member.value ? checker.check(*member.value, Type::kFloat) : std::nullopt;
     const float defaultValue = value ? context_.model.terms.number(value->parts[0]).value : 0;
-    component.fields[member.name.text] = addField(place, member.name.text, defaultValue);
+    component.fields.push_back(addField(place, name, defaultValue));
   }
 }
 
@@ -172,7 +194,7 @@ std::optional<std::uint32_t> Declarations::field(const Expr& expr) {
   const std::optional<std::uint32_t> found = componentNames_.require(owner);
   if (!found) return std::nullopt;
   const Component& component = components_[*found];
-  if (const auto field = component.fields.find(expr.text); field != component.fields.end()) return field->second;
+  if (const std::optional<std::uint32_t> field = component.field(expr.text)) return field;
   if (component.declaration->broken || context_.reporter.full()) return std::nullopt;
 
   std::vector<std::string_view> candidates;
@@ -241,8 +263,7 @@ std::optional<Property> Declarations::checkExternProperty(const Declaration& dec
   const std::uint32_t component = addComponent(declaration.name, true);
   const std::uint32_t parts = partsOf(*found);
   const auto partName = [](std::size_t part) { return std::string_view("xyzw?").substr(part, 1); };
-  if (!isNew && (!moduleFields_.contains({component, partName(parts - 1)}) ||
-                 moduleFields_.contains({component, partName(parts)}))) {
+  if (!isNew && (!hasField(component, partName(parts - 1)) || hasField(component, partName(parts)))) {
     context_.reporter.error({declaration.name.span, "the extern property " + quote(declaration.name.text) +
                                                         " is already declared with another type"});
     return std::nullopt;
@@ -272,9 +293,9 @@ std::optional<std::uint32_t> Declarations::property(const Expr& expr) {
   if (expr.kind == ExprKind::kMember) {
     const std::optional<std::uint32_t> found = field(expr);
     if (!found) return std::nullopt;
-    const auto [place, isNew] = fieldProperties_.emplace(*found, static_cast<std::uint32_t>(properties.size()));
+    const auto [place, isNew] = fieldProperties_.add(*found, static_cast<std::uint32_t>(properties.size()));
     if (isNew) properties.push_back({.fields = {*found}});
-    return place->second;
+    return place;
   }
   if (const std::optional<std::uint32_t> found = propertyNames_.find(expr.name())) {
     return properties[*found].fields.empty() ? std::nullopt : found;
@@ -297,7 +318,7 @@ std::optional<std::uint32_t> Declarations::property(const Expr& expr) {
   }
   for (const Component& component : components_) {
     const syntax::Name& owner = component.declaration->name;
-    if (owner.span.file != 0 && component.fields.contains(expr.text))
+    if (owner.span.file != 0 && component.field(expr.text))
       meant = std::string(owner.text) + "." + std::string(expr.text);
   }
   context_.reporter.error(syntax::suggesting({expr.span, "there is no property called " + quote(expr.text)}, meant));

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <map>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -11,6 +11,7 @@
 #include "check/loader.hpp"
 #include "check/model.hpp"
 #include "check/name_table.hpp"
+#include "hash_index.hpp"
 
 namespace tween::check {
 
@@ -47,7 +48,10 @@ class Declarations final : public ValueNames {
  private:
   struct Component {
     const syntax::Declaration* declaration = nullptr;
-    std::unordered_map<std::string_view, std::uint32_t> fields;
+    HashIndex members{};                  // Of the declaration, by name.
+    std::vector<std::uint32_t> fields{};  // By member: its place in Module::fields.
+
+    [[nodiscard]] std::optional<std::uint32_t> field(std::string_view name) const;
   };
 
   void declare(const syntax::Declaration& declaration);
@@ -57,6 +61,7 @@ class Declarations final : public ValueNames {
   void checkComponent(Component& component);
   std::uint32_t addComponent(const syntax::Name& name, bool isExtern);
   std::uint32_t addField(std::uint32_t component, std::string_view name, float defaultValue);
+  [[nodiscard]] bool hasField(std::uint32_t component, std::string_view name) const;
   std::optional<Property> checkProperty(const syntax::Declaration& declaration);
   std::optional<Property> checkExternProperty(const syntax::Declaration& declaration);
   std::optional<std::uint32_t> field(const syntax::Expr& expr);
@@ -74,10 +79,10 @@ class Declarations final : public ValueNames {
 
   // The host knows components, fields, extern eases and events by name alone, whichever file declares them.
   std::unordered_map<std::string_view, std::uint32_t> moduleComponents_;
-  std::map<std::pair<std::uint32_t, std::string_view>, std::uint32_t> moduleFields_;
+  HashIndex moduleFields_;
   std::unordered_map<std::string_view, std::uint32_t> externEases_;
   std::unordered_map<std::string_view, std::uint32_t> events_;
-  std::unordered_map<std::uint32_t, std::uint32_t> fieldProperties_;
+  NumberMap<std::uint32_t> fieldProperties_;
   std::set<std::uint32_t> angleFields_;
 };
 

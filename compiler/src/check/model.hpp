@@ -179,6 +179,7 @@ struct Timeline {
   std::uint32_t onComplete = kNone;
   std::uint32_t onCancel = kNone;
 
+  std::uint32_t tweenCount = 0;  ///< With its runs written out.
   bool usesStart = false;
   /// False if another timeline has taken its name; it can still be run by those that see it.
   bool isVisible = true;

@@ -12,10 +12,12 @@ ModuleWriter::ModuleWriter(const check::Model& model)
 }
 
 Slot ModuleWriter::constant(float value) {
-  const auto [place, isNew] =
-      constants_.try_emplace(std::bit_cast<std::uint32_t>(value), static_cast<std::uint32_t>(module_.constants.size()));
+  const auto bits = std::bit_cast<std::uint32_t>(value);
+  const auto [place, isNew] = constants_.findOrAdd(bits, module_.constants.size(), [&](std::uint32_t other) {
+    return std::bit_cast<std::uint32_t>(module_.constants[other]) == bits;
+  });
   if (isNew) module_.constants.push_back(value);
-  return Slot::make(Slot::Space::kConstant, place->second);
+  return Slot::make(Slot::Space::kConstant, place);
 }
 
 std::uint32_t ModuleWriter::curve(format::Curve curve) {

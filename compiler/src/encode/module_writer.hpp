@@ -3,11 +3,11 @@
 #include <cstdint>
 #include <map>
 #include <tuple>
-#include <unordered_map>
 #include <vector>
 
 #include "check/model.hpp"
 #include "flatten/flatten.hpp"
+#include "hash_index.hpp"
 
 namespace tween::encode {
 
@@ -31,7 +31,7 @@ class ModuleWriter {
 
   const check::Model& model_;
   format::Module module_;
-  std::unordered_map<std::uint32_t, std::uint32_t> constants_;
+  HashIndex constants_;
   std::map<CurveKey, std::uint32_t> curves_;
   std::vector<std::uint32_t> closedCurves_;  // By EaseId.
 };

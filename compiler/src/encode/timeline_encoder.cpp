@@ -35,6 +35,12 @@ struct Users {
   }
 };
 
+/// An operation that a site runs. A site's steps are a list, in the order in which they run.
+struct Step {
+  std::uint32_t vertex = 0;
+  std::uint32_t next = kNone;
+};
+
 class TimelineEncoder {
  public:
   TimelineEncoder(flatten::FlatTimeline& flat, ModuleWriter& writer)
@@ -46,7 +52,8 @@ class TimelineEncoder {
         users_(graph_.size()),
         places_(graph_.size(), kNone),
         registers_(graph_.size(), kNone),
-        curves_(flat.curves.size(), kNone) {}
+        curves_(flat.curves.size(), kNone),
+        firstSteps_(2 * std::max(timeline_.blocks.size(), timeline_.instructions.size()) + 1, kNone) {}
 
   void run() {
     timeline_.operands.resize(flat_.operands.size());
@@ -98,7 +105,6 @@ class TimelineEncoder {
 
   /// Decides which sites run each operation that is needed, from the last one back to its inputs.
   void distribute() {
-    plan_.clear();
     while (!pending_.empty()) {
       std::pop_heap(pending_.begin(), pending_.end());
       const Node node = pending_.back();
@@ -109,11 +115,11 @@ class TimelineEncoder {
         users = {{siteOfBlock(blockAt_[vertex.level])}, 1};
       }
       for (const Site site : std::span(users.sites).first(users.count)) {
-        plan_.emplace_back(site, node.bits);
-        for (const Node input : vertex.inputs) need(input, site);
+        steps_.push_back({node.bits, firstSteps_[site]});
+        firstSteps_[site] = static_cast<std::uint32_t>(steps_.size() - 1);
+        for (const Node input : vertex.inputs.all()) need(input, site);
       }
     }
-    std::sort(plan_.begin(), plan_.end());
   }
 
   [[nodiscard]] bool isOnStack(std::uint32_t vertex) const {
@@ -122,16 +128,16 @@ class TimelineEncoder {
 
   Range emitCode(Site site) {
     const auto first = static_cast<std::uint32_t>(timeline_.code.size());
-    for (auto step = std::lower_bound(plan_.begin(), plan_.end(), std::pair(site, 0U));
-         step != plan_.end() && step->first == site; ++step) {
-      if (isOnStack(step->second)) continue;
-      const flatten::Vertex& vertex = graph_[Node{step->second, true}];
+    for (std::uint32_t step = firstSteps_[site]; step != kNone; step = steps_[step].next) {
+      const std::uint32_t place = steps_[step].vertex;
+      if (isOnStack(place)) continue;
+      const flatten::Vertex& vertex = graph_[Node{place, true}];
       format::Operation operation{vertex.op};
       for (std::size_t i = 0; i < static_cast<std::size_t>(describe(vertex.op).count); ++i)
         operation.inputs[i] = slot(vertex.inputs[i]);
       timeline_.code.push_back(operation);
-      places_[step->second] = static_cast<std::uint32_t>(stack_.size());
-      stack_.push_back(step->second);
+      places_[place] = static_cast<std::uint32_t>(stack_.size());
+      stack_.push_back(place);
     }
     const auto count = static_cast<std::uint32_t>(timeline_.code.size()) - first;
     return {count == 0 ? 0 : first, count};
@@ -210,10 +216,11 @@ class TimelineEncoder {
   std::vector<std::uint32_t> places_;     // On the stack, when it was last there.
   std::vector<std::uint32_t> registers_;  // Of those that the setup works out.
 
-  std::vector<std::uint32_t> curves_;   // By open curve.
-  std::vector<std::uint32_t> blockAt_;  // By level, in the track at hand.
-  std::vector<Node> pending_;           // A heap, with the latest on top.
-  std::vector<std::pair<Site, std::uint32_t>> plan_;
+  std::vector<std::uint32_t> curves_;      // By open curve.
+  std::vector<std::uint32_t> blockAt_;     // By level, in the track at hand.
+  std::vector<Node> pending_;              // A heap, with the latest on top.
+  std::vector<std::uint32_t> firstSteps_;  // By site.
+  std::vector<Step> steps_;
   std::vector<std::uint32_t> stack_;
   std::vector<Node> derived_;
 };

@@ -8,6 +8,7 @@
 #include "flatten/carry.hpp"
 #include "flatten/path.hpp"
 #include "flatten/track_writer.hpp"
+#include "hash_index.hpp"
 
 namespace tween::flatten {
 namespace {
@@ -15,8 +16,6 @@ namespace {
 using check::Route;
 using format::Opcode;
 using Form = check::Point::Form;
-
-std::uint64_t keyOf(std::uint32_t high, std::uint32_t low) { return std::uint64_t{high} << 32 | low; }
 
 syntax::Problem overBudget(const Schedule& schedule) {
   return {schedule.scopes[0].span, "with this timeline the file passes the limit of 16 million arithmetic operations"};
@@ -48,7 +47,7 @@ class Flattener {
         math_(graph_),
         algebra_(graph_),
         partition_(partition(schedule, model)),
-        writer_(partition_, flat_) {}
+        writer_(partition_, schedule.tweens.size(), flat_) {}
 
   FlatTimeline run() {
     const std::vector<std::uint32_t> fieldOf = sortFields();
@@ -62,7 +61,7 @@ class Flattener {
 
     writer_.finish(fieldOf);
     flattenEvents(schedule_, flat_);
-    spent_ = graph_.size();
+    spent_ = operations();
     graph_.replaceEntries(flat_.operands, kRootCycle,
                           [&](const Vertex& entry) { return entries_.at(keyOf(entry.level, entry.index())); });
     checkFinite(schedule_.scopes[0].span);
@@ -70,6 +69,7 @@ class Flattener {
     flat_.shape.groups = std::move(schedule_.groups);
     flat_.shape.labels = std::move(schedule_.labels);
     flat_.curves = std::move(schedule_.curves);
+    graph_.freeze();
     flat_.graph = std::move(graph_);
     return std::move(flat_);
   }
@@ -92,8 +92,14 @@ class Flattener {
     return fieldOf;
   }
 
+  /// Each track has its own copy of the repeats around its tweens, so the count of instructions does not bound those.
+  [[nodiscard]] std::uint64_t operations() const {
+    constexpr std::uint64_t kPerNestedRepeat = 4;
+    return graph_.size() + kPerNestedRepeat * writer_.nestedRepeats();
+  }
+
   bool isOverBudget() {
-    if (graph_.size() <= budget_) return false;
+    if (operations() <= budget_) return false;
     spent_ = budget_;
     reporter_.error(overBudget(schedule_));
     return true;
@@ -118,7 +124,7 @@ class Flattener {
   void touch(std::span<const std::uint32_t> targets, std::uint32_t innermost) {
     for (const std::uint32_t target : targets) {
       std::uint32_t origin = innermost;
-      while (origin != kNone && starts_.try_emplace(keyOf(origin, target), state_[target]).second)
+      while (origin != kNone && starts_.add(keyOf(origin, target), state_[target]).second)
         origin = schedule_.origins[origin];
     }
   }
@@ -150,7 +156,7 @@ class Flattener {
       Carry carry({level, isRoot && !scope.loops() ? kForever : scope.repeat.cycles, scope.targets, before, exits},
                   graph_, algebra_, isUnit_);
       for (std::size_t i = 0; i < scope.targets.size(); ++i)
-        entries_[keyOf(level, scope.targets[i])] = carry.entries()[i];
+        entries_.add(keyOf(level, scope.targets[i]), carry.entries()[i]);
       for (std::size_t i = 0; i < opening.size(); ++i) opening[i] = carry.inFirstCycle(opening[i], i);
       setState(scope.targets, carry.after());
       if (const std::optional<std::uint32_t> target = carry.compounded()) refuseLoop(scope, *target);
@@ -265,7 +271,10 @@ class Flattener {
   }
 
   void write(const Subject& subject, const format::Instruction& instruction, const Values& from, const Values& to) {
-    Blend blend{instruction, subject.targets};
+    Blend& blend = blend_;
+    blend.instruction = instruction;
+    blend.targets = subject.targets;
+    blend.operands.clear();
     const auto append = [&](const Nodes& point) {
       blend.operands.insert(blend.operands.end(), point.begin(), point.begin() + instruction.width);
     };
@@ -366,11 +375,12 @@ class Flattener {
   FlatTimeline flat_;
   Partition partition_;
   TrackWriter writer_;
+  Blend blend_;  // Kept for the memory of its operands.
 
   std::vector<Value> state_;  // By target.
   std::vector<bool> isUnit_;
-  std::unordered_map<std::uint64_t, Value> starts_;      // By origin and target.
-  std::unordered_map<std::uint64_t, Node> entries_;      // By level and target: what the placeholder stands for.
+  NumberMap<Value> starts_;                              // By origin and target.
+  NumberMap<Node> entries_;                              // By level and target: what the placeholder stands for.
   std::unordered_map<std::uint32_t, Span> multipliers_;  // By target: its latest `start * E`.
   std::uint32_t nextRegister_ = 0;
 };

@@ -7,6 +7,26 @@
 #include "check/terms.hpp"
 
 namespace tween::flatten {
+namespace {
+
+std::uint64_t hashOf(const Vertex& vertex) {
+  std::uint64_t hash = std::uint64_t{vertex.level} << 16 | static_cast<std::uint64_t>(vertex.kind) << 8 |
+                       static_cast<std::uint64_t>(vertex.op);
+  for (const Node input : vertex.inputs.all())
+    hash = hash * 0x9E3779B97F4A7C15 + (std::uint64_t{input.bits} << 1 | std::uint64_t{input.isVertex});
+  return hash;
+}
+
+/// A constant if all its inputs are.
+Node newestInputOf(const Vertex& vertex) {
+  Node newest;
+  for (const Node input : vertex.inputs.all()) {
+    if (input.isVertex && input.bits >= newest.bits) newest = input;
+  }
+  return newest;
+}
+
+}  // namespace
 
 Node Graph::constant(float value) {
   if (std::isfinite(value)) return {std::bit_cast<std::uint32_t>(value), false};
@@ -73,37 +93,33 @@ Node Graph::apply(Operator op, Node a, Node b, Node c) {
   if (!a.isVertex && !b.isVertex && !c.isVertex) return constant(check::fold(op, a.value(), b.value(), c.value()));
   if (const std::optional<Node> simpler = simplify(op, a, b, c)) return *simpler;
   Vertex vertex{.op = op, .inputs = {a, b, c}};
-  for (const Node input : vertex.inputs) {
+  for (const Node input : vertex.inputs.all()) {
     vertex.level = std::max(vertex.level, level(input));
     vertex.usesEntry = vertex.usesEntry || (input.isVertex && (*this)[input].usesEntry);
   }
   return intern(vertex);
 }
 
-std::size_t Graph::slotOf(const Vertex& vertex) const {
-  std::uint64_t hash = std::uint64_t{vertex.level} << 16 | static_cast<std::uint64_t>(vertex.kind) << 8 |
-                       static_cast<std::uint64_t>(vertex.op);
-  for (const Node input : vertex.inputs) {
-    hash = (hash ^ (std::uint64_t{input.bits} << 1 | std::uint64_t{input.isVertex})) * 0x9E3779B97F4A7C15;
-    hash ^= hash >> 29;
+Node Graph::intern(const Vertex& vertex) {
+  const auto isIt = [&](std::uint32_t place) { return vertices_[place] == vertex; };
+  const auto next = static_cast<std::uint32_t>(vertices_.size());
+  std::uint32_t place = 0;
+  if (const Node input = newestInputOf(vertex); input.isVertex) {
+    if (firstUsers_[input.bits] == 0) firstUsers_[input.bits] = next;
+    place = firstUsers_[input.bits];
   }
-  const std::size_t mask = table_.size() - 1;
-  auto slot = static_cast<std::size_t>(hash >> 8) & mask;
-  while (table_[slot] != 0 && vertices_[table_[slot] - 1] != vertex) slot = (slot + 1) & mask;
-  return slot;
+  if (place == 0 || (place != next && !isIt(place))) place = index_.findOrAdd(hashOf(vertex), next, isIt).first;
+  if (place == next) {
+    vertices_.push_back(vertex);
+    firstUsers_.push_back(0);
+  }
+  return {place, true};
 }
 
-Node Graph::intern(const Vertex& vertex) {
-  if (vertices_.size() * 2 >= table_.size()) {
-    table_.assign(std::max<std::size_t>(table_.size() * 4, 32), 0);
-    for (std::uint32_t i = 0; i < vertices_.size(); ++i) table_[slotOf(vertices_[i])] = i + 1;
-  }
-  std::uint32_t& place = table_[slotOf(vertex)];
-  if (place == 0) {
-    vertices_.push_back(vertex);
-    place = static_cast<std::uint32_t>(vertices_.size());
-  }
-  return {place - 1, true};
+void Graph::freeze() {
+  Graph frozen;
+  frozen.vertices_ = std::move(vertices_);
+  *this = std::move(frozen);
 }
 
 void Graph::replaceEntries(std::span<Node> nodes, Level level, const Replacement& replacement) {
@@ -126,13 +142,14 @@ void Graph::replaceEntries(std::span<Node> nodes, Level level, const Replacement
     if (resolve(root)) continue;
     while (!pending.empty()) {
       const Node node = pending.back();
-      Vertex vertex = (*this)[node];
-      if (vertex.kind == Vertex::Kind::kEntry) vertex.inputs = {replacement(vertex)};
+      const Vertex vertex = (*this)[node];
+      std::array<Node, 3> inputs = vertex.inputs.all();
+      if (vertex.kind == Vertex::Kind::kEntry) inputs = {replacement(vertex)};
       bool isReady = true;
-      for (Node& input : vertex.inputs) isReady = resolve(input) && isReady;
+      for (Node& input : inputs) isReady = resolve(input) && isReady;
       if (!isReady) continue;
 
-      const auto [a, b, c] = vertex.inputs;
+      const auto [a, b, c] = inputs;
       Node result = a;
       if (vertex.kind == Vertex::Kind::kOperation) {
         result = vertex.op == Operator::kCycleAngle ? cycleAngle(vertex.level, a) : apply(vertex.op, a, b, c);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "format/opcodes.hpp"
+#include "hash_index.hpp"
 
 namespace tween::flatten {
 
@@ -30,6 +31,21 @@ inline constexpr Level kAtPlay = 0;     ///< Constants and arguments.
 inline constexpr Level kWhenRead = 1;   ///< First values and tracked targets.
 inline constexpr Level kRootCycle = 2;  ///< In each cycle of the timeline itself.
 
+/// Three nodes in less room than an array of them, because a graph can have tens of millions of vertices.
+class Inputs {
+ public:
+  Inputs(Node a = {}, Node b = {}, Node c = {})
+      : bits_{a.bits, b.bits, c.bits}, isVertex_{a.isVertex, b.isVertex, c.isVertex} {}
+
+  Node operator[](std::size_t i) const { return {bits_[i], isVertex_[i]}; }
+  [[nodiscard]] std::array<Node, 3> all() const { return {(*this)[0], (*this)[1], (*this)[2]}; }
+  friend bool operator==(const Inputs&, const Inputs&) = default;
+
+ private:
+  std::array<std::uint32_t, 3> bits_;
+  std::array<bool, 3> isVertex_;
+};
+
 struct Vertex {
   enum class Kind : std::uint8_t {
     kOperation,
@@ -41,7 +57,7 @@ struct Vertex {
   format::Operator op = format::Operator::kAdd;
   bool usesEntry = false;
   Level level = kAtPlay;
-  std::array<Node, 3> inputs{};
+  Inputs inputs{};
 
   /// Of a register, its number; of an entry, the field.
   [[nodiscard]] std::uint32_t index() const { return inputs[0].bits; }
@@ -73,6 +89,8 @@ class Graph {
   [[nodiscard]] std::size_t size() const { return vertices_.size(); }
   /// Whether a constant that is not finite has been made since the last call.
   bool takeOverflow();
+  /// Frees what only making nodes needs. From here on the graph may only be read.
+  void freeze();
 
  private:
   struct Rewrite {
@@ -83,11 +101,13 @@ class Graph {
   [[nodiscard]] bool isOperation(Node node, Operator op) const { return isOperation(node) && (*this)[node].op == op; }
   [[nodiscard]] std::optional<Node> simplify(Operator op, Node a, Node b, Node c) const;
   Node intern(const Vertex& vertex);
-  [[nodiscard]] std::size_t slotOf(const Vertex& vertex) const;
 
   std::vector<Vertex> vertices_;
-  std::vector<std::uint32_t> table_;  // Open addressing: 1 + the place of a vertex, or 0.
-  std::vector<Rewrite> rewrites_;     // By vertex.
+  // Most vertices are the only user of their newest input. Finding those through that input, which is still in the
+  // cache, leaves just the others to the index.
+  std::vector<std::uint32_t> firstUsers_;  // By vertex: the first whose newest input it is, or 0.
+  HashIndex index_;
+  std::vector<Rewrite> rewrites_;  // By vertex.
   std::uint32_t pass_ = 0;
   bool overflowed_ = false;
 };

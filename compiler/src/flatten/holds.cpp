@@ -4,6 +4,7 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "flatten/sort.hpp"
 #include "spelling.hpp"
 
 namespace tween::flatten {
@@ -64,7 +65,7 @@ std::unordered_map<std::uint32_t, Course> coursesOf(std::span<const Cue> cues, c
 
 std::vector<std::uint32_t> checkHolds(std::vector<Hold> holds, const OverlapHandler& onOverlap) {
   // At one time a jump sorts first, so it meets only the holds that it lies strictly inside.
-  std::sort(holds.begin(), holds.end(), [](const Hold& a, const Hold& b) {
+  sortIfNeeded(holds, [](const Hold& a, const Hold& b) {
     return std::tie(a.target, a.begin, a.end, a.statement) < std::tie(b.target, b.begin, b.end, b.statement);
   });
   std::vector<std::uint32_t> targets;

@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "flatten/schedule.hpp"
+#include "flatten/sort.hpp"
 
 namespace tween::flatten {
 namespace {
@@ -62,7 +63,7 @@ class Peeler {
         add(edges_[cue.index].last, cue.begin + cue.length, Jump::Kind::kEndsRepeat);
       }
     }
-    std::sort(jumps.begin(), jumps.end(), [](const Jump& a, const Jump& b) {
+    sortIfNeeded(jumps, [](const Jump& a, const Jump& b) {
       return std::tie(a.target, a.time, a.cue) < std::tie(b.target, b.time, b.cue);
     });
     return jumps;
@@ -174,7 +175,7 @@ std::uint32_t number(std::vector<Scope>& scopes, std::uint32_t index, std::uint3
     cue.order = ++order;
     if (cue.kind == Cue::Kind::kRepeat) order = number(scopes, cue.index, order);
   }
-  std::sort(scope.cues.begin(), scope.cues.end(), [](const Cue& a, const Cue& b) {
+  sortIfNeeded(scope.cues, [](const Cue& a, const Cue& b) {
     return std::tuple(a.begin, a.length != 0, a.order) < std::tuple(b.begin, b.length != 0, b.order);
   });
   return scope.endOrder = order + 1;

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 #include <utility>
 
 #include "flatten/frame.hpp"
 #include "flatten/holds.hpp"
+#include "hash_index.hpp"
 #include "spelling.hpp"
 
 namespace tween::flatten {
@@ -56,6 +56,8 @@ class Scheduler {
     const Span span = timeline.ending.span.empty() ? timeline.span : timeline.ending.span;
     result_.scopes.push_back({.span = span, .origin = frame.origin()});
     result_.groups.push_back(0);
+    result_.tweens.reserve(timeline.tweenCount);
+    result_.points.reserve(timeline.tweenCount);
 
     const std::int64_t cycles = ownCycles(frame).value_or(1);
     Body body = expand(frame);
@@ -192,10 +194,9 @@ class Scheduler {
   }
 
   std::uint32_t targetOf(std::uint32_t entity, std::uint32_t field) {
-    const auto [place, isNew] =
-        targets_.try_emplace(std::uint64_t{entity} << 32 | field, static_cast<std::uint32_t>(result_.targets.size()));
+    const auto [place, isNew] = targets_.add(keyOf(entity, field), static_cast<std::uint32_t>(result_.targets.size()));
     if (isNew) result_.targets.push_back({entity, field});
-    return place->second;
+    return place;
   }
 
   std::uint32_t addPoint(const Frame& frame, const check::Point& point) {
@@ -375,7 +376,7 @@ class Scheduler {
   Frame::Shared shared_;
   const check::Timeline* root_ = nullptr;
   const Statement* outerRun_ = nullptr;  // The statement of the root that is being written out.
-  std::unordered_map<std::uint64_t, std::uint32_t> targets_;
+  NumberMap<std::uint32_t> targets_;
   std::size_t groupsInUse_ = 1;  // Those at the end that have no statements are not groups.
 };
 

@@ -7,15 +7,23 @@ namespace tween::flatten {
 using format::Instruction;
 using format::Opcode;
 
-TrackWriter::TrackWriter(const Partition& partition, FlatTimeline& flat) : partition_(partition), flat_(flat) {}
+TrackWriter::TrackWriter(const Partition& partition, std::size_t tweens, FlatTimeline& flat)
+    : partition_(partition), flat_(flat) {
+  flat_.shape.instructions.reserve(tweens);
+}
+
+void TrackWriter::append(std::uint32_t block, const Instruction& instruction) {
+  flat_.shape.instructions.push_back(instruction);
+  ++flat_.shape.blocks[block].instructions.count;
+  owners_.push_back(block);
+}
 
 std::uint32_t TrackWriter::addBlock(const Open& open, std::uint32_t entry) {
   const bool isRoot = open.level == kRootCycle;
   flat_.shape.blocks.push_back(
       {.repeat = isRoot ? format::Repeat{} : open.scope->repeat, .endOrder = open.scope->endOrder, .entry = entry});
   flat_.blockLevels.push_back(open.level);
-  instructions_.emplace_back();
-  return static_cast<std::uint32_t>(instructions_.size() - 1);
+  return static_cast<std::uint32_t>(flat_.shape.blocks.size() - 1);
 }
 
 std::uint32_t TrackWriter::addUnused(std::size_t count) {
@@ -24,18 +32,19 @@ std::uint32_t TrackWriter::addUnused(std::size_t count) {
 }
 
 std::uint32_t TrackWriter::addRepeat(const Open& open, std::uint32_t outer, std::size_t width) {
+  if (&open != &open_[1]) ++nestedRepeats_;
   // Between statements the VM shows where the last tween ended, so a repeat needs no end points and its block no entry.
   const std::uint32_t unused = addUnused(2 * width);
   const std::uint32_t block = addBlock(open, unused);
-  instructions_[outer].push_back({.opcode = Opcode::kRepeat,
-                                  .width = static_cast<std::uint8_t>(width),
-                                  .parts = format::kAllParts,
-                                  .begin = open.cue.begin,
-                                  .length = open.cue.length,
-                                  .operands = unused,
-                                  .extra = block,
-                                  .order = open.cue.order,
-                                  .location = open.scope->location});
+  append(outer, {.opcode = Opcode::kRepeat,
+                 .width = static_cast<std::uint8_t>(width),
+                 .parts = format::kAllParts,
+                 .begin = open.cue.begin,
+                 .length = open.cue.length,
+                 .operands = unused,
+                 .extra = block,
+                 .order = open.cue.order,
+                 .location = open.scope->location});
   return block;
 }
 
@@ -91,19 +100,19 @@ void TrackWriter::add(const Blend& blend, std::uint32_t track) {
       instruction.parts = static_cast<std::uint8_t>((instruction.parts & ~(3U << 2 * i)) | partOf(fields[i]) << 2 * i);
     }
   }
-  instructions_[current_[track]].push_back(instruction);
+  append(current_[track], instruction);
 }
 
 std::uint32_t TrackWriter::addTimer(const Instruction& instruction) {
   const std::uint32_t root = addBlock(open_[0], addUnused(1));
   std::uint32_t block = root;
   for (const Open& open : std::span(open_).subspan(1)) block = addRepeat(open, block, 1);
-  instructions_[block].push_back({.parts = format::kAllParts,
-                                  .begin = instruction.begin,
-                                  .length = instruction.length,
-                                  .operands = addUnused(2),
-                                  .order = instruction.order,
-                                  .location = instruction.location});
+  append(block, {.parts = format::kAllParts,
+                 .begin = instruction.begin,
+                 .length = instruction.length,
+                 .operands = addUnused(2),
+                 .order = instruction.order,
+                 .location = instruction.location});
   return root;
 }
 
@@ -114,15 +123,23 @@ void TrackWriter::finish(std::span<const std::uint32_t> fieldOf) {
     shape.tracks[i].block = current_[i];
     for (std::uint32_t& field : shape.tracks[i].fields) field = fieldOf[field];
   }
-  std::size_t total = 0;
-  for (const std::vector<Instruction>& list : instructions_) total += list.size();
-  shape.instructions.reserve(total);
-  for (std::size_t block = 0; block < instructions_.size(); ++block) {
-    const std::vector<Instruction> list = std::move(instructions_[block]);
-    shape.blocks[block].instructions = {static_cast<std::uint32_t>(shape.instructions.size()),
-                                        static_cast<std::uint32_t>(list.size())};
-    shape.instructions.insert(shape.instructions.end(), list.begin(), list.end());
+  sortByBlock();
+}
+
+void TrackWriter::sortByBlock() {
+  format::Timeline& shape = flat_.shape;
+  std::vector<std::uint32_t> next;  // By block: the place of its next instruction.
+  next.reserve(shape.blocks.size());
+  std::uint32_t total = 0;
+  for (format::Block& block : shape.blocks) {
+    block.instructions.first = total;
+    next.push_back(total);
+    total += block.instructions.count;
   }
+  if (std::is_sorted(owners_.begin(), owners_.end())) return;
+  std::vector<Instruction> sorted(total);
+  for (std::size_t i = 0; i < total; ++i) sorted[next[owners_[i]]++] = shape.instructions[i];
+  shape.instructions = std::move(sorted);
 }
 
 }  // namespace tween::flatten

@@ -19,7 +19,8 @@ struct Blend {
 /// Puts blends and repeats into the blocks of the tracks that they touch, as a walk in order of time meets them.
 class TrackWriter {
  public:
-  TrackWriter(const Partition& partition, FlatTimeline& flat);
+  /// `tweens` is how many there will be.
+  TrackWriter(const Partition& partition, std::size_t tweens, FlatTimeline& flat);
 
   /// `state` is what each target holds as a cycle of the timeline begins.
   void begin(const Scope& root, std::span<const Value> state);
@@ -30,6 +31,8 @@ class TrackWriter {
   std::uint32_t addTimer(const format::Instruction& instruction);
   /// Gives the timeline its tracks and instructions. `fieldOf` is each target's place in Timeline::fields.
   void finish(std::span<const std::uint32_t> fieldOf);
+  /// The repeat instructions so far that lie within another.
+  [[nodiscard]] std::uint64_t nestedRepeats() const { return nestedRepeats_; }
 
  private:
   struct Open {
@@ -44,12 +47,15 @@ class TrackWriter {
   /// Gives the block that the new instruction repeats.
   std::uint32_t addRepeat(const Open& open, std::uint32_t outer, std::size_t width);
   void add(const Blend& blend, std::uint32_t track);
+  void append(std::uint32_t block, const format::Instruction& instruction);
+  void sortByBlock();
 
   const Partition& partition_;
   FlatTimeline& flat_;
   std::vector<Open> open_;
-  std::vector<std::uint32_t> current_;                          // By track: its innermost open block.
-  std::vector<std::vector<format::Instruction>> instructions_;  // By block.
+  std::uint64_t nestedRepeats_ = 0;
+  std::vector<std::uint32_t> current_;  // By track: its innermost open block.
+  std::vector<std::uint32_t> owners_;   // By instruction, as they were appended: its block.
 };
 
 }  // namespace tween::flatten

@@ -1,7 +1,8 @@
 #include "flatten/tracks.hpp"
+#include "flatten/sort.hpp"
+#include "hash_index.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 
 namespace tween::flatten {
 namespace {
@@ -11,7 +12,7 @@ std::vector<std::uint64_t> refine(const Schedule& schedule, const check::Model& 
   std::vector<std::uint64_t> classes;
   classes.reserve(schedule.targets.size());
   for (const format::Target target : schedule.targets) {
-    classes.push_back(std::uint64_t{target.entity + 1} << 32 | model.module.fields[target.field].component);
+    classes.push_back(keyOf(target.entity + 1, model.module.fields[target.field].component));
   }
   // A tween moves its fields out of their classes, and those that were together stay together.
   std::uint64_t fresh = 0;
@@ -40,22 +41,22 @@ void collectTweens(const Schedule& schedule, const Scope& scope, Flicks origin,
 Partition partition(const Schedule& schedule, const check::Model& model) {
   const std::vector<std::uint64_t> classes = refine(schedule, model);
   std::vector<std::pair<Flicks, std::uint32_t>> tweens;
+  tweens.reserve(schedule.tweens.size());
   collectTweens(schedule, schedule.scopes[0], 0, tweens);
-  std::sort(tweens.begin(), tweens.end());
+  sortIfNeeded(tweens);
 
   Partition result{{}, std::vector<std::uint32_t>(classes.size(), kNone)};
-  std::unordered_map<std::uint64_t, std::uint32_t> tracksByClass;
+  NumberMap<std::uint32_t> tracksByClass;
   for (const auto& [time, index] : tweens) {
     const check::Property& property = model.properties[schedule.tweens[index].motion().property];
     const std::span<const std::uint32_t> targets = targetsOf(schedule.tweens[index], model);
     for (const std::uint32_t target : targets) {
       if (result.trackOf[target] != kNone) continue;
-      const auto [place, isNew] =
-          tracksByClass.emplace(classes[target], static_cast<std::uint32_t>(result.tracks.size()));
+      const auto [place, isNew] = tracksByClass.add(classes[target], static_cast<std::uint32_t>(result.tracks.size()));
       if (isNew)
         result.tracks.push_back({property.type == Type::kQuat ? format::TrackKind::kQuat : format::TrackKind::kPlain});
-      result.tracks[place->second].fields.push_back(target);
-      result.trackOf[target] = place->second;
+      result.tracks[place].fields.push_back(target);
+      result.trackOf[target] = place;
     }
     for (const std::uint32_t target : targets) {
       format::Track& track = result.tracks[result.trackOf[target]];
