@@ -31,6 +31,7 @@ add_library(tween_compiler STATIC
   src/flatten/instants.cpp
   src/flatten/path.cpp
   src/flatten/schedule.cpp
+  src/flatten/standing_still.cpp
   src/flatten/track_writer.cpp
   src/flatten/tracks.cpp
   src/spelling.cpp

@@ -1,5 +1,6 @@
 #include "check/builtins.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "syntax/unicode.hpp"
@@ -27,6 +28,12 @@ std::vector<std::string_view> builtinEaseNames() {
   std::vector<std::string_view> names(kNamedEases.begin(), kNamedEases.end());
   for (const CssEase& css : kCssEases) names.push_back(css.name);
   return names;
+}
+
+const Function* findFunction(std::span<const Function> functions, std::string_view name) {
+  const auto found =
+      std::find_if(functions.begin(), functions.end(), [&](const Function& f) { return f.name == name; });
+  return found == functions.end() ? nullptr : &*found;
 }
 
 std::optional<std::string> translateEaseName(std::string_view foreign) {

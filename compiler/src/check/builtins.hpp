@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -66,6 +67,9 @@ inline constexpr auto kEaseFunctions = std::to_array<Function>({
     {"elasticInOut", "amplitude[, period]", 1, 2},
     {"elasticOutIn", "amplitude[, period]", 1, 2},
 });
+
+/// Null if there is none of that name.
+const Function* findFunction(std::span<const Function> functions, std::string_view name);
 
 /// In the order of format::Direction.
 inline constexpr std::array<std::string_view, 4> kDirections{"In", "Out", "InOut", "OutIn"};

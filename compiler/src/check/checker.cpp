@@ -110,7 +110,7 @@ std::vector<std::uint32_t> flatteningOrder(Model& model, syntax::Reporter& repor
     reporter.error({model.timelines[i].span,
                     total.instructions > kMaxFileInstructions
                         ? "with this timeline the file passes the limit of four million (4000000) instructions"
-                        : "with this timeline the file passes the limit of 16 million arithmetic operations"});
+                        : "with this timeline " + std::string(kTooManyOperations)});
     break;
   }
   // What stays within the limits of a file that passes one is likely to be huge, and the refusal should be quick.

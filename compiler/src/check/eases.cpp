@@ -64,10 +64,7 @@ std::optional<Typed> ExpressionChecker::builtinEase(std::string_view name) {
 }
 
 bool ExpressionChecker::namesEase(const Expr& expr) {
-  if (expr.kind == ExprKind::kCall) {
-    return std::any_of(kEaseFunctions.begin(), kEaseFunctions.end(),
-                       [&](const Function& f) { return f.name == expr.text; });
-  }
+  if (expr.kind == ExprKind::kCall) return findFunction(kEaseFunctions, expr.text) != nullptr;
   if (expr.kind != ExprKind::kName) return false;
   const ValueNames::Found found = names_.find(expr.name());
   return found.isDeclared ? found.value && found.value->type == Type::kEase : builtinEase(expr.text).has_value();

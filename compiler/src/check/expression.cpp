@@ -73,7 +73,7 @@ Problem cannotCombine(Operator op, Type a, Type b, Span span) {
 }  // namespace
 
 std::string describe(Type type) {
-  const std::string_view name = kTypeNames[static_cast<std::size_t>(type)];
+  const std::string_view name = nameOf(type);
   return (name[0] == 'e' ? "an " : "a ") + std::string(name);
 }
 
@@ -113,7 +113,7 @@ std::optional<Typed> ExpressionChecker::tidied(std::optional<Typed> value, Terms
 std::optional<Typed> ExpressionChecker::check(const Expr& expr) {
   if (model_.terms.formulaCount() > kMaxFileOperations) {
     if (!std::exchange(model_.hasTooManyFormulas, true)) {
-      fail({expr.span, "here the file passes the limit of 16 million arithmetic operations"});
+      fail({expr.span, "here " + std::string(kTooManyOperations)});
     }
     return std::nullopt;
   }

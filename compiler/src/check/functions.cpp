@@ -16,12 +16,6 @@ using syntax::ExprKind;
 using syntax::Problem;
 using syntax::quote;
 
-const Function* findFunction(std::span<const Function> functions, std::string_view name) {
-  const auto found =
-      std::find_if(functions.begin(), functions.end(), [&](const Function& f) { return f.name == name; });
-  return found == functions.end() ? nullptr : &*found;
-}
-
 std::string counted(std::size_t count, const std::string& noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
 }

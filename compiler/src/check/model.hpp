@@ -25,6 +25,8 @@ inline constexpr std::uint64_t kMaxTimelineInstructions = 1'000'000;
 inline constexpr std::uint64_t kMaxFileInstructions = 4'000'000;
 /// Of arithmetic in a file, with runs written out: instructions alone do not bound it, as one can hold a huge sum.
 inline constexpr std::uint64_t kMaxFileOperations = 16'000'000;
+/// For the three passes that can find that limit passed.
+inline constexpr std::string_view kTooManyOperations = "the file passes the limit of 16 million arithmetic operations";
 
 /// In Model::eases, which begins with the named eases in the order of their codes. So 0 is `linear`.
 using EaseId = std::uint32_t;

@@ -41,7 +41,7 @@ class NameTable {
   std::unordered_map<std::string_view, std::vector<std::uint32_t>> byName_;
 };
 
-/// "there are two WHAT called 'name'", pointing at both.
+/// "the WHAT 'name' is already declared", pointing at both.
 syntax::Problem duplicate(std::string_view what, const syntax::Name& second, syntax::Span first);
 
 }  // namespace tween::check

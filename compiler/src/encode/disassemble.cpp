@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "access.hpp"
-#include "check/builtins.hpp"
 #include "check/model.hpp"
 #include "spelling.hpp"
 #include "syntax/source.hpp"
@@ -141,7 +140,7 @@ class Disassembler {
     std::string text = "timeline " + timeline_.name;
     for (const format::Parameter& parameter : timeline_.parameters) {
       text.append(&parameter == timeline_.parameters.data() ? "(" : ", ").append(parameter.name).append(": ");
-      text.append(check::kTypeNames[static_cast<std::size_t>(parameter.value.type)]);
+      text.append(nameOf(parameter.value.type));
       if (parameter.hasDefault) text.append(" = ").append(literal(parameter.value));
     }
     line(0, text + (timeline_.parameters.empty() ? ": " : "): ") + repeatText(timeline_.repeat));
@@ -273,8 +272,7 @@ std::vector<Listing> listTimelines(const Program& program, const DisassemblyOpti
   for (const format::Timeline& timeline : module.timelines) {
     alone.timelines = {timeline};
     listings.push_back({"", timeline.tracks.size(), timeline.instructions.size() + timeline.emits.size(),
-                        timeline.code.size(), format::layoutOf(timeline).count,
-                        format::encode(alone).size() - envelope});
+                        timeline.code.size(), format::encode(alone).size() - envelope});
     Disassembler(module, timeline, options.locations ? &lines : nullptr, listings.back().text).run();
   }
   return listings;

@@ -18,7 +18,7 @@ using format::Opcode;
 using Form = check::Point::Form;
 
 syntax::Problem overBudget(const Schedule& schedule) {
-  return {schedule.scopes[0].span, "with this timeline the file passes the limit of 16 million arithmetic operations"};
+  return {schedule.scopes[0].span, "with this timeline " + std::string(check::kTooManyOperations)};
 }
 
 /// In a timeline that never ends, the scheduler has had no length to hold to the limit.

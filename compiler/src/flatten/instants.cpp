@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <tuple>
 #include <unordered_map>
+#include <utility>
 
 #include "flatten/schedule.hpp"
 #include "flatten/sort.hpp"

@@ -27,8 +27,6 @@ struct Listing {
   std::size_t instructions = 0;
   /// Of the code that works out end points.
   std::size_t operations = 0;
-  /// The floats that each playback keeps.
-  std::size_t registers = 0;
   /// Its share of the `.twb`, without the constants, curves and names that timelines have in common.
   std::size_t bytes = 0;
 };
