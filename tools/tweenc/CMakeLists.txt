@@ -19,6 +19,7 @@ add_library(tweenc_scene STATIC
   src/scene/builder.cpp
   src/scene/host.cpp
   src/scene/line_reader.cpp
+  src/scene/lines.cpp
   src/scene/parser.cpp
   src/scene/runner.cpp
   src/scene/traces.cpp

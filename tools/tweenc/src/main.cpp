@@ -6,6 +6,7 @@
 #include "command.hpp"
 #include "support/failure.hpp"
 #include "support/files.hpp"
+#include "support/format.hpp"
 #include "support/log.hpp"
 #include "support/terminal.hpp"
 #include "tween/diagnose.hpp"
@@ -73,7 +74,7 @@ std::string explain(const CLI::App& app, const std::vector<Command>& commands, c
   const std::string& word = unknown.front();
   const bool isOption = word.size() > 1 && word.starts_with('-');
   const auto chosen = app.get_subcommands();
-  if (!isOption && !chosen.empty()) return "'" + word + "' is one argument too many";
+  if (!isOption && !chosen.empty()) return quote(word) + " is one argument too many";
   if (hasExtension(word, ".tween") || hasExtension(word, ".twb") || hasExtension(word, ".scene")) {
     return "a command comes before the file, as in 'tweenc simulate " + word + "'";
   }
@@ -86,8 +87,8 @@ std::string explain(const CLI::App& app, const std::vector<Command>& commands, c
   }
   const std::vector<std::string_view> candidates(known.begin(), known.end());
   const auto nearest = tween::nearestName(word, candidates);
-  return std::string("there is no ") + (isOption ? "option" : "command") + " '" + word + "'" +
-         (nearest ? "; did you mean '" + std::string(*nearest) + "'?" : "");
+  return std::string("there is no ") + (isOption ? "option" : "command") + " " + quote(word) +
+         (nearest ? "; did you mean " + quote(*nearest) + "?" : "");
 }
 
 int dispatch(std::vector<std::string> words) {

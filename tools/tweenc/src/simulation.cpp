@@ -24,7 +24,7 @@ constexpr double kMaxSeconds = 100 * 365 * 86400.0;
 constexpr std::array kPlayOptions = {"--timeline", "--arg", "--set", "--speed", "--delay", "--entities", "--stagger"};
 
 [[noreturn]] void refuse(std::string_view option, std::string_view text, const std::string& why) {
-  throw UsageError(std::string(option) + " '" + std::string(text) + "': " + why);
+  throw UsageError(std::string(option) + " " + quote(text) + ": " + why);
 }
 
 /// Reads an option's value as a line of a scene would be read.
@@ -133,13 +133,13 @@ Scene sceneOfOptions(const tween::Program& program, const tween::Timeline& timel
       return builder.readArgument(name, reader, timeline, library);
     });
     if (std::ranges::count(play.arguments, argument.name, &action::Argument::name) > 0) {
-      refuse("--arg", text, "'" + argument.name + "' is given twice");
+      refuse("--arg", text, quote(argument.name) + " is given twice");
     }
     play.arguments.push_back(std::move(argument));
   }
   if (const tween::ParameterInfo* missing = builder.completeArguments(play)) {
     const std::string name(missing->name);
-    throw UsageError("'" + std::string(timeline.name()) + "' needs an argument for '" + name + "', a " +
+    throw UsageError(quote(timeline.name()) + " needs an argument for " + quote(name) + ", a " +
                      std::string(nameOf(missing->type)) + "; give it with --arg " + name + "=VALUE");
   }
   scene.commands.push_back({Time(), {std::move(play)}});
@@ -225,7 +225,7 @@ Simulation loadSimulation(const Arguments& arguments) {
   loaded.imports.push_back(path);
   if (!loaded.program) return {.files = std::move(loaded.imports)};
   const tween::Timeline timeline = chooseTimeline(*loaded.program, arguments);
-  logDebug("playing '" + std::string(timeline.name()) + "'");
+  logDebug("playing " + quote(timeline.name()));
   return {sceneOfOptions(*loaded.program, timeline, arguments), std::string(timeline.name()),
           std::move(loaded.imports)};
 }

@@ -1,6 +1,6 @@
 #include "command.hpp"
+#include "commands/each_file.hpp"
 #include "scene/scene.hpp"
-#include "support/failure.hpp"
 #include "support/files.hpp"
 #include "support/load.hpp"
 #include "support/log.hpp"
@@ -9,6 +9,7 @@ namespace tweenc {
 namespace {
 
 bool isSound(const std::string& path) {
+  logDebug("checking " + displayName(path));
   const std::string bytes = readFile(path);
   if (isScene(path, bytes)) {
     const ParsedScene parsed = parseScene(bytes, path);
@@ -20,19 +21,7 @@ bool isSound(const std::string& path) {
   return loaded.program.has_value();
 }
 
-int check(const Arguments& arguments) {
-  int status = kSuccess;
-  for (const std::string& path : arguments.values("FILE")) {
-    logDebug("checking " + displayName(path));
-    try {
-      if (!isSound(path)) status = kBadInput;
-    } catch (const Failure& failure) {
-      logError(failure.what());
-      status = kBadInput;
-    }
-  }
-  return status;
-}
+int check(const Arguments& arguments) { return forEachFile(arguments, isSound); }
 
 }  // namespace
 

@@ -1,4 +1,5 @@
 #include "command.hpp"
+#include "commands/each_file.hpp"
 #include "support/failure.hpp"
 #include "support/files.hpp"
 #include "support/log.hpp"
@@ -30,16 +31,7 @@ bool formatFile(const std::string& path, bool onlyCheck) {
 }
 
 int format(const Arguments& arguments) {
-  int status = kSuccess;
-  for (const std::string& path : arguments.values("FILE")) {
-    try {
-      if (!formatFile(path, arguments.has("--check"))) status = kBadInput;
-    } catch (const Failure& failure) {
-      logError(failure.what());
-      status = kBadInput;
-    }
-  }
-  return status;
+  return forEachFile(arguments, [&](const std::string& path) { return formatFile(path, arguments.has("--check")); });
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include "report/printer.hpp"
 #include "simulation.hpp"
 #include "support/failure.hpp"
+#include "support/format.hpp"
 
 namespace tweenc {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 int simulate(const Arguments& arguments) {
   const std::string format = arguments.value("--format", "table");
   if (format != "table" && format != "csv" && format != "json") {
-    throw UsageError("--format '" + format + "': this must be table, csv or json");
+    throw UsageError("--format " + quote(format) + ": this must be table, csv or json");
   }
   const RunOptions options = runOptionsOf(arguments);
   const Simulation simulation = loadSimulation(arguments);

@@ -1,4 +1,5 @@
 #include "scene/action_reader.hpp"
+#include "support/format.hpp"
 
 #include <algorithm>
 
@@ -23,8 +24,6 @@ enum class PlayOption : std::uint8_t {
 };
 constexpr std::array<std::string_view, 11> kPlayOptions = {"as",   "speed", "delay", "for",  "times", "pingPong",
                                                            "fade", "sync",  "prime", "keep", "clock"};
-
-std::string quote(std::string_view name) { return "'" + std::string(name) + "'"; }
 
 const Library& libraryOfTimeline(const Word& name, const LineReader& reader, const Libraries& libraries) {
   for (auto library = libraries.rbegin(); library != libraries.rend(); ++library) {

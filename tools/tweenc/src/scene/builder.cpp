@@ -1,4 +1,5 @@
 #include "scene/builder.hpp"
+#include "support/format.hpp"
 
 #include <algorithm>
 
@@ -48,7 +49,7 @@ PropertyValue SceneBuilder::readValue(const Word& name, LineReader& reader, cons
   for (const Library* library : libraries) {
     for (const auto& entry : library->properties) known.push_back(entry.first);
   }
-  reader.fail(name, "there is no property called '" + std::string(name.text) + "'", suggest(name.text, known));
+  reader.fail(name, "there is no property called " + quote(name.text), suggest(name.text, known));
 }
 
 PropertyValue SceneBuilder::readValueToSet(const Word& name, LineReader& reader, const Libraries& libraries) {
@@ -68,8 +69,7 @@ action::Argument SceneBuilder::readArgument(const Word& name, LineReader& reader
                 ? tween::Value::fromEntity(entities.add(reader.name("the name of an entity").text))
                 : reader.take(library.values.value(parameter.type, reader.line(), reader.rest().offset))};
   }
-  reader.fail(name, "'" + std::string(timeline.name()) + "' has no parameter called '" + std::string(name.text) + "'",
-              suggest(name.text, known));
+  reader.fail(name, quote(timeline.name()) + " has no parameter called " + quote(name.text), suggest(name.text, known));
 }
 
 const tween::ParameterInfo* SceneBuilder::completeArguments(action::Play& play) {

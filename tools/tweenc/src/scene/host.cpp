@@ -132,7 +132,7 @@ tween::Time Host::plannedEnd() const {
 
 Result<> Host::summon(std::size_t entity) {
   if (world_.summon(entity)) return {};
-  return tween::Error(ErrorCode::kDeadEntity, "'" + scene_.entities[entity] + "' has been removed");
+  return tween::Error(ErrorCode::kDeadEntity, quote(scene_.entities[entity]) + " has been removed");
 }
 
 Result<> Host::perform(const action::Set& set) {

@@ -31,7 +31,7 @@ std::string shortened(std::string_view text) {
 
 std::string suggest(std::string_view name, std::span<const std::string_view> candidates, std::string otherwise) {
   const auto nearest = tween::nearestName(name, candidates);
-  return nearest ? "did you mean '" + std::string(*nearest) + "'?" : std::move(otherwise);
+  return nearest ? "did you mean " + quote(*nearest) + "?" : std::move(otherwise);
 }
 
 Word LineReader::rest() const {
@@ -79,7 +79,7 @@ std::size_t LineReader::keyword(std::span<const std::string_view> keywords, std:
   std::string choices;
   for (const std::string_view keyword : keywords) {
     if (std::ranges::equal(word.text, keyword, sameLetter)) {
-      fail(word, "'" + std::string(word.text) + "' is in the wrong case", "write '" + std::string(keyword) + "'");
+      fail(word, quote(word.text) + " is in the wrong case", "write " + quote(keyword));
     }
     choices.append(choices.empty() ? "one of: " : ", ").append(keyword);
   }
@@ -160,7 +160,7 @@ void LineReader::unexpected(std::string_view what, std::string fix) const {
   if (left.text.empty()) fail(left, "expected " + std::string(what) + ", but the line ends", std::move(fix));
   if (auto slip = tween::explainSlip(line_, left.offset)) throw LineError({*std::move(slip)});
   const Word word{left.text.substr(0, left.text.find_first_of(kSpaces)), left.offset};
-  fail(word, "expected " + std::string(what) + ", but found '" + shortened(word.text) + "'", std::move(fix));
+  fail(word, "expected " + std::string(what) + ", but found " + quote(shortened(word.text)), std::move(fix));
 }
 
 }  // namespace tweenc

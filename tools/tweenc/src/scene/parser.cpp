@@ -7,9 +7,11 @@
 #include "scene/action_reader.hpp"
 #include "scene/builder.hpp"
 #include "scene/line_reader.hpp"
+#include "scene/lines.hpp"
 #include "scene/scene.hpp"
 #include "support/failure.hpp"
 #include "support/files.hpp"
+#include "support/format.hpp"
 #include "tween/diagnose.hpp"
 #include "tween/text.hpp"
 
@@ -17,42 +19,6 @@ namespace tweenc {
 namespace {
 
 constexpr std::size_t kMaxErrors = 50;
-
-struct Lines {
-  /// Comments are spaces here, one for each character, so that columns stay as they were.
-  std::vector<std::string> texts{1};
-  /// The line and byte of a `/*` without its end.
-  std::optional<std::pair<std::size_t, std::size_t>> openComment;
-};
-
-Lines splitLines(std::string_view text) {
-  Lines lines;
-  bool quoted = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    std::string& line = lines.texts.back();
-    const std::string_view next = text.substr(i, 2);
-    if (text[i] == '\n') {
-      lines.texts.emplace_back();
-      quoted = false;
-    } else if (lines.openComment && next == "*/") {
-      lines.openComment.reset();
-      line += "  ";
-      ++i;
-    } else if (lines.openComment) {
-      if ((text[i] & 0xC0) != 0x80) line += ' ';
-    } else if (!quoted && next == "/*") {
-      lines.openComment = {lines.texts.size() - 1, line.size()};
-      line += "  ";
-      ++i;
-    } else if (!quoted && next == "//") {
-      i = std::min(text.find('\n', i), text.size()) - 1;
-    } else {
-      quoted = quoted != (text[i] == '"');
-      line += text[i];
-    }
-  }
-  return lines;
-}
 
 /// A line, read as far as its verb.
 struct Statement {
@@ -171,7 +137,7 @@ class SceneParser {
     if (verb.text == "load") reader.fail(verb, "'load' takes no time", "to swap code while it plays, write 'reload'");
     statement.verb = static_cast<Verb>(reader.keyword(kVerbs, "a command"));
     if (isHandler && statement.verb >= Verb::kSave) {
-      reader.fail(verb, "'" + std::string(verb.text) + "' cannot run inside an event's callback", "give it a time");
+      reader.fail(verb, quote(verb.text) + " cannot run inside an event's callback", "give it a time");
     }
     statement.location = reader.diagnose(command, {}).location;
     statement.reader = reader;
@@ -185,7 +151,7 @@ class SceneParser {
       return reader.nonNegativeTime(versions_[0].back()->values);
     } catch (const LineError&) {
       if (first.text.empty()) throw;
-      reader.fail(first, "a line of a scene begins with a time, 'on' or 'load', not '" + std::string(first.text) + "'",
+      reader.fail(first, "a line of a scene begins with a time, 'on' or 'load', not " + quote(first.text),
                   suggest(first.text, std::array<std::string_view, 2>{"on", "load"}));
     }
   }
@@ -278,7 +244,7 @@ class SceneParser {
     for (const Statement& statement : handlers_) {
       const std::string name(statement.event.text);
       if (fired.contains(name) || warnings_.size() >= kMaxErrors) continue;
-      warnings_.push_back(statement.reader.diagnose(statement.event, "no timeline fires an event called '" + name + "'",
+      warnings_.push_back(statement.reader.diagnose(statement.event, "no timeline fires an event called " + quote(name),
                                                     suggest(name, known)));
     }
   }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "support/failure.hpp"
+#include "support/format.hpp"
 
 namespace tweenc {
 namespace {
@@ -132,11 +133,11 @@ std::vector<std::string> standInForExterns(const Scene& scene, tween::Vm& vm) {
   std::vector<std::string> warnings;
   for (const std::string_view name : eases) {
     require(vm.registerEase(name, [](float t) { return t; }));
-    warnings.push_back("the extern ease '" + std::string(name) + "' is the host's; 'linear' stands in for it");
+    warnings.push_back("the extern ease " + quote(name) + " is the host's; 'linear' stands in for it");
   }
   for (const std::string_view name : properties) {
     require(vm.registerInterpolator(name, blendPlainly));
-    warnings.push_back("the extern property '" + std::string(name) + "' is the host's; plain fields stand in for it");
+    warnings.push_back("the extern property " + quote(name) + " is the host's; plain fields stand in for it");
   }
   return warnings;
 }

@@ -58,6 +58,8 @@ std::optional<double> parseNumber(std::string_view text) {
   return number;
 }
 
+std::string quote(std::string_view text) { return "'" + std::string(text) + "'"; }
+
 std::string counted(std::size_t count, std::string_view noun) {
   return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
 }

@@ -21,6 +21,8 @@ std::string fixed(double number, int decimals);
 std::string rounded(double number, int decimals);
 /// The finite number that the whole text spells.
 std::optional<double> parseNumber(std::string_view text);
+/// `'text'`, as messages give a name.
+std::string quote(std::string_view text);
 /// "1 event", "2 events".
 std::string counted(std::size_t count, std::string_view noun);
 
