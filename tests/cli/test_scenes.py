@@ -227,6 +227,8 @@ class Errors(SceneTest):
             ("load “a.tween”", 6, "quote"),
             ('load "a.tween”', 14, "quote"),
             ("0s speed a −1", 12, "minus"),
+            ("\x1b[1;32m0s pause a", 1, "colour code"),
+            ("0s pause a\x1b[0m", 11, "colour code"),
             ("# a remark", 1, "//"),
             ("0s pause a -- a remark", 12, "//"),
             ("0s speed a 2 # a remark", 14, "//"),
@@ -298,6 +300,10 @@ class AsPeopleSaveThem(SceneTest):
         }.items():
             with self.subTest(name):
                 self.assertEqual(self.simulate(self.write("A.SCENE", contents)), wanted)
+
+    def test_what_is_not_text_is_refused(self):
+        scene = self.write("a.scene", self.CLEAN + "\0")
+        self.assertRefused(["simulate", scene], 1, "cannot read this file: it holds zero bytes")
 
     def test_the_locale_does_not_matter(self):
         scene = self.write("é.scene", self.CLEAN)

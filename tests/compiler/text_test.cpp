@@ -95,6 +95,9 @@ TEST(Text, ThatIsAmbiguousGetsItsCauseNamed) {
                       {"Unicode minus"}));
   EXPECT_TRUE(refuses(in("set alpha 1 \xE2\x80\x93 1"), {"Unicode dash"}));
   EXPECT_TRUE(refuses(in("set\xE2\x80\x8B alpha 1"), {"invisible", "U+200B"}));
+  EXPECT_TRUE(refuses(in("\x1B[32mset alpha 1\x1B[0m"), {"terminal's colour code", " ^^^^^ delete it"}));
+  EXPECT_EQ(compile(in("set alpha \x1B[38;5;208m1")).diagnostics.at(0).location.length, 11U);
+  EXPECT_TRUE(refuses(in("set alpha 1\x1B["), {"invisible", "U+001B"}));
   EXPECT_TRUE(refuses("Timeline t {}", {"wrong case", "'timeline'"}));
   EXPECT_TRUE(refuses(in("pingpong"), {"wrong case", "'pingPong'"}));
   EXPECT_TRUE(refuses(in("to alpha 0 OVER 1s"), {"wrong case", "'over'"}));

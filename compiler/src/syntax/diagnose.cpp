@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "syntax/unicode.hpp"
 
@@ -66,6 +67,18 @@ std::optional<Slip> slipOf(char32_t code) {
   return std::nullopt;
 }
 
+/// With its size in bytes.
+std::pair<std::optional<Slip>, std::size_t> slipAtStartOf(std::string_view text) {
+  if (text.starts_with("--")) return {Slip{"'--' does not begin a comment", "//"}, 2};
+  if (text.starts_with("\x1B[")) {
+    const std::size_t end = text.find_first_not_of("0123456789;", 2);
+    if (end != std::string_view::npos && text[end] == 'm')
+      return {Slip{"this is a terminal's colour code", "", "delete it, or save the text without colours"}, end + 1};
+  }
+  const Character first = characterAt(text, 0);
+  return {first.size == 0 ? std::nullopt : slipOf(first.code), first.size};
+}
+
 }  // namespace
 
 Diagnostic errorAt(const SourceLine& line, std::size_t offset, std::size_t size, std::string message, std::string fix) {
@@ -104,12 +117,10 @@ std::optional<std::string_view> nearestName(std::string_view name, std::span<con
 }
 
 std::optional<Diagnostic> explainSlip(const SourceLine& line, std::size_t offset) {
-  const Character character = characterAt(line.text, offset);
-  if (character.size == 0) return std::nullopt;
-  const bool dashes = line.text.substr(offset, 2) == "--";
-  std::optional<Slip> slip = dashes ? Slip{"'--' does not begin a comment", "//"} : slipOf(character.code);
+  if (offset >= line.text.size()) return std::nullopt;
+  const auto [slip, size] = slipAtStartOf(line.text.substr(offset));
   if (!slip) return std::nullopt;
-  Diagnostic diagnostic = errorAt(line, offset, dashes ? 2 : character.size, slip->message, slip->fix);
+  Diagnostic diagnostic = errorAt(line, offset, size, slip->message, slip->fix);
   diagnostic.replacement = slip->replacement;
   return diagnostic;
 }

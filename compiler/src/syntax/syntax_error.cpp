@@ -137,7 +137,8 @@ Problem explain(const Stuck& stuck, std::string_view expected) {
 
   const bool isColor = span.end < text.size() && text[offset] == '#' && expected != kAStatement &&
                        expected != kADeclaration && expected != kTheEnd && text[span.end] != ' ';
-  if (auto slip = explainSlip({{}, 1, text.substr(offset, 4)}, 0); slip && !isColor) {
+  constexpr std::size_t kLongestSlip = 64;
+  if (auto slip = explainSlip({{}, 1, text.substr(offset, kLongestSlip)}, 0); slip && !isColor) {
     return {stretch(stuck.at, skipCharacters(text, offset, slip->location.length) - offset), slip->message, slip->fix,
             slip->replacement};
   }

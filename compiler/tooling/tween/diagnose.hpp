@@ -28,7 +28,7 @@ Diagnostic errorAt(const SourceLine& line, std::size_t offset, std::size_t size,
 std::optional<std::string_view> nearestName(std::string_view name, std::span<const std::string_view> candidates);
 
 /// The error for what stands at the byte `offset`, if it is a known slip: a curly quote, a Unicode minus or dash, `#`
-/// or `--` as a comment, an invisible character.
+/// or `--` as a comment, an invisible character, a terminal's colour code.
 std::optional<Diagnostic> explainSlip(const SourceLine& line, std::size_t offset);
 
 }  // namespace tween

@@ -139,7 +139,7 @@ Scene sceneOfOptions(const tween::Program& program, const tween::Timeline& timel
   }
   if (const tween::ParameterInfo* missing = builder.completeArguments(play)) {
     const std::string name(missing->name);
-    throw UsageError(quote(timeline.name()) + " needs an argument for " + quote(name) + ", a " +
+    throw UsageError(quote(timeline.name()) + " needs an argument for " + quote(name) + ", of type " +
                      std::string(nameOf(missing->type)) + "; give it with --arg " + name + "=VALUE");
   }
   scene.commands.push_back({Time(), {std::move(play)}});

@@ -318,7 +318,10 @@ bool isScene(std::string_view path, std::string_view bytes) {
 
 ParsedScene parseScene(std::string_view bytes, const std::string& path, const ProgramLoader& loader) {
   const auto text = tween::decodeText(bytes);
-  if (!text) return {.diagnostics = {tween::errorAt({displayName(path), 1, {}}, 0, 0, text.error().message())}};
+  if (!text) {
+    const std::string message = std::string("cannot read this file: ") + text.error().message();
+    return {.diagnostics = {tween::errorAt({displayName(path), 1, {}}, 0, 0, message)}};
+  }
   return SceneParser(displayName(path), loader).parse(*text);
 }
 
