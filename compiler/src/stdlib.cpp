@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "tween/text.hpp"
+
 namespace tween {
 namespace {
 
@@ -11,7 +13,6 @@ struct StandardFile {
 };
 
 #include "stdlib_files.inc"
-#include "tween/text.hpp"
 
 }  // namespace
 
