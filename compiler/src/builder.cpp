@@ -7,11 +7,13 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 #include "access.hpp"
 #include "spelling.hpp"
 #include "syntax/parser.hpp"
 #include "syntax/unicode.hpp"
+#include "tween/diagnose.hpp"
 #include "tween/text.hpp"
 
 namespace tween {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "tween/compiler.hpp"
+#include "tween/text.hpp"
 
 namespace tween {
 namespace {
