@@ -35,9 +35,11 @@ Point pointOf(const Parts& parts) { return {splat(parts[0]), splat(parts[1]), sp
 
 Parts slerpOne(const Parts& from, const Parts& to, float weight) {
   if (weight == 1) return to;
-  const SlerpWeights shares = slerpWeights(arcOf(dot(pointOf(from), pointOf(to))), splat(weight));
+  const Point first = pointOf(from);
+  const Point second = pointOf(to);
+  const SlerpWeights shares = slerpWeights(arcOf(dot(first, second)), splat(weight));
   Parts parts{};
-  for (std::size_t i = 0; i < 4; ++i) parts[i] = from[i] * hn::GetLane(shares.from) + to[i] * hn::GetLane(shares.to);
+  for (std::size_t i = 0; i < 4; ++i) parts[i] = hn::GetLane(first[i] * shares.from + second[i] * shares.to);
   return parts;
 }
 

@@ -215,12 +215,12 @@ void Mixer::fetchAfter(Slot slot) const {
   if (const Slot later = listed_.from(next + 1); later != kNoSlot) stage_.playbacks.fetchRecord(later);
   const Record& record = stage_.playbacks.record(next);
   if (record.phase == Phase::kFree || record.settled != 0) return;
-  constexpr std::size_t kRegisters = 24;
-  stage_.playbacks.fetchLane(next, kRegisters);
+  stage_.playbacks.fetchLane(next, kFetchedRegisters);
   if (!record.hasFade()) return;
   const Fade& fade = fades_[record.fade];
-  for (std::size_t i = 0; i < std::min(fade.fields.size(), kRegisters); ++i) prefetch(&fade.fields[i]);
-  if (fade.ghost != kNoSlot) stage_.playbacks.fetchLane(fade.owner == next ? fade.ghost : fade.owner, kRegisters);
+  for (std::size_t i = 0; i < std::min(fade.fields.size(), kFetchedRegisters); ++i) prefetch(&fade.fields[i]);
+  if (fade.ghost != kNoSlot)
+    stage_.playbacks.fetchLane(fade.owner == next ? fade.ghost : fade.owner, kFetchedRegisters);
 }
 
 void Mixer::settleAll() {

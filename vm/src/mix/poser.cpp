@@ -15,7 +15,7 @@ bool suitsSchedulers(const Playback& side) {
 template <class T>
 void fetchFirstLines(const std::vector<T>& items) {
   const std::span<const std::byte> bytes = std::as_bytes(std::span(items));
-  for (std::size_t at = 0; at < std::min<std::size_t>(bytes.size(), 1024); at += 64) prefetch(&bytes[at]);
+  for (std::size_t at = 0; at < std::min<std::size_t>(bytes.size(), 1024); at += 64) prefetchFar(&bytes[at]);
 }
 
 }  // namespace
@@ -52,6 +52,7 @@ void Poser::takeBack(std::uint32_t index) {
   for (const Slot slot : {fades_[index].owner, fades_[index].ghost}) {
     if (slot == kNoSlot) continue;
     sides_.remove(slot);
+    stage_.playbacks.fetchLane(slot, kFetchedRegisters);
     stage_.playbacks[slot].setPosed(false);
   }
 }
@@ -78,16 +79,13 @@ void Poser::reserve(std::size_t slots, std::size_t fades) {
 }
 
 void Poser::fetchAfter(std::uint32_t index) const {
-  const std::uint32_t next = lent_.from(index + 1);
-  if (next == kNoSlot) return;
-  const Fade& fade = fades_[next];
-  if (!fade.fields.empty() && fade.fields[0].field->component->array() != nullptr)
-    prefetch(fade.fields[0].field->component->address(fade.fields[0].entity));
-
-  const std::uint32_t later = lent_.from(next + 1);
-  if (later == kNoSlot) return;
-  fetchFirstLines(fades_[later].fields);
-  fetchFirstLines(fades_[later].poses);
+  // Most that follow are lent too, and it does no harm if they are not.
+  if (index + std::size_t{6} >= poses_.size() / 2) return;
+  fetchFirstLines(fades_[index + 6].fields);
+  fetchFirstLines(fades_[index + 6].poses);
+  const std::vector<FadeField>& fields = fades_[index + 2].fields;
+  if (!fields.empty() && fields[0].field->component->array() != nullptr)
+    prefetch(fields[0].field->component->address(fields[0].entity));
 }
 
 }  // namespace tween::detail

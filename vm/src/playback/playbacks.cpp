@@ -40,7 +40,8 @@ void Playbacks::fetchLane(Slot slot, std::size_t registers) const {
   prefetch(&it.columns.clock[it.lane]);
   prefetch(&it.entity());
   prefetch(&it.table.gone(&it.columns, 0));
-  for (std::size_t i = 0; i < std::min<std::size_t>(it.link.registers, registers); ++i) prefetch(&it.registers()[i]);
+  const Registers all = it.registers();
+  for (std::size_t i = 0; i < std::min<std::size_t>(it.link.registers, registers); ++i) prefetch(&all[i]);
 }
 
 void Playbacks::fetchEntity(Slot slot) const {

@@ -10,6 +10,9 @@
 
 namespace tween::detail {
 
+/// How many registers are worth fetching for a playback that is about to be evaluated.
+inline constexpr std::size_t kFetchedRegisters = 32;
+
 /// Holds the playbacks, and finds them by handle or by entity.
 class Playbacks {
  public:

@@ -102,6 +102,7 @@ Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
   Outgoing outgoing;
   if (const Slot slot = call.link.channel != 0 ? lifecycle_.holderOf(entity, call.link.channel) : kNoSlot;
       slot != kNoSlot) {
+    if (fadeLength > 0) stage_.playbacks.fetchLane(slot, kFetchedRegisters);
     const Playback holder = stage_.playbacks[slot];
     if (fadeLength > 0 && isSamePlay(call, holder)) return holder.handle();
     mixer_.settle(holder);

@@ -282,7 +282,7 @@ class Block {
 };
 
 inline void runBlocks(const PageContext& context, const Table& table, std::span<Page> pages) {
-  forEachActivePage(table, pages, 2 + table.shape().tracks.size() + table.stores.batches().size(),
+  forEachActivePage(context, table, pages, 2 + table.shape().tracks.size() + table.stores.batches().size(),
                     [&](Page& page, Lookahead& ahead) HWY_ATTR { Block(context, table, page).run(ahead); });
 }
 

@@ -34,8 +34,8 @@ const PageKernels& pageKernels();
 Lanes refillRows(const PageContext& context, const Table& table, const Page& page, std::size_t track, Lanes which,
                  const double* times);
 
-/// Readies `writePoses` for a page.
-void fetchPoses(const PageContext& context, const Page& page);
+/// Readies `writePoses` for the pages that follow the first.
+void fetchPoses(const PageContext& context, std::span<const Page> pages);
 /// Copies a batch's columns into some lanes' poses.
 void writePoses(const PageContext& context, const Table& table, const Page& page, const StorePlan::Batch& batch,
                 const Column* columns, Lanes which);

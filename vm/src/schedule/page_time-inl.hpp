@@ -109,11 +109,13 @@ class PageTime {
 
 /// Calls `run(page, ahead)` for each page that has active playbacks, which is to step `ahead` about this many times.
 template <class Run>
-HWY_INLINE void forEachActivePage(const Table& table, std::span<Page> pages, std::size_t steps, Run run) {
+HWY_INLINE void forEachActivePage(const PageContext& context, const Table& table, std::span<Page> pages,
+                                  std::size_t steps, Run run) {
   Lookahead ahead(table, steps);
   for (std::size_t i = 0; i < pages.size(); ++i) {
     if (pages[i].evaluated() == 0) continue;
     ahead.aimAt(pages.subspan(i));
+    if (pages[i].posed != 0) fetchPoses(context, pages.subspan(i));
     run(pages[i], ahead);
   }
 }

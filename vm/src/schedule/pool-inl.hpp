@@ -104,7 +104,7 @@ HWY_INLINE void runPoolPage(const PageContext& context, const Table& table, Page
 }
 
 inline void runPool(const PageContext& context, const Table& table, std::span<Page> pages) {
-  forEachActivePage(table, pages, 3 * table.shape().tracks.size(),
+  forEachActivePage(context, table, pages, 3 * table.shape().tracks.size(),
                     [&](Page& page, Lookahead& ahead) HWY_ATTR { runPoolPage(context, table, page, ahead); });
 }
 

@@ -66,9 +66,7 @@ class Scatter {
         page_(page),
         lanes_(time.lanes),
         all_(kAllLanes >> (kPageLanes - lanes_)),
-        posed_(page.posed & time.active) {
-    if (posed_ != 0) fetchPoses(context, page);
-  }
+        posed_(page.posed & time.active) {}
 
   /// `written` has the lanes for each of the table's tracks. Those that are posed are taken out of it.
   HWY_INLINE void write(const StorePlan::Batch& batch, const Column* columns, Lanes* written) {
