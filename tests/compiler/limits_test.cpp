@@ -1,7 +1,6 @@
-// Each limit from both sides, and the cost of large inputs.
+// Each limit from both sides.
 
 #include <algorithm>
-#include <ctime>
 
 #include "support.hpp"
 #include "tween/text.hpp"
@@ -181,39 +180,6 @@ TEST(Limits, ALargeFileReportsTheErrorsThatAreQuickToFindFirst) {
   EXPECT_TRUE(refuses(source(249, overlap), {"overlap"}));
   EXPECT_TRUE(refuses(source(249, "const c = nope"), {"'nope'"}));
   EXPECT_TRUE(refuses(source(249, ""), {"finite"}));
-}
-
-double secondsToCompile(const std::string& source) {
-  double least = 1e9;
-  for (int attempt = 0; attempt < 2; ++attempt) {
-    const std::clock_t begin = std::clock();
-    report(compile(source));
-    least = std::min(least, static_cast<double>(std::clock() - begin) / CLOCKS_PER_SEC);
-  }
-  return least;
-}
-
-// Caches and a busy machine blur the ratio, so this tells just linear (10) from quadratic (100).
-TEST(Cost, GrowsInProportionToTheSource) {
-  struct Shape {
-    std::string before, item, between, second;
-  };
-  const std::vector<Shape> shapes{
-      {"", "timeline t# { to translateX # over 1s; step emit e#; pingPong }\n", "timeline t {"},
-      {"timeline t(k: float) {", "adjust translateX k * # over 1s; to rotationShortest k + # over 1s; step\n", "loop"},
-      {"timeline a { adjust alpha 1 over 1s; emit e; loop 2 }\ntimeline t {", "run a; step\n"},
-      {"timeline t(p: entity) {", "to translateX track p over 1s; step\n", "loop"},
-      {"component C {", "f#\n", "}\ntimeline t {", "to C.f# 1 over 1s\n"},
-      {"", "property p# = Color.a\n", "timeline t {", "to misspelt# 1 over 1s\n"},
-      {"timeline t {", "to alpha 1 over 1s\n"},
-      {"timeline t {", "set rotation 90; "}};
-  for (const Shape& shape : shapes) {
-    const auto seconds = [&](std::size_t count) {
-      return secondsToCompile(shape.before + repeated(shape.item, count) + shape.between +
-                              repeated(shape.second, count) + "}");
-    };
-    EXPECT_LT(seconds(20'000), 30 * seconds(2000) + 0.05) << shape.item;
-  }
 }
 
 }  // namespace

@@ -34,5 +34,7 @@ struct CompileCost {
   std::size_t peakBytes = 0;
 };
 CompileCost compileCost(std::size_t lines);
+/// What ten times the source costs, diagnostics included, in the worst of several shapes.
+double worstCompileGrowth();
 
 }  // namespace bench

@@ -107,6 +107,7 @@ class Report {
           "compiling 100,000 lines: %.3f s and %.1f MiB; %.1f times the time and %.1f times the memory of 10,000\n",
           large.seconds, static_cast<double>(large.peakBytes) / (1 << 20), large.seconds / small.seconds,
           static_cast<double>(large.peakBytes) / static_cast<double>(small.peakBytes));
+      std::printf("ten times the source, in the worst of eight shapes: %.1f times the time\n", worstCompileGrowth());
     }
   }
 
