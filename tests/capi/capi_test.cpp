@@ -103,6 +103,15 @@ TEST_F(CApi, MakesBezierEases) {
   tween_ease_destroy(ease);
 }
 
+TEST_F(CApi, ALengthOfZeroPlaysAtOnce) {
+  options.length = 0;
+  options.times = 1;
+  options.flags = TWEEN_PLAY_KEEP;
+  const tween_handle handle = play("spin", 0, &options);
+  tick(0);
+  EXPECT_EQ(info(handle).state, TWEEN_STATE_FINISHED);
+}
+
 TEST_F(CApi, HonoursDelayLengthTimesPingPongAndKeep) {
   options.delay = 1;
   options.length = 1;
@@ -284,7 +293,7 @@ TEST_F(CApi, TimeGoesOnAfterATickFindsAnEntityDead) {
 }
 
 TEST_F(CApi, RebindsAnArrayWithAnAdditiveOutput) {
-  tween_field x = TWEEN_FIELD(Body, x, TWEEN_FIELD_FLOAT);
+  tween_field x = TWEEN_FIELD_AT("x", offsetof(Body, x), TWEEN_FIELD_FLOAT);
   x.additive_output = offsetof(Body, shake);
   ASSERT_OK(bindArray("Transform", &x, 1));
   play("nudge");

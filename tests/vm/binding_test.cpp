@@ -210,6 +210,12 @@ TEST(Binding, RefusesALayoutThatCannotWork) {
   EXPECT_TRUE(
       fails(rig.vm.bind("C", array, std::array{Field{"a", sizeof(Thing) - 2}}), ErrorCode::kInvalidArgument, "stride"));
   EXPECT_TRUE(fails(rig.vm.bind("C", array, std::array{Field{"a"}, Field{"a"}}), ErrorCode::kInvalidArgument, "twice"));
+  struct Pixel {
+    std::uint8_t r, g, b, a;
+  };
+  std::vector<Pixel> pixels(1);
+  EXPECT_TRUE(fails(rig.vm.bind("C", pixels, {{"r", &Pixel::r, FieldType::kFloat}}), ErrorCode::kInvalidArgument,
+                    "does not fit"));
   EXPECT_TRUE(fails(rig.vm.rebind("C", array), ErrorCode::kUnbound, "'C'"));
   rig.play("slide");
   EXPECT_TRUE(fails(rig.vm.bind("Transform", array, std::array{Field{"y"}}), ErrorCode::kUnbound, "'Transform.x'"));

@@ -161,8 +161,38 @@ TEST(Events, TheNextTickGoesOnFromACallbackThatThrew) {
   EXPECT_THROW(rig.tick(2), std::runtime_error);
   rig.tick(2);
   EXPECT_THAT(log, ElementsAre("quarter", "done"));
+  EXPECT_EQ(rig.vm.ends().size(), 1);
   EXPECT_EQ(rig.things[0].x, 100);
   EXPECT_EQ(rig.vm.playbackCount(), 0);
+}
+
+TEST(Events, ASnapshotAfterAnEndCallbackThrewCanBeRestored) {
+  for (const Scheduler scheduler : {Scheduler::kBest, Scheduler::kMixer}) {
+    Rig rig("timeline slide { to translateX 100 over 1s }", 2, {scheduler});
+    rig.vm.onEnd([](const End&) { throw std::runtime_error("from the host"); });
+    rig.play("slide");
+    rig.play("slide", 1, {.speed = 0.5});
+    EXPECT_THROW(rig.tick(3), std::runtime_error);
+    World other(2);
+    other.vm.restore(rig.vm.save().value(), rig.program).value();
+    other.vm.tick(1).value();
+    ASSERT_EQ(other.vm.ends().size(), 1);
+    EXPECT_EQ(other.vm.ends()[0].entity, 1);
+  }
+}
+
+TEST(Events, AJumpIsMadeThoughARepeatBeginsInItsInstant) {
+  for (const Config& config : everyConfig()) {
+    Rig rig(R"(timeline late { adjust translateX 1 over 1s after 1s }
+      timeline go { emit before; set translateX 41; emit behind; run late times 2 })",
+            1, config);
+    std::vector<float> seen;
+    rig.vm.onEvent([&](const Event&) { seen.push_back(rig.things[0].x); });
+    rig.play("go");
+    rig.tick(0.5);
+    EXPECT_THAT(seen, ElementsAre(0, 41));
+    EXPECT_EQ(rig.things[0].x, 41);
+  }
 }
 
 }  // namespace

@@ -85,6 +85,13 @@ std::vector<std::uint8_t> fromNextVersion(const std::vector<std::uint8_t>& bytes
                                                          bytes.size() - format::kHeaderSize - format::kChecksumSize));
 }
 
+TEST(Format, RefusesTwoParametersOfOneName) {
+  const Program program = programOf("timeline t(a: float, b: float) { to alpha a from b over 1s }");
+  format::Module module = format::decode(program.bytes()).value();
+  module.timelines[0].parameters[1].name = "a";
+  EXPECT_TRUE(fails(Program::load(format::encode(module)), ErrorCode::kInvalidData, "two parameters"));
+}
+
 TEST(Format, AFileFromANewerVersionSaysSo) {
   const Program program = programOf("timeline nothing {}");
   EXPECT_TRUE(fails(Program::load(fromNextVersion({program.bytes().begin(), program.bytes().end()})),

@@ -65,6 +65,27 @@ TEST(Memory, TickAndPlayAllocateNothingAfterReserve) {
   }
 }
 
+TEST(Memory, RoomAddsUpOverTimelinesInAnyOrder) {
+  constexpr Entity kEach = 100;
+  Rig rig(R"(timeline a { channel c; to translateX 1 over 9s }
+    timeline b { channel c; to translateX 1 over 9s; to translateY 1 over 8s; to scaleX 2 over 7s }
+    timeline c { to translateY 1 over 9s }
+    timeline d { to translateY 1 over 9s }
+    timeline e { to translateY 1 over 9s })",
+          5 * kEach);
+  rig.bind({.listChanges = true});
+  const std::vector<Timeline> timelines = rig.program.timelines();
+  for (const Timeline& timeline : timelines)
+    rig.vm.reserve(timeline, kEach + 1, {.fades = timeline.name() == "a" ? 1U : 0U}).value();
+  const auto playAll = [&] {
+    for (Entity entity = 0; entity < 5 * kEach; ++entity) rig.vm.play(timelines[entity / kEach], entity).value();
+    rig.tick(1);
+    rig.vm.play(timelines[1], 0, {.fade = 2}).value();
+    rig.tick(1);
+  };
+  EXPECT_EQ(allocationsOf(playAll), 0);
+}
+
 TEST(Memory, ImmediateModeAllocatesNothing) {
   const Timeline walk = programOf(kSource).timeline("walk");
   std::array<float, 5> values{};

@@ -33,6 +33,20 @@ TEST(Conflicts, TheWriteForTheLaterMomentStandsAndOnATieTheLaterPlayback) {
   EXPECT_EQ(rig.things[0].x, 50);
 }
 
+TEST(Conflicts, ASeekShowsEvenAtTheMomentThatALaterPlaybacksTweenEnded) {
+  for (const Config& config : everyConfig()) {
+    Rig rig("timeline old { to translateX 8 from 0 over 8s }\ntimeline later { to translateX 50 over 1s; step 5s }", 1,
+            config);
+    const Handle old = rig.play("old");
+    rig.tick(1);
+    rig.vm.pause(old).value();
+    rig.play("later");
+    rig.tick(1);
+    rig.vm.seek(old, 2).value();
+    EXPECT_EQ(rig.things[0].x, 2) << config.name();
+  }
+}
+
 TEST(Conflicts, AFirstReadSeesWhatATickEndingThenWouldHaveLeft) {
   Rig rig(kMixed);
   rig.play("slow");
@@ -122,6 +136,19 @@ TEST(Crossfade, AnInterruptionFreezesTheBlendedPose) {
   EXPECT_EQ(rig.things[0].x, 30);
   rig.tick(0.5);
   EXPECT_EQ(rig.things[0].x, 60);
+}
+
+TEST(Crossfade, GoesOnAcrossAReserve) {
+  Rig rig(R"(timeline still { channel c; to translateX 0 over 9s }
+    timeline rise { channel c; to translateX 8 from 0 over 8s }
+    timeline wide { to translateX 1 over 1s; to translateY 1 over 2s; to alpha 0 over 3s })");
+  rig.play("still");
+  rig.tick(1);
+  rig.play("rise", 0, {.fade = 4});
+  rig.tick(1);
+  rig.vm.reserve(rig.program.timeline("wide"), 1, {.fades = 1}).value();
+  rig.tick(1);
+  EXPECT_EQ(rig.things[0].x, 1);
 }
 
 TEST(Crossfade, IsHeldByPause) {

@@ -94,6 +94,18 @@ TEST(Reload, CarriesOnAtTheSameTimeWithWhatWasRead) {
   EXPECT_EQ(rig.info(slide).length, Time(2));
 }
 
+TEST(Reload, LeavesAPrimedFieldItsTurn) {
+  Rig rig("timeline go { to translateX 5 from -10 over 1s after 1s; pingPong }");
+  const Handle handle = rig.play("go", 0, {.prime = true});
+  rig.tick(0.5);
+  rig.vm.setSpeed(handle, -1).value();
+  rig.things[0].x = 77;
+  rig.vm.reload(rig.program, Program::load(rig.program.bytes()).value()).value();
+  // Below 0 lies the far side of every statement, so the field is written on the way there.
+  rig.tick(0.75);
+  EXPECT_EQ(rig.things[0].x, -10);
+}
+
 TEST(Reload, EndsAPlaybackThatIsPastItsNewEnd) {
   Rig rig(kSaved);
   rig.play("rise");

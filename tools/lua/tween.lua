@@ -409,7 +409,7 @@ local function playOptions(options)
   end
   local given = sized("tween_play_options")
   given.speed, given.delay = options.speed or 1, options.delay or 0
-  given.length, given.fade = options.length or 0, options.fade or 0
+  given.length, given.fade = options.length or -1, options.fade or 0
   given.times = times == math.huge and FOREVER or times or 0
   given.flags = (options.pingPong and PING_PONG or options.pingPong == false and NO_PING_PONG or 0)
     + (options.prime and PRIME or 0) + (options.sync and SYNC or 0)

@@ -19,7 +19,7 @@ tween_status readPlayOptions(const tween_play_options* options, PlayOptions& out
   TWEEN_TRY(readRepeat(given.times, given.flags, out));
   out.speed = given.speed;
   out.delay = given.delay;
-  if (given.length != 0) out.length = given.length;
+  if (given.length != -1) out.length = given.length;
   out.fade = given.fade;
   out.sync = (given.flags & TWEEN_PLAY_SYNC) != 0;
   out.keep = (given.flags & TWEEN_PLAY_KEEP) != 0;

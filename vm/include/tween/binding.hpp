@@ -42,10 +42,10 @@ template <class T>
 struct Member : Field {
   template <class M, class Base>
   Member(std::string_view field, M Base::*member) : Field{field, offsetOf<M>(member), typeOf<M>(), {}} {}
-  /// `{"r", &Pixel::r, FieldType::kColor8}`.
+  /// `{"r", &Pixel::r, FieldType::kColor8}`. `bind` refuses a type that is wider than the byte.
   template <class Base>
   Member(std::string_view field, std::uint8_t Base::*member, FieldType byteType)
-      : Field{field, offsetOf<std::uint8_t>(member), byteType, {}} {}
+      : Field{field, offsetOf<std::uint8_t>(member), ofOneByte(byteType), {}} {}
   /// With an additive output: `{"x", &Body::x, &Body::shakeX}`.
   template <class M, class Base>
   Member(std::string_view field, M Base::*member, float T::*output)
@@ -54,6 +54,11 @@ struct Member : Field {
   Member(const Field& field) : Field(field) {}
 
  private:
+  static FieldType ofOneByte(FieldType type) {
+    const bool fits = type == FieldType::kColor8 || type == FieldType::kUint8 || type == FieldType::kInt8;
+    return fits ? type : FieldType{0xFF};
+  }
+
   template <class M>
   static std::size_t offsetOf(M T::*member) {
     // Room for a T that is never constructed: only an address is taken.

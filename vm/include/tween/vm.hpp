@@ -134,7 +134,8 @@ class Vm {
   /// `play` and `tick` allocate nothing. Bind and set the callbacks first.
   Result<> reserve(const Timeline& timeline, std::size_t count, const ReserveOptions& options = {});
 
-  /// Moves time on, writes the fields, and delivers events and ends.
+  /// Moves time on, writes the fields, and delivers events and ends. Meanwhile no other thread may touch a field that a
+  /// running playback drives, even between its tweens.
   Result<TickReport> tick(Time dt);
   /// The sum of the ticks; in a callback, the event's moment.
   [[nodiscard]] Time now() const;

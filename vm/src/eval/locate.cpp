@@ -66,6 +66,11 @@ class Search {
     }
     const Instruction* next = current + (current->begin <= time ? 1 : 0);
     if (next != end) narrow(origin, -kMaxTime, next->begin);
+    return among(first, next, time, cut, origin);
+  }
+
+  /// Of the instructions [first, next), none of which begins later than `time`.
+  bool among(const Instruction* first, const Instruction* next, Flicks time, Cut cut, Flicks origin) {
     while (!cut.isWhole() && next != first && next[-1].begin == time && !hasBegun(next[-1], cut)) --next;
     if (next == first) return false;
 
@@ -84,7 +89,9 @@ class Search {
     if (isInside || (offset == found.length && !cut.isWhole())) {
       const Flicks innerOrigin = origin + (place_.mirrored ? -found.begin : found.begin);
       narrow(origin, found.begin, std::min(found.begin + std::max(found.length, offset + 1), kMaxTime + 1));
-      return inRepeat(inner, inner.repeat, offset, cutWithin(found, cut), innerOrigin) || before(first, &found);
+      if (inRepeat(inner, inner.repeat, offset, cutWithin(found, cut), innerOrigin)) return true;
+      // What comes before it may belong to this very instant, and so be cut too.
+      return offset == 0 && !cut.isWhole() ? among(first, &found, time, cut, origin) : before(first, &found);
     }
     narrow(origin, found.begin + found.length, kMaxTime + 1);
     return before(first, next);

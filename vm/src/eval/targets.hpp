@@ -3,7 +3,7 @@
 // Comes before any of Highway's headers in a file that is compiled for several targets. Vectors of no fixed size cannot
 // be members of a struct, and 32-bit Arm's have no doubles; those CPUs use NEON and plain code.
 #if defined(__arm__) || defined(_M_ARM)
-#define TWEEN_NARROW_NEON HWY_NEON
+#define TWEEN_NARROW_NEON (0xFLL << 26)  // Every kind of NEON: not all versions of Highway have names for them.
 #else
 #define TWEEN_NARROW_NEON 0
 #endif

@@ -186,7 +186,9 @@ class TimelineVerifier {
     TWEEN_PASS_ON(checkRepeat(timeline_.repeat));
     TWEEN_REQUIRE(isLocation(timeline_.location), "its file is missing");
     TWEEN_REQUIRE(isEventOrNone(timeline_.onComplete) && isEventOrNone(timeline_.onCancel), "an event is missing");
+    std::unordered_set<std::string_view> names;
     for (const Parameter& parameter : timeline_.parameters) {
+      TWEEN_REQUIRE(names.insert(parameter.name).second, "two parameters have one name");
       TWEEN_PASS_ON(parameter.hasDefault ? checkValue(parameter.value, curves_) : checkLiteral(parameter.value));
       TWEEN_REQUIRE(parameter.hasDefault || parameter.value.type != Type::kTime, "a time parameter has no default");
       if (parameter.value.type == Type::kEntity) ++entities_;

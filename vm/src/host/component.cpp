@@ -101,7 +101,8 @@ Result<> Component::check(const Storage& storage, std::span<const Field> fields)
   for (const Field& field : fields) {
     const auto isTwin = [&](const Field& other) { return other.name == field.name; };
     if (std::any_of(fields.data(), &field, isTwin)) return badField(name_, field.name, "is given twice");
-    if (field.type > FieldType::kColor8) return badField(name_, field.name, "is of no known type");
+    if (field.type > FieldType::kColor8)
+      return badField(name_, field.name, "is of no known type, or of one that does not fit its member");
     const auto* items = std::get_if<StridedArray>(&storage);
     const char* fault = items != nullptr ? misfit(*items, field.offset, field.type, field.additiveOutput) : nullptr;
     if (fault != nullptr) return badField(name_, field.name, fault);
@@ -180,10 +181,11 @@ void Component::noteChange(Entity entity) {
   noted_.push_back(entity);
 }
 
-void Component::reserveChanges(std::size_t entities) {
+void Component::reserveChanges(std::size_t more) {
   if (!listsChanges_) return;
-  noted_.reserve(2 * entities);
-  published_.reserve(2 * entities);
+  reservedChanges_ += more;
+  noted_.reserve(2 * reservedChanges_);
+  published_.reserve(2 * reservedChanges_);
 }
 
 void Component::publishChanges() {

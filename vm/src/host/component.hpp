@@ -109,7 +109,7 @@ class Component {
 
   [[nodiscard]] bool listsChanges() const { return listsChanges_; }
   void noteChange(Entity entity);
-  void reserveChanges(std::size_t entities);
+  void reserveChanges(std::size_t more);
   /// Ends a tick: what has been noted becomes the list.
   void publishChanges();
   [[nodiscard]] std::span<const Entity> changes() const { return published_; }
@@ -125,6 +125,7 @@ class Component {
   std::map<std::string, HostField, std::less<>> fields_;
   std::vector<Entity> noted_;
   std::vector<Entity> published_;
+  std::size_t reservedChanges_ = 0;
 };
 
 /// The components, eases and interpolators that the host has supplied, or that timelines have asked for.

@@ -40,6 +40,10 @@ class Claims {
     const Claim* known = find(claim.entity, claim.field);
     return known != nullptr && known->serial > claim.serial;
   }
+  /// Lets a playback have the field, if a later one has claimed it.
+  void yieldTo(const Claim& claim) {
+    if (Claim* known = find(claim.entity, claim.field)) known->serial = std::min(known->serial, claim.serial);
+  }
   [[nodiscard]] bool has(Entity entity) const {
     bool found = false;
     index_.forEach(entity, [&](Slot, std::uint32_t) { found = true; });

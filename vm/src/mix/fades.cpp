@@ -88,9 +88,10 @@ void copyFrozen(std::span<const FadeField> fields, bool FadeField::*chosen, floa
 
 void Fades::reserve(std::size_t fades, std::size_t fields, std::size_t tracks) {
   reserved_ += fades;
+  const bool grows = tracks > reservedTracks_ || 2 * fields > reservedFields_;
   reservedTracks_ = std::max(reservedTracks_, tracks);
-  if (fades == 0) return;
   reservedFields_ = std::max(reservedFields_, 2 * fields);
+  if (reserved_ == 0 || (fades == 0 && !grows)) return;
   free_.reserve(reserved_);
   while (fades_.size() < reserved_) {
     free_.push_back(static_cast<std::uint32_t>(fades_.size()));

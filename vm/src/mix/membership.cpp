@@ -70,6 +70,15 @@ void Mixer::admit(const Playback& playback) {
   if (isMixed) mix(playback);
 }
 
+void Mixer::enter(const Playback& playback) {
+  // What was written before it came makes a claim only if that happened to be mixed, so no claim may count against it.
+  for (std::size_t i = 0; !claims_.at(stage_.now).empty() && i < playback.link.fields.size(); ++i) {
+    claims_.yieldTo(
+        {playback.entity(playback.code().fields[i].entity), playback.link.fields[i], playback.record.serial});
+  }
+  admit(playback);
+}
+
 void Mixer::unmixGroup() {
   // The search is quadratic, and in a large group it would find rivals anyway.
   constexpr std::size_t kLargestSearched = 8;
@@ -125,6 +134,7 @@ void Mixer::reserve(const Link& link, std::size_t count, std::size_t fades) {
   writes_.reserve(2 * members * reservedFields_);
   wanted_.reserve(writes_.capacity());
   layers_.reserve(members * reservedFields_);
+  poser_.takeBackAll();  // Their poses may move.
   fades_.reserve(fades, reservedFields_, link.tracks.size());
   poser_.reserve(reserved_, fades_.reserved());
 

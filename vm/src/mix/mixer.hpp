@@ -48,6 +48,8 @@ class Mixer {
 
   /// For a playback that is about to write: mixes it, and those that it shares a field with.
   void admit(const Playback& playback);
+  /// The same for one that has not been in play.
+  void enter(const Playback& playback);
   void mix(const Playback& playback);
 
   /// Makes its first reads up to this many of TimelineData::touches.

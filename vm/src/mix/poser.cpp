@@ -66,6 +66,10 @@ void Poser::takeBackEnded() {
   });
 }
 
+void Poser::takeBackAll() {
+  lent_.forEach([&](std::uint32_t index) { takeBack(index); });
+}
+
 void Poser::clear() {
   lent_.clear();
   sides_.clear();

@@ -21,6 +21,7 @@ class Poser {
   }
   /// Those whose ghost has got to its end, where the schedulers would not stop it.
   void takeBackEnded();
+  void takeBackAll();
   /// For playbacks that have all been vacated.
   void clear();
   void reserve(std::size_t slots, std::size_t fades);

@@ -37,7 +37,7 @@ void Mixer::read(const Playback& playback, std::uint32_t count) {
 }
 
 void Mixer::prime(const Playback& playback) {
-  admit(playback);
+  enter(playback);
   const std::vector<FirstTouch>& touches = playback.timeline().touches;
   if (playback.record.mixed) settleForReads(playback, 0, touches.size());
   for (std::size_t touch = 0; touch < touches.size(); ++touch) {

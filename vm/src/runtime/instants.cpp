@@ -1,6 +1,7 @@
 #include "runtime/instants.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace tween::detail {
 namespace {
@@ -24,8 +25,11 @@ void Instants::process(const Playback& playback) {
   if (record.owes()) return deliverEnds(slot);
 
   if (record.phase == Phase::kWaiting) {
-    if (record.wantsPrime) mixer_.prime(playback);
-    if (lifecycle_.isDueToStart(playback)) lifecycle_.start(playback);
+    if (lifecycle_.isDueToStart(playback)) {
+      lifecycle_.start(playback);
+    } else if (record.wantsPrime) {
+      mixer_.prime(playback);
+    }
   }
   if (const Fade* fade = mixer_.fades().ownedBy(playback)) {
     if (mixer_.fades().endOf(*fade) <= stage_.now) lifecycle_.completeFade(playback);
@@ -34,6 +38,20 @@ void Instants::process(const Playback& playback) {
   }
   if (record.isMoving()) return arrive(playback);
   deliverEnds(slot);
+}
+
+void Instants::recover(Slot slot) {
+  const std::optional<End> end = std::exchange(announcing_, std::nullopt);
+  Record& record = stage_.playbacks.record(slot);
+  if (record.phase == Phase::kFree || record.expired != 0) return;
+  if (end && stage_.playbacks.find(end->handle) == slot) {
+    record.owesComplete |= end->state == State::kFinished ? 1 : 0;
+    record.owesCancel |= end->state == State::kCancelled ? 1 : 0;
+    record.chain = kAnnounced;
+    lifecycle_.reschedule(stage_.playbacks[slot]);
+  } else if (!record.isUnderWay() && !record.owes() && !record.isKept()) {
+    stage_.playbacks.expire(slot);
+  }
 }
 
 void Instants::arrive(const Playback& playback) {
@@ -137,15 +155,19 @@ void Instants::deliverEnds(Slot slot) {
 
 void Instants::deliverEnd(const Playback& playback, State state) {
   const End end{playback.handle(), playback.entity(), Time::fromFlicks(stage_.now), state};
+  const bool isAnnounced = playback.record.chain == kAnnounced;
+  if (isAnnounced) playback.record.chain = 0;
   const std::uint32_t chain = playback.record.chain;
   const bool isFinished = state == State::kFinished;
   const std::uint32_t name = isFinished ? playback.code().onComplete : playback.code().onCancel;
   if (outbox_.callsOnEnd() || (name != format::kNone && outbox_.callsOnEvent())) mixer_.settleEntity(end.entity);
-  if (name != format::kNone) {
+  if (name != format::kNone && !isAnnounced) {
     Event event{.name = playback.timeline().module().events[name],
                 .entity = end.entity,
                 .backwards = isFinished && playback.record.backwards};
+    announcing_ = end;
     send(playback, event, playback.position(), isFinished ? kOnComplete : kOnCancel);
+    announcing_.reset();
   }
   outbox_.send(end, chain);
 }

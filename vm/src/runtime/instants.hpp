@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "runtime/lifecycle.hpp"
 #include "runtime/outbox.hpp"
@@ -26,10 +27,15 @@ class Instants {
 
   /// Leaves it rescheduled, or gone.
   void process(const Playback& playback);
+  /// For the playback whose callback has thrown: leaves it so that the next tick, or a snapshot, can go on.
+  void recover(Slot slot);
 
  private:
   /// What tells the events of one playback and moment apart, besides their time.
   enum Ordinal : std::uint32_t { kOnComplete = kAllFired - 1, kOnCancel = kAllFired };
+
+  /// As Record::chain: its onComplete or onCancel has fired, and it owes just the end.
+  static constexpr std::uint32_t kAnnounced = 0xFFFFFFFE;
 
   void arrive(const Playback& playback);
   /// Returns false if a callback has taken the playback off its way.
@@ -50,6 +56,8 @@ class Instants {
   Lifecycle& lifecycle_;
   Outbox& outbox_;
   Skips& skips_;
+  /// The end whose onComplete or onCancel is being delivered.
+  std::optional<End> announcing_;
 };
 
 }  // namespace tween::detail

@@ -26,7 +26,7 @@ void Lifecycle::adopt(const Playback& playback) {
 void Lifecycle::start(const Playback& playback) {
   if (playback.record.wantsPrime) mixer_.prime(playback);
   playback.record.phase = Phase::kRunning;
-  mixer_.admit(playback);
+  mixer_.enter(playback);
   if (const Fade* fade = mixer_.fades().ownedBy(playback)) mixer_.read(playback, Fades::sharedTouches(*fade));
   if (playback.position() == 0 && !playback.record.backwards) return;
 

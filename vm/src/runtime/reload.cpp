@@ -16,6 +16,8 @@ struct Known {
   float shown = 0;
   /// As last written to its layer, which an argument that changed in a hold has left alone.
   float layered = 0;
+  /// Read for `prime`, and its turn has not yet come.
+  bool isOnlyPrimed = false;
 };
 /// By entity parameter and field.
 using Pose = std::map<std::pair<std::string_view, std::string_view>, Known>;
@@ -115,10 +117,12 @@ class Transfer {
   Pose poseOf(const Playback& playback) {
     Pose pose;
     forEachValue(stage_, playback, [&](const format::Track& track, const TrackLink& link, const Parts& values) {
+      const auto index = static_cast<std::size_t>(&track - playback.code().tracks.data());
       for (std::size_t i = 0; i < link.run.width; ++i) {
         pose[keyOf(playback, track.fields[i])] = {
             playback.registers()[playback.timeline().layout.reads + track.fields[i]], values[i],
-            playback.code().additive ? Layers::valueOf(playback, track.fields[i]) : 0};
+            playback.code().additive ? Layers::valueOf(playback, track.fields[i]) : 0,
+            playback.timeline().touchOfTrack[index] >= playback.record.reads};
       }
     });
     return pose;
@@ -176,7 +180,10 @@ class Transfer {
   static std::uint32_t readsFor(const Playback& playback, const Pose& pose) {
     const std::vector<FirstTouch>& touches = playback.timeline().touches;
     std::uint32_t count = Lifecycle::touchesBy(playback, playback.position());
-    const auto isKnown = [&](std::uint32_t field) { return pose.contains(keyOf(playback, field)); };
+    const auto isKnown = [&](std::uint32_t field) {
+      const auto known = pose.find(keyOf(playback, field));
+      return known != pose.end() && !known->second.isOnlyPrimed;
+    };
     for (; count < touches.size(); ++count) {
       const std::vector<std::uint32_t>& fields = playback.code().tracks[touches[count].track].fields;
       if (!std::all_of(fields.begin(), fields.end(), isKnown)) break;

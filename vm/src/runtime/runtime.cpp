@@ -34,6 +34,23 @@ class TickScope {
   Outbox& outbox_;
 };
 
+/// The same for the playback that the callback was for.
+class VisitScope {
+ public:
+  VisitScope(Instants& instants, Slot slot) : instants_(instants), slot_(slot) {}
+  VisitScope(const VisitScope&) = delete;
+  VisitScope& operator=(const VisitScope&) = delete;
+  ~VisitScope() {
+    if (slot_ != kNoSlot) instants_.recover(slot_);
+  }
+
+  void leave() { slot_ = kNoSlot; }
+
+ private:
+  Instants& instants_;
+  Slot slot_;
+};
+
 }  // namespace
 
 Runtime::Runtime(const VmOptions& options)
@@ -48,7 +65,9 @@ Result<> Runtime::requireRest(const char* call) const {
 template <class After>
 void Runtime::drainAgenda(After after) {
   stage.agenda.drain(stage.tickEnd, stage.now, [&](const Playback& playback) {
+    VisitScope scope(instants_, playback.slot);
     if (!shortcuts.process(playback)) instants_.process(playback);
+    scope.leave();
     after(playback.slot);
   });
   stage.now = stage.tickEnd;

@@ -59,7 +59,7 @@ void Sweep::tidy(const Table& table, Page& page) {
   if (stage_.host.listsChanges()) noteChanges(table, page);
   page.unwritten &= page.leftOver;
   const auto playbackIn = [&](std::size_t lane) { return stage_.playbacks[page.cold->slot[lane]]; };
-  forEachLane(std::exchange(page.leftOver, 0), [&](std::size_t lane) {
+  forEachLane(std::exchange(page.leftOver, 0) & page.evaluated(), [&](std::size_t lane) {
     const Playback playback = playbackIn(lane);
     if (playback.record.hasFade()) return mixer_.poser().takeBack(playback.record);
     mixer_.settle(playback, {playback.markAt(stage_.now, stage_.clocks)});

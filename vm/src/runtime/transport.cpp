@@ -31,7 +31,7 @@ bool Transport::resume(const Playback& playback) {
       mixer_.admit(ghost);
     }
   }
-  if (playback.record.isInPlay() || playback.record.mixed) mixer_.admit(playback);
+  if (playback.record.isInPlay() || playback.record.mixed) mixer_.enter(playback);
   lifecycle_.reschedule(playback);
   return true;
 }
@@ -63,7 +63,7 @@ Result<> Transport::revive(const Playback& playback) {
   record.target = playback.position();
   record.fired = kAllFired;
   playback.anchor(stage_.clockTime(playback));
-  mixer_.admit(playback);
+  mixer_.enter(playback);
   if (playback.code().additive && record.layered == 0) mixer_.addLayer(playback, true);
   return {};
 }
@@ -75,7 +75,7 @@ void Transport::wake(const Playback& playback) {
     if (Fade* fade = mixer_.fades().ownedBy(playback)) fade->begin = std::min(fade->begin, playback.motion().anchor);
     return lifecycle_.start(playback);
   }
-  if (playback.record.paused) mixer_.admit(playback);
+  if (playback.record.paused) mixer_.enter(playback);
   mixer_.settle(playback);
 }
 
@@ -149,7 +149,7 @@ Result<> Transport::setSpeed(const Playback& playback, double speed) {
   mixer_.settle(playback);
   if (turns && playback.isInInstant()) {
     // It turns away from the events that are left here.
-    mixer_.admit(playback);
+    record.paused ? mixer_.enter(playback) : mixer_.admit(playback);
     lifecycle_.moveTo(playback, {.to = {playback.position(), {}}, .isLeap = true});
   }
   const Flicks clockTime = stage_.clockTime(playback);

@@ -96,6 +96,8 @@ void Table::remove(std::uint32_t place) {
   page.unwritten &= ~bit;
   page.atEnd &= ~bit;
   page.pingPong &= ~bit;
+  page.leftOver &= ~bit;
+  page.dead &= ~bit;
   page.cold->due[place % kPageLanes] = kNever;
   for (std::size_t entity = 0; entity < shape_.entities; ++entity) gone(page.columns, entity) &= ~bit;
   open_[index / 64] |= laneBit(index % 64);

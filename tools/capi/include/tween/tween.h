@@ -198,9 +198,11 @@ typedef struct tween_field {
   /* The offset of a float that receives the sum of the additive offsets, which then stay out of the field; or -1. */
   ptrdiff_t additive_output;
 } tween_field;
+/* TWEEN_FIELD_AT("x", offsetof(Body, position[0]), TWEEN_FIELD_FLOAT). */
+#define TWEEN_FIELD_AT(name, offset, type) \
+  { sizeof(tween_field), name, type, offset, -1 }
 /* For a member that has the field's name: TWEEN_FIELD(Transform, x, TWEEN_FIELD_FLOAT). */
-#define TWEEN_FIELD(Struct, member, type) \
-  { sizeof(tween_field), #member, type, offsetof(Struct, member), -1 }
+#define TWEEN_FIELD(Struct, member, type) TWEEN_FIELD_AT(#member, offsetof(Struct, member), type)
 
 /* A flag: keep the list that tween_vm_changes returns. */
 enum { TWEEN_BIND_LIST_CHANGES = 1 };
@@ -226,7 +228,8 @@ tween_status tween_vm_register_ease(tween_vm* vm, const char* name, tween_ease_f
 tween_status tween_vm_register_interpolator(tween_vm* vm, const char* name, tween_interpolator_fn interpolator,
                                             void* user);
 
-/* The entities whose component the last tick wrote: sorted, each once. The list lasts until the next tick. */
+/* The entities whose component the last tick, or a call since the tick before it, wrote: sorted, each once. The list
+ * lasts until the next tick. */
 const tween_entity* tween_vm_changes(const tween_vm* vm, const char* component, size_t* count);
 
 /* ---- Playing */
@@ -251,14 +254,14 @@ typedef struct tween_play_options {
   size_t argument_count;
   double speed;
   double delay;
-  double length; /* Play at the speed that gives this length; 0 for the timeline's own. */
+  double length; /* Play at the speed that gives this length; -1 for the timeline's own. */
   double fade;   /* Crossfade from what is on the channel over this time. */
   int64_t times; /* The total of cycles, or TWEEN_FOREVER; 0 for the timeline's own. */
   uint32_t flags;
   tween_clock clock;
 } tween_play_options;
 #define TWEEN_PLAY_OPTIONS_INIT \
-  { sizeof(tween_play_options), NULL, 0, 1, 0, 0, 0, 0, 0, 0 }
+  { sizeof(tween_play_options), NULL, 0, 1, 0, -1, 0, 0, 0, 0 }
 
 /* `handle` may be null. */
 tween_status tween_vm_play(tween_vm* vm, const tween_timeline* timeline, tween_entity entity,
@@ -288,7 +291,8 @@ typedef struct tween_tick_report {
 #define TWEEN_TICK_REPORT_INIT \
   { sizeof(tween_tick_report), 0, 0 }
 
-/* Moves time on, writes the fields, and delivers events and ends. `report` may be null. */
+/* Moves time on, writes the fields, and delivers events and ends. Meanwhile no other thread may touch a field that a
+ * running playback drives, even between its tweens. `report` may be null. */
 tween_status tween_vm_tick(tween_vm* vm, double dt, tween_tick_report* report);
 /* The sum of the ticks; in a callback, the event's moment. */
 double tween_vm_now(const tween_vm* vm);
@@ -425,6 +429,8 @@ typedef struct tween_extern {
   tween_interpolator_fn interpolator;
   void* user;
 } tween_extern;
+#define TWEEN_EXTERN_INIT \
+  { sizeof(tween_extern), NULL, NULL, NULL, NULL }
 
 typedef struct tween_sample_options {
   size_t struct_size;
