@@ -47,6 +47,18 @@ TEST(Conflicts, ASeekShowsEvenAtTheMomentThatALaterPlaybacksTweenEnded) {
   }
 }
 
+TEST(Conflicts, LeavingATweenBackwardsWritesJustAfterItsBeginning) {
+  for (const bool cutsThere : {false, true}) {
+    Rig rig("timeline back { to translateX 8 from 4 over 1s after 1s }\ntimeline later { to translateX 50 over 1s }");
+    rig.things[0].x = 3;
+    rig.play("back", 0, {.speed = -1});
+    rig.play("later");
+    if (cutsThere) rig.tick(1);
+    rig.tick(cutsThere ? 0.5 : 1.5);
+    EXPECT_EQ(rig.things[0].x, 3);
+  }
+}
+
 TEST(Conflicts, AFirstReadSeesWhatATickEndingThenWouldHaveLeft) {
   Rig rig(kMixed);
   rig.play("slow");

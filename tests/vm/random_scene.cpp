@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdio>
 #include <cstring>
 #include <memory>
@@ -251,6 +252,8 @@ class Scene {
       case 15: return did("reverse" + given, vm.setSpeed(handle, -number));
       case 16: return did("seek" + given, vm.seek(handle, number / 2));
       case 17:
+        // One that was played `for` no time would fire millions of events if it went on for ever.
+        if (const Result<PlaybackInfo> info = vm.info(handle); info && std::abs(info->speed) > 1000) return;
         return did("times" + given, vm.setTimes(handle, number == 0 ? kForever : static_cast<std::int64_t>(number)));
       case 18: return did("argument" + given, vm.setArgument(handle, "size", number));
       case 19: return did("rate " + to_string(1 + entity % 2) + given, vm.setRate(clocks_[1 + entity % 2], number));

@@ -106,6 +106,18 @@ TEST(Reload, LeavesAPrimedFieldItsTurn) {
   EXPECT_EQ(rig.things[0].x, -10);
 }
 
+TEST(Reload, ReadsNothingEarlyForOneThatIsPausedAtAnEvent) {
+  Rig rig("timeline go { step 1s; emit here; adjust translateX 2 over 1s }");
+  rig.vm.onEvent([&](const Event& event) { rig.vm.pause(event.handle).value(); });
+  const Handle handle = rig.play("go");
+  rig.tick(2);
+  rig.vm.reload(rig.program, Program::load(rig.program.bytes()).value()).value();
+  rig.things[0].x = 40;
+  rig.vm.resume(handle).value();
+  rig.tick(1);
+  EXPECT_EQ(rig.things[0].x, 42);
+}
+
 TEST(Reload, EndsAPlaybackThatIsPastItsNewEnd) {
   Rig rig(kSaved);
   rig.play("rise");

@@ -175,7 +175,7 @@ Flicks TrackTimes::searchTouch(Mark from, Mark to, const Place& place) const {
   for (Flicks begin = place.begin, end = place.end; from.time < begin || from.time >= end;) {
     const bool forwards = from.time < begin;
     locate({forwards ? begin - 1 : end, {}}, other);
-    if (!isSameHold(place, other)) return forwards ? begin : end;
+    if (!isSameHold(place, other)) return forwards ? begin : end - 1;
     begin = std::min(begin, other.begin);
     end = std::max(end, other.end);
   }

@@ -64,8 +64,8 @@ class TrackTimes {
   /// The first instruction, before it has moved: what `prime` shows.
   void locateFirst(Place& place) const;
 
-  /// Whether going from one mark to another, whose place is given, touches a statement; and if so at what time it last
-  /// did. Returns kNever if not.
+  /// Whether going from one mark to another, whose place is given, touches a statement; and if so the time for which it
+  /// last writes, which for a hold is the first within it. Returns kNever if not.
   [[nodiscard]] Flicks lastTouch(Mark from, Mark to, const Place& place) const {
     if (place.moving) return to.time;
     if (from.time < place.begin && place.beginsHere) return place.begin;

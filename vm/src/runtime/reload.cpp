@@ -180,6 +180,8 @@ class Transfer {
   static std::uint32_t readsFor(const Playback& playback, const Pose& pose) {
     const std::vector<FirstTouch>& touches = playback.timeline().touches;
     std::uint32_t count = Lifecycle::touchesBy(playback, playback.position());
+    // Those of an instant that it is still in are read as it leaves.
+    while (playback.isInInstant() && count > 0 && touches[count - 1].time == playback.position()) --count;
     const auto isKnown = [&](std::uint32_t field) {
       const auto known = pose.find(keyOf(playback, field));
       return known != pose.end() && !known->second.isOnlyPrimed;
