@@ -19,8 +19,9 @@ constexpr std::size_t kLeadIn = 60;       // Characters before the caret, where 
 
 constexpr std::size_t kMaxCompared = 64;
 
-/// Insertions, deletions, replacements and swaps of neighbours. Both are at most kMaxCompared long.
-std::size_t editDistance(std::string_view a, std::string_view b) {
+/// Insertions, deletions, replacements and swaps of neighbours. Both are at most kMaxCompared long. Gives up at
+/// `bound`.
+std::size_t editDistance(std::string_view a, std::string_view b, std::size_t bound) {
   std::array<std::array<std::size_t, kMaxCompared + 1>, 3> rows{};
   for (std::size_t j = 0; j <= b.size(); ++j) rows[0][j] = j;
   for (std::size_t i = 1; i <= a.size(); ++i) {
@@ -33,6 +34,7 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
         row[j] = std::min(row[j], rows[(i - 2) % 3][j - 2] + 1);
       }
     }
+    if (*std::min_element(row.data(), row.data() + b.size() + 1) >= bound) return bound;
   }
   return rows[a.size() % 3][b.size()];
 }
@@ -107,7 +109,7 @@ std::optional<std::string_view> nearestName(std::string_view name, std::span<con
   for (const std::string_view candidate : candidates) {
     const std::size_t gap = std::max(candidate.size(), name.size()) - std::min(candidate.size(), name.size());
     if (gap >= bound || candidate.size() > kMaxCompared) continue;
-    const std::size_t distance = editDistance(lower, syntax::lowerCase(candidate));
+    const std::size_t distance = editDistance(lower, syntax::lowerCase(candidate), bound);
     if (distance < bound) {
       bound = distance;
       best = candidate;
