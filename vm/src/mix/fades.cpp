@@ -57,10 +57,6 @@ class Matcher {
   std::size_t next_ = 0;
 };
 
-std::uint32_t placeInPose(std::size_t track, std::size_t field) {
-  return static_cast<std::uint32_t>(4 * track + field);
-}
-
 float readOf(const Playback& playback, std::uint32_t field) {
   return playback.registers()[playback.timeline().layout.reads + field];
 }
@@ -99,7 +95,7 @@ void Fades::reserve(std::size_t fades, std::size_t fields, std::size_t tracks) {
   }
   for (Fade& fade : fades_) {
     fade.fields.reserve(reservedFields_);
-    fade.poses.reserve(8 * reservedTracks_);
+    fade.poses.reserve(placeInPose(2 * reservedTracks_, 0));
   }
   frozen_.reserve(reservedFields_);
 }
@@ -125,7 +121,8 @@ Fade& Fades::add(const Playback& owner, Slot ghost, std::span<const FadeField> f
 void Fades::match(Fade& fade, std::span<const FadeField> frozen) {
   const Playback owner = stage_.playbacks[fade.owner];
   const std::size_t ownTracks = owner.link.tracks.size();
-  fade.poses.resize(4 * (ownTracks + (fade.ghost != kNoSlot ? stage_.playbacks[fade.ghost].link.tracks.size() : 0)));
+  const std::size_t ghostTracks = fade.ghost != kNoSlot ? stage_.playbacks[fade.ghost].link.tracks.size() : 0;
+  fade.poses.resize(placeInPose(ownTracks + ghostTracks, 0));
   fade.fields.clear();
   for (std::uint32_t touch = 0; !owner.code().additive && touch < owner.timeline().touches.size(); ++touch) {
     const std::uint32_t index = owner.timeline().touches[touch].track;

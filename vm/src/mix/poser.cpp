@@ -41,7 +41,8 @@ void Poser::lend(std::uint32_t index) {
     side.record.settled = 0;
     if (standsAtEnd(side) || side.link.tracks.empty()) continue;
     side.setPosed(true);
-    poses_[poseIndexOf(side.record)] = fade.poses.data() + (slot == fade.ghost ? 4 * owner.link.tracks.size() : 0);
+    poses_[poseIndexOf(side.record)] =
+        fade.poses.data() + placeInPose(slot == fade.ghost ? owner.link.tracks.size() : 0, 0);
     if (slot == fade.ghost) fade.lentUntil = side.momentOf(side.end(), stage_.clocks);
   }
   earliest_ = std::min(earliest_, fade.lentUntil);

@@ -22,8 +22,8 @@ class SlotSet {
   }
   /// The first that is `slot` or later, or kNoSlot.
   [[nodiscard]] Slot from(Slot slot) const {
-    Lanes wanted = ~Lanes{0} << slot % 64;
-    for (std::size_t word = slot / 64; word < words_.size(); ++word, wanted = ~Lanes{0}) {
+    Lanes wanted = kAllLanes << slot % 64;
+    for (std::size_t word = slot / 64; word < words_.size(); ++word, wanted = kAllLanes) {
       if ((words_[word] & wanted) != 0)
         return static_cast<Slot>(64 * word + static_cast<std::size_t>(std::countr_zero(words_[word] & wanted)));
     }
@@ -38,7 +38,7 @@ class SlotSet {
   }
   template <class Test>
   void keepIf(Test test) {
-    forEach([&](Slot slot) { words_[slot / 64] &= test(slot) ? ~Lanes{0} : ~laneBit(slot % 64); });
+    forEach([&](Slot slot) { words_[slot / 64] &= test(slot) ? kAllLanes : ~laneBit(slot % 64); });
     while (!words_.empty() && words_.back() == 0) words_.pop_back();
   }
 

@@ -82,6 +82,10 @@ struct alignas(64) Record {
 };
 static_assert(sizeof(Record) == 64);
 
+/// A pose has four floats for each track.
+inline std::uint32_t placeInPose(std::size_t track, std::size_t field) {
+  return static_cast<std::uint32_t>(4 * track + field);
+}
 /// For a side of a crossfade: its place in PageContext::poses.
 inline std::size_t poseIndexOf(const Record& side) { return 2 * std::size_t{side.fade} + (side.isGhost() ? 1 : 0); }
 

@@ -29,7 +29,8 @@ void writePoses(const PageContext& context, const Table& table, const Page& page
   std::array<std::size_t, StorePlan::kMaxColumns> places{};
   std::size_t count = 0;
   for (std::size_t track = batch.firstTrack; track < batch.endTrack; ++track) {
-    for (std::size_t i = 0; i < table.shape().tracks[track].target.run.width; ++i) places[count++] = 4 * track + i;
+    for (std::size_t i = 0; i < table.shape().tracks[track].target.run.width; ++i)
+      places[count++] = placeInPose(track, i);
   }
   forEachLane(which, [&](std::size_t lane) {
     float* const pose = context.poses[poseIndexOf(recordIn(context, page, lane))];

@@ -78,7 +78,7 @@ std::uint32_t Table::add() {
   Page& page = pages_[index];
   const auto lane = static_cast<std::size_t>(std::countr_one(page.used));
   page.used |= laneBit(lane);
-  if (page.used == ~Lanes{0} >> (kPageLanes - stride_)) open_[firstOpenWord_] &= ~laneBit(index % 64);
+  if (page.used == kAllLanes >> (kPageLanes - stride_)) open_[firstOpenWord_] &= ~laneBit(index % 64);
   pagesInUse_ = std::max(pagesInUse_, index + 1);
   ++count_;
   return static_cast<std::uint32_t>(index * kPageLanes + lane);
@@ -136,7 +136,7 @@ std::uint32_t Table::moveLast() {
   moveBit(to.pingPong, from.pingPong);
   activeCount += from.evaluated() >> source & 1;
   // The pool's rows stay behind: they are only a cache.
-  moveBit(to.special, plan_ ? from.special : ~Lanes{0});
+  moveBit(to.special, plan_ ? from.special : kAllLanes);
   to.earliest = std::min(to.earliest, to.cold->due[lane]);
   remove(static_cast<std::uint32_t>(lastPage * kPageLanes + source));
   return place;
