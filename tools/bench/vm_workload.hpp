@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -15,6 +16,20 @@
 
 namespace bench {
 
+inline std::vector<std::uint8_t> bytecodeOf(const std::string& source) {
+  tween::Compilation compiled = tween::compile(source);
+  if (!compiled) throw std::runtime_error("a workload does not compile: " + compiled.diagnostics[0].message);
+  return std::move(compiled.bytes);
+}
+
+inline tween::Program programOf(const std::string& source) { return tween::Program::load(bytecodeOf(source)).value(); }
+
+inline void expectNear(double found, double expected, double tolerance, std::size_t entity) {
+  if (std::abs(found - expected) <= tolerance) return;
+  throw std::runtime_error("entity " + std::to_string(entity) + " has the value " + std::to_string(found) + ", not " +
+                           std::to_string(expected));
+}
+
 /// A workload on the VM, through its public API.
 class VmWorkload : public Workload {
  public:
@@ -26,29 +41,27 @@ class VmWorkload : public Workload {
 
   using Workload::Workload;
 
+  void makeVm(const std::vector<std::uint8_t>& bytecode) {
+    program_ = tween::Program::load(bytecode).value();
+    vm_.emplace();
+  }
+
   /// Makes the Vm. `start` binds and plays, and the heap is counted from before the program's load until the first
   /// ticks are over: so the host's own arrays are to be there already.
   template <class Start>
   void setUp(const std::string& source, Start start) {
-    const tween::Compilation compiled = tween::compile(source);
-    if (!compiled) throw std::runtime_error("a workload does not compile: " + compiled.diagnostics[0].message);
+    const std::vector<std::uint8_t> bytecode = bytecodeOf(source);
     const std::size_t before = liveHeapBytes();
-    program_ = tween::Program::load(compiled.bytes).value();
-    vm_.emplace();
+    makeVm(bytecode);
     start();
     for (int i = 0; i < 3; ++i) VmWorkload::tick();
     heapBytes_ = liveHeapBytes() - before;
   }
 
-  tween::Vm& vm() { return *vm_; }  // NOLINT(bugprone-unchecked-optional-access): setUp has made it.
+  tween::Vm& vm() { return *vm_; }  // NOLINT(bugprone-unchecked-optional-access): makeVm has made it.
   [[nodiscard]] double now() const { return vm_->now().seconds(); }  // NOLINT(bugprone-unchecked-optional-access)
   [[nodiscard]] const tween::Program& program() const { return program_; }
 
-  static void expectNear(double found, double expected, double tolerance, std::size_t entity) {
-    if (std::abs(found - expected) <= tolerance) return;
-    throw std::runtime_error("entity " + std::to_string(entity) + " has the value " + std::to_string(found) + ", not " +
-                             std::to_string(expected));
-  }
   /// Either sign of a rotation will do.
   static void expectRotation(const float* found, const Quat& expected, std::size_t entity) {
     const double sign = dot({found[0], found[1], found[2], found[3]}, expected) < 0 ? -1 : 1;
