@@ -26,7 +26,9 @@ tween_add_test(memory SOURCES memory_test.cpp ${PROJECT_SOURCE_DIR}/tools/bench/
 target_include_directories(tween-test-memory PRIVATE ${PROJECT_SOURCE_DIR}/tools/bench)
 
 if(TARGET tween-bench)
-  # Not timed: it fails if a workload gives a wrong value.
+  # Not timed: it fails if a workload gives a wrong value. CTest goes by the pattern and not by the exit status, so
+  # the pattern ends with the brace that follows the last workload.
   add_test(NAME bench.values COMMAND tween-bench --json --seconds 0)
-  set_tests_properties(bench.values PROPERTIES LABELS bench PASS_REGULAR_EXPRESSION "\"long\": {\"vm\": [0-9.]+, \"bytes\": [0-9]+")
+  set_tests_properties(bench.values PROPERTIES LABELS bench
+                       PASS_REGULAR_EXPRESSION "\"long\": {\"vm\": [0-9.]+, \"bytes\": [0-9]+.*\"plain\": [0-9.]+}}")
 endif()

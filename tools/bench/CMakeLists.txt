@@ -1,8 +1,9 @@
 tween_require(CLI11)
 find_package(Threads REQUIRED)
 
-add_executable(tween-bench baselines.cpp compile_scaling.cpp crowds.cpp heap.cpp main.cpp measure.cpp report.cpp
-               swarm.cpp tracks.cpp)
+set(baselines baselines.cpp effects_baselines.cpp frames_baselines.cpp)
+add_executable(tween-bench ${baselines} compile_scaling.cpp crowds.cpp effects.cpp frames.cpp
+               heap.cpp main.cpp measure.cpp report.cpp swarm.cpp tracks.cpp)
 tween_target_defaults(tween-bench)
 target_link_libraries(tween-bench PRIVATE tween::vm tween::compiler CLI11::CLI11 Threads::Threads)
 
@@ -10,6 +11,6 @@ target_link_libraries(tween-bench PRIVATE tween::vm tween::compiler CLI11::CLI11
 if(NOT MSVC)
   include(CheckCXXCompilerFlag)
   check_cxx_compiler_flag(-march=native TWEEN_HAS_MARCH_NATIVE)
-  set_source_files_properties(baselines.cpp PROPERTIES COMPILE_OPTIONS
+  set_source_files_properties(${baselines} PROPERTIES COMPILE_OPTIONS
     "-fno-math-errno;-fno-trapping-math;$<$<BOOL:${TWEEN_HAS_MARCH_NATIVE}>:-march=native>")
 endif()

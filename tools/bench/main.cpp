@@ -9,7 +9,7 @@ namespace {
 int run(int argc, char** argv) {
   bench::Options options;
   CLI::App app("Times the VM beside its baselines, and checks the values that it gives.", "tween-bench");
-  app.add_flag("--json", options.json, "Just the five workloads, as JSON");
+  app.add_flag("--json", options.json, "Just the five workloads and a game's frames, as JSON");
   app.add_option("--seconds", options.seconds, "How long to time each workload for")
       ->check(CLI::Range(0.0, 3600.0))
       ->capture_default_str();

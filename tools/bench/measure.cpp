@@ -14,13 +14,13 @@ void run(Workload& workload, std::size_t ticks) {
 
 }  // namespace
 
-std::vector<double> race(std::span<const WorkloadPointer> workloads, double seconds) {
+std::vector<double> race(std::span<const WorkloadPointer> workloads, double seconds, std::size_t roundTicks) {
   std::vector<double> best(workloads.size(), kNoTime);
   double spent = 0;
   for (int round = 0; round < 3 || spent < seconds * 1e9; ++round) {
     for (std::size_t i = 0; i < workloads.size(); ++i) {
       Workload& workload = *workloads[i];
-      const std::size_t ticks = std::max<std::size_t>(4, 600'000 / workload.entities());
+      const std::size_t ticks = roundTicks != 0 ? roundTicks : std::max<std::size_t>(4, 600'000 / workload.entities());
       // The others have had the caches.
       spent += nanosecondsOf([&] { run(workload, 2); });
       const double took = nanosecondsOf([&] { run(workload, ticks); });

@@ -17,8 +17,9 @@ double nanosecondsOf(Work work) {
 }
 
 /// Nanoseconds per entity per tick for each workload: the best of many short rounds. They take turns, so that a noisy
-/// machine slows them alike. Then checks their values.
-std::vector<double> race(std::span<const WorkloadPointer> workloads, double seconds);
+/// machine slows them alike. Then checks their values. With `roundTicks` of 0, a round's length follows the count of
+/// entities.
+std::vector<double> race(std::span<const WorkloadPointer> workloads, double seconds, std::size_t roundTicks = 0);
 
 /// In microseconds.
 struct Spread {

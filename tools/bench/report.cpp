@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "frames.hpp"
 #include "measure.hpp"
 
 namespace bench {
@@ -43,13 +44,31 @@ constexpr std::array<Variant, 7> kVariants{{
     {"crossfading", "a tenth crossfading", SwarmKind::kCrossfading},
 }};
 
+struct FrameRow {
+  const char* name;
+  frames::Sides (*make)();
+};
+constexpr std::array<FrameRow, 12> kFrameRows{{
+    {"patrols", frames::patrols},
+    {"layered", frames::layered},
+    {"homing", frames::homing},
+    {"footsteps", frames::footsteps},
+    {"states", frames::states},
+    {"popups", frames::popups},
+    {"interrupted", frames::interrupted},
+    {"steered", frames::steered},
+    {"rollback", frames::rollback},
+    {"few", frames::few},
+    {"effects", frames::effects},
+    {"paths", frames::paths},
+}};
+
 class Report {
  public:
   explicit Report(const Options& options) : options_(options) {}
 
   void contests() {
     heading_ = "ns per entity per tick        vm    plain     hand   vm/plain   vm/hand   bytes per playback";
-    const char* separator = "{";
     for (const Contest& contest : kContests) {
       if (!wants(contest.name)) continue;
       std::vector<WorkloadPointer> field;
@@ -59,7 +78,7 @@ class Report {
       const std::vector<double> times = race(field, options_.seconds);
       const double bytes = static_cast<double>(field[0]->heapBytes()) / static_cast<double>(field[0]->entities());
       if (options_.json) {
-        std::printf(R"(%s"%s": {"vm": %.2f, "bytes": %.0f, "plain": %.2f)", std::exchange(separator, ", "),
+        std::printf(R"(%s"%s": {"vm": %.2f, "bytes": %.0f, "plain": %.2f)", std::exchange(separator_, ", "),
                     contest.name, times[0], bytes, times[1]);
         if (times.size() > 2) std::printf(R"(, "hand": %.2f)", times[2]);
         std::printf("}");
@@ -71,8 +90,27 @@ class Report {
                     times[0] / times[1], "", bytes);
       }
     }
-    if (options_.json) std::printf("%s}\n", *separator == '{' ? "{" : "");
   }
+
+  void gameFrames() {
+    heading_ = "\na game's frames         tween ns   plain ns   tween/plain";
+    for (const FrameRow& row : kFrameRows) {
+      if (!wants(row.name)) continue;
+      const frames::Sides sides = row.make();
+      // A round spans the two seconds in which every entity of `states` changes its clip. The entities are at all
+      // phases, so a run that is only to check the values can do with much less.
+      const std::size_t ticks = checksOnly() ? 13 : std::max<std::size_t>(120, 200'000 / sides[0]->entities()) + 1;
+      const std::vector<double> times = race(sides, options_.seconds, ticks);
+      if (options_.json) {
+        std::printf(R"(%s"%s": {"vm": %.2f, "plain": %.2f})", std::exchange(separator_, ", "), row.name, times[0],
+                    times[1]);
+      } else {
+        std::printf("  %-20s %9.2f %10.2f %13.2f\n", row.name, times[0], times[1], times[0] / times[1]);
+      }
+    }
+  }
+
+  void endJson() const { std::printf("%s}\n", *separator_ == '{' ? "{" : ""); }
 
   void variants() {
     heading_ = "\nthe swarm                              ns   against the swarm";
@@ -112,6 +150,9 @@ class Report {
   }
 
  private:
+  /// With no time to measure in, the slower rows do just enough work to check their values.
+  [[nodiscard]] bool checksOnly() const { return options_.seconds == 0; }
+
   /// Prints the section's heading before its first row.
   bool wants(const char* name) {
     std::fflush(stdout);
@@ -123,6 +164,8 @@ class Report {
 
   const Options& options_;
   const char* heading_ = nullptr;
+  /// What goes before the next key of the JSON object.
+  const char* separator_ = "{";
 };
 
 }  // namespace
@@ -131,6 +174,7 @@ std::vector<std::string> rowNames() {
   std::vector<std::string> names{"walk", "worst", "compile"};
   for (const Contest& contest : kContests) names.emplace_back(contest.name);
   for (const Variant& variant : kVariants) names.emplace_back(variant.name);
+  for (const FrameRow& row : kFrameRows) names.emplace_back(row.name);
   std::sort(names.begin(), names.end());
   return names;
 }
@@ -138,7 +182,11 @@ std::vector<std::string> rowNames() {
 void report(const Options& options) {
   Report report(options);
   report.contests();
-  if (options.json) return;
+  report.gameFrames();
+  if (options.json) {
+    report.endJson();
+    return;
+  }
   report.variants();
   report.others();
 }
