@@ -32,6 +32,16 @@ std::vector<double> race(std::span<const WorkloadPointer> workloads, double seco
   return best;
 }
 
+std::vector<double> race(std::span<const Trial> trials, double seconds) {
+  std::vector<double> best(trials.size(), kNoTime);
+  double spent = 0;
+  for (int round = 0; round < 3 || spent < seconds * 1e9; ++round) {
+    for (std::size_t i = 0; i < trials.size(); ++i)
+      spent += nanosecondsOf([&] { best[i] = std::min(best[i], trials[i]()); });
+  }
+  return best;
+}
+
 Spread spreadOf(WorkloadPointer (*make)(), std::size_t ticks) {
   std::vector<double> times(ticks, kNoTime);
   for (int round = 0; round < 3; ++round) {

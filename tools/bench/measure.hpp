@@ -21,6 +21,9 @@ double nanosecondsOf(Work work) {
 /// entities.
 std::vector<double> race(std::span<const WorkloadPointer> workloads, double seconds, std::size_t roundTicks = 0);
 
+/// The best nanoseconds of each trial. They too take turns.
+std::vector<double> race(std::span<const Trial> trials, double seconds);
+
 /// In microseconds.
 struct Spread {
   double median = 0;

@@ -63,6 +63,31 @@ constexpr std::array<FrameRow, 12> kFrameRows{{
     {"paths", frames::paths},
 }};
 
+struct CallRow {
+  const char* name;
+  const char* title;
+  Call call;
+};
+constexpr std::array<CallRow, 4> kCallRows{{
+    {"pause", "pause and resume", Call::kPauseResume},
+    {"speed", "setSpeed", Call::kSetSpeed},
+    {"argument", "setArgument", Call::kSetArgument},
+    {"rate", "setRate", Call::kSetRate},
+}};
+
+struct GrowthRow {
+  const char* name;
+  const char* title;
+  Trial (*make)(std::size_t count);
+};
+constexpr std::array<GrowthRow, 5> kGrowthRows{{
+    {"shared", "n entities act on one", sharedTarget},
+    {"stacked", "n playbacks on one entity", stackedPlaybacks},
+    {"clocks", "n clocks, each given a rate", clockEach},
+    {"programs", "a restore of n programs", manyPrograms},
+    {"kept", "a chain of n kept playbacks", keptChain},
+}};
+
 class Report {
  public:
   explicit Report(const Options& options) : options_(options) {}
@@ -111,6 +136,33 @@ class Report {
   }
 
   void endJson() const { std::printf("%s}\n", *separator_ == '{' ? "{" : ""); }
+
+  void calls() {
+    heading_ = "\nns per call            among 100   among 100,000   ratio";
+    for (const CallRow& row : kCallRows) {
+      if (!wants(row.name)) continue;
+      const std::array field{vmCalls(row.call, 100), vmCalls(row.call, 100'000)};
+      // Short rounds, so that the row ends even if a call does visit every playback.
+      const std::vector<double> times = race(field, options_.seconds / 4, checksOnly() ? 1 : 50);
+      std::printf("  %-20s %9.1f %15.1f %7.2f\n", row.title, times[0], times[1], times[1] / times[0]);
+    }
+  }
+
+  void growth() {
+    heading_ = "\ngrowth                             n   us for n   us for 10 n   ratio (10 is linear)";
+    const std::size_t count = checksOnly() ? 30 : 300;
+    for (const GrowthRow& row : kGrowthRows) {
+      if (!wants(row.name)) continue;
+      const std::array trials{row.make(count), row.make(10 * count)};
+      const std::vector<double> times = race(trials, options_.seconds / 4);
+      std::printf("  %-28s %5zu %10.0f %13.0f %7.1f\n", row.title, count, times[0] / 1000, times[1] / 1000,
+                  times[1] / times[0]);
+    }
+    if (wants("held")) {
+      const std::array field{vmPausedLayers()};
+      std::printf("  10,000 paused additive playbacks: %.3f ns each per tick\n", race(field, options_.seconds / 4)[0]);
+    }
+  }
 
   void variants() {
     heading_ = "\nthe swarm                              ns   against the swarm";
@@ -171,10 +223,12 @@ class Report {
 }  // namespace
 
 std::vector<std::string> rowNames() {
-  std::vector<std::string> names{"walk", "worst", "compile"};
+  std::vector<std::string> names{"walk", "worst", "compile", "held"};
   for (const Contest& contest : kContests) names.emplace_back(contest.name);
   for (const Variant& variant : kVariants) names.emplace_back(variant.name);
   for (const FrameRow& row : kFrameRows) names.emplace_back(row.name);
+  for (const CallRow& row : kCallRows) names.emplace_back(row.name);
+  for (const GrowthRow& row : kGrowthRows) names.emplace_back(row.name);
   std::sort(names.begin(), names.end());
   return names;
 }
@@ -188,6 +242,8 @@ void report(const Options& options) {
     return;
   }
   report.variants();
+  report.calls();
+  report.growth();
   report.others();
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <random>
 
@@ -80,5 +81,24 @@ WorkloadPointer vmChurn();
 WorkloadPointer vmTracks(TrackCounts counts);
 /// Its entities are the joints.
 WorkloadPointer vmWalk();
+/// 10,000 additive playbacks, all paused.
+WorkloadPointer vmPausedLayers();
+
+enum class Call : std::uint8_t { kPauseResume, kSetSpeed, kSetArgument, kSetRate };
+/// Makes one kind of call again and again on ten of its playbacks. Its entities are the calls.
+WorkloadPointer vmCalls(Call call, std::size_t playbacks);
+
+/// Does its work on a new Vm, checks the values, and returns the nanoseconds that the work took.
+using Trial = std::function<double()>;
+/// Plays on `count` entities a timeline that adds to one other entity, and ticks once.
+Trial sharedTarget(std::size_t count);
+/// Plays `count` additive playbacks on one entity, and ticks once.
+Trial stackedPlaybacks(std::size_t count);
+/// Plays on `count` entities with a clock each, ticks, sets the rate of each clock, and ticks again.
+Trial clockEach(std::size_t count);
+/// Restores a snapshot in which `count` different programs have a playback each.
+Trial manyPrograms(std::size_t count);
+/// Plays `count` kept playbacks on one channel of one entity, each after the last has finished.
+Trial keptChain(std::size_t count);
 
 }  // namespace bench
