@@ -16,40 +16,63 @@ std::uint64_t seedCount() {
   return given != nullptr ? std::strtoull(given, nullptr, 10) : 25;
 }
 
-::testing::AssertionResult areSame(const std::vector<std::string>& expected, const std::vector<std::string>& found) {
-  const auto [left, right] = std::mismatch(expected.begin(), expected.end(), found.begin(), found.end());
-  if (left == expected.end() && right == found.end()) return ::testing::AssertionSuccess();
-  ::testing::AssertionResult failure = ::testing::AssertionFailure();
+/// The commands that led to the first difference or fault, and the lines around it.
+std::string explain(const RandomProgram& random, const Script& script, const Manner& plain, const Manner& manner,
+                    Detail detail) {
+  detail.text = true;
+  const std::vector<std::string> expected = playRandomScene(random, script, plain, detail).lines;
+  const std::vector<std::string> found = playRandomScene(random, script, manner, detail).lines;
+  const auto [left, right] =
+      std::mismatch(expected.begin(), expected.end(), found.begin(), found.end(),
+                    [](const std::string& a, const std::string& b) { return a == b && !a.starts_with("fault"); });
+  std::string text = "scene " + std::to_string(script.seed) + ", " + manner.config.name() + "\n" + random.text();
   for (auto line = expected.begin(); line != left; ++line) {
-    if (left - line < 16 || line->find(" > ") != std::string::npos) failure << "\n" << *line;
+    if (left - line < 16 || line->find("> ") != std::string::npos) text += *line + '\n';
   }
-  return failure << "\nexpected " << (left != expected.end() ? *left : "no more") << "\n   found "
-                 << (right != found.end() ? *right : "no more");
+  return text + "expected " + (left != expected.end() ? *left : "no more") + "\n   found " +
+         (right != found.end() ? *right : "no more");
 }
 
-/// Compares each manner that `mannersFor` gives with the plainest.
-void expectSameScenes(std::vector<Manner> (*mannersFor)(std::uint64_t seed)) {
-  for (std::uint64_t seed = 0; seed < seedCount(); ++seed) {
-    const RandomProgram random(seed);
-    for (std::uint64_t scene = 4 * seed; scene < 4 * seed + 4; ++scene) {
-      const std::vector<std::string> expected = playRandomScene(random, scene, {});
-      for (const Manner& manner : mannersFor(scene)) {
-        ASSERT_TRUE(areSame(expected, playRandomScene(random, scene, manner)))
-            << "scene " << scene << ", " << manner.config.name() << "\n"
-            << random.source;
+using MannersFor = std::vector<Manner> (*)(std::uint64_t seed);
+
+struct Trial {
+  Flavour flavour = Flavour::kAny;
+  Features features = kSteadyFeatures;
+  /// What the other manners are compared with.
+  Manner plain{};
+  Detail detail{};
+};
+
+/// Expects that no scene has a fault, and that each manner that `mannersFor` gives makes no difference.
+void expectSameScenes(const Trial& trial, MannersFor mannersFor) {
+  // A larger scene costs as much as many small ones.
+  const std::uint64_t programs = trial.flavour == Flavour::kGame ? (seedCount() + 11) / 12 : seedCount();
+  const std::uint64_t scenesEach = trial.flavour == Flavour::kAny ? 4 : 1;
+  for (std::uint64_t seed = 0; seed < programs; ++seed) {
+    const RandomProgram random(seed, trial.flavour, trial.features);
+    for (std::uint64_t scene = 4 * seed; scene < 4 * seed + scenesEach; ++scene) {
+      const Script script{scene, trial.features};
+      const SceneLog expected = playRandomScene(random, script, trial.plain, trial.detail);
+      ASSERT_EQ(expected.fault, "") << explain(random, script, trial.plain, trial.plain, trial.detail);
+      for (const Manner& manner : mannersFor(seed + scene)) {
+        ASSERT_TRUE(playRandomScene(random, script, manner, trial.detail).hashes == expected.hashes)
+            << explain(random, script, trial.plain, manner, trial.detail);
       }
     }
   }
 }
 
+/// For manners that all cut time alike.
+constexpr Features kWithMovingTargets = kSteadyFeatures | kMovingTargets;
+
 TEST(Property, AnyCuttingOfTimeGivesTheSameBitsAndEvents) {
-  expectSameScenes([](std::uint64_t seed) {
+  expectSameScenes({}, [](std::uint64_t seed) {
     return std::vector<Manner>{{.cuts = seed + 1}, {.config = {Scheduler::kBlocks}, .cuts = seed + 2}};
   });
 }
 
 TEST(Property, EverySchedulerAndTargetGivesTheSameBits) {
-  expectSameScenes([](std::uint64_t seed) {
+  expectSameScenes({.features = kWithMovingTargets}, [](std::uint64_t seed) {
     const std::vector<Config> configs = everyConfig();
     std::vector<Manner> manners(4);
     for (std::size_t i = 0; i < 4; ++i) manners[i].config = configs[(4 * seed + i) % configs.size()];
@@ -57,25 +80,38 @@ TEST(Property, EverySchedulerAndTargetGivesTheSameBits) {
   });
 }
 
+std::vector<Manner> quickWays(std::uint64_t seed) {
+  std::vector<Manner> manners;
+  for (const Scheduler scheduler : {Scheduler::kPool, Scheduler::kBlocks})
+    manners.push_back({.config = {scheduler}, .cuts = seed + 1, .restores = seed % 4 == 1, .reloads = seed % 4 == 2});
+  return manners;
+}
+
 TEST(Property, TheQuickWaysOfACrowdGiveWhatTheMixerDoes) {
-  for (std::uint64_t seed = 0; seed < seedCount(); ++seed) {
-    const RandomProgram random(seed, Flavour::kCrowd);
-    const std::vector<std::string> expected = playRandomScene(random, seed, {.config = {Scheduler::kMixer}});
-    for (const Scheduler scheduler : {Scheduler::kPool, Scheduler::kBlocks}) {
-      const Manner manner{.config = {scheduler}, .cuts = seed + 1, .restores = seed % 4 == 1, .reloads = seed % 4 == 2};
-      ASSERT_TRUE(areSame(expected, playRandomScene(random, seed, manner)))
-          << "scene " << seed << ", " << manner.config.name() << "\n"
-          << random.source;
-    }
-  }
+  expectSameScenes({.flavour = Flavour::kCrowd, .plain = {.config = {Scheduler::kMixer}}}, quickWays);
+}
+
+TEST(Property, TheQuickWaysOfAGameGiveWhatTheMixerDoes) {
+  expectSameScenes({.flavour = Flavour::kGame, .plain = {.config = {Scheduler::kMixer}}}, quickWays);
 }
 
 TEST(Property, RestoringIsNeverHavingStopped) {
-  expectSameScenes([](std::uint64_t) { return std::vector<Manner>{{.restores = true}}; });
+  expectSameScenes({.features = kWithMovingTargets}, [](std::uint64_t) {
+    return std::vector<Manner>{{.restores = true}, {.rewinds = true}};
+  });
 }
 
 TEST(Property, ReloadingTheSameProgramChangesNothing) {
-  expectSameScenes([](std::uint64_t) { return std::vector<Manner>{{.reloads = true}}; });
+  expectSameScenes({.features = kWithMovingTargets},
+                   [](std::uint64_t) { return std::vector<Manner>{{.reloads = true}}; });
+}
+
+TEST(Property, AllThatAHostSeesIsTheSameFromRunToRunThoughEntitiesDieUnannounced) {
+  static constexpr Manner kManner{.config = {.options = {.handleSeed = 1}}, .cuts = 1};
+  expectSameScenes({.features = kWithMovingTargets | kSilentDeaths,
+                    .plain = kManner,
+                    .detail = {.ticks = true, .changes = true, .handles = true, .snapshots = true}},
+                   [](std::uint64_t) { return std::vector<Manner>{kManner}; });
 }
 
 /// A timeline's fields in a thing, as bits.
@@ -95,17 +131,17 @@ std::vector<std::uint32_t> bitsOf(const Timeline& timeline, const Program& progr
 template <class Check>
 void forEachTimelineAndTime(Check check) {
   for (std::uint64_t seed = 0; seed < seedCount(); ++seed) {
-    const RandomProgram random(seed, Flavour::kImmediate);
+    const RandomProgram random(seed, Flavour::kImmediate, kSteadyFeatures & ~kEdits);
     Random times(seed);
-    for (const Timeline& timeline : random.program.timelines()) {
+    for (const Timeline& timeline : random.program().timelines()) {
       for (int i = 0; i < 6 && !::testing::Test::HasFailure(); ++i) {
         const Time time =
             i % 2 == 0 ? milliseconds(50 * times.below(60)) : Time::fromFlicks(times.below(2'000'000'000));
-        SCOPED_TRACE(random.source + std::string(timeline.name()) + " at " + std::to_string(time.seconds()));
+        SCOPED_TRACE(random.text() + std::string(timeline.name()) + " at " + std::to_string(time.seconds()));
         World played(1);
         played.vm.play(timeline, 0).value();
         played.vm.tick(time).value();
-        check(random.program, timeline, time, played, milliseconds(50 * times.below(60)));
+        check(random.program(), timeline, time, played, milliseconds(50 * times.below(60)));
       }
     }
   }

@@ -2,7 +2,7 @@
 #include <tween/command_buffer.hpp>
 #include <tween/sample.hpp>
 
-#include "random_scene.hpp"
+#include "random_program.hpp"
 #include "rig.hpp"
 
 namespace tween::test {
@@ -33,9 +33,9 @@ std::uint64_t hashOfCrowd(const Program& program, const Config& config) {
 TEST(Threads, AnyCountGivesTheSameBitsAndEvents) {
   for (std::uint64_t seed = 0; seed < 3; ++seed) {
     const RandomProgram random(seed, Flavour::kImmediate);
-    const std::uint64_t expected = hashOfCrowd(random.program, {});
-    EXPECT_EQ(hashOfCrowd(random.program, {.threads = 2}), expected);
-    EXPECT_EQ(hashOfCrowd(random.program, {.scheduler = Scheduler::kPool, .threads = 5}), expected);
+    const std::uint64_t expected = hashOfCrowd(random.program(), {});
+    EXPECT_EQ(hashOfCrowd(random.program(), {.threads = 2}), expected);
+    EXPECT_EQ(hashOfCrowd(random.program(), {.scheduler = Scheduler::kPool, .threads = 5}), expected);
   }
 }
 

@@ -19,7 +19,7 @@ target_link_libraries(tween-golden PRIVATE world)
 # The tests of threads use the compiler on one thread only, so another build's will do.
 if(TWEEN_COMPILER_LIBRARY)
   tween_require(GTest)
-  add_executable(tween-threads ../thread_test.cpp ../random_scene.cpp)
+  add_executable(tween-threads ../thread_test.cpp ../random_program.cpp)
   target_include_directories(tween-threads PRIVATE ${root}/compiler/include)
   target_link_libraries(tween-threads PRIVATE ${TWEEN_COMPILER_LIBRARY} world GTest::gmock GTest::gtest_main)
 endif()
