@@ -28,6 +28,9 @@ target_include_directories(tween-test-vm PRIVATE ${PROJECT_SOURCE_DIR}/vm/src)
 tween_add_test(memory SOURCES memory_test.cpp ${PROJECT_SOURCE_DIR}/tools/bench/heap.cpp LIBRARIES tween-test-world tween::compiler)
 target_include_directories(tween-test-memory PRIVATE ${PROJECT_SOURCE_DIR}/tools/bench)
 
+# Apart too, because its allocator can run out.
+tween_add_test(reserve SOURCES reserve_test.cpp budget_heap.cpp LIBRARIES tween-test-world tween::compiler)
+
 if(TARGET tween-bench)
   # Not timed: it fails if a workload gives a wrong value.
   add_test(NAME bench.values COMMAND tween-bench --json --seconds 0)
