@@ -17,13 +17,19 @@ endif()
 
 tween_add_test(vm
   SOURCES binding_test.cpp control_test.cpp ease_test.cpp event_test.cpp format_test.cpp mixing_test.cpp misuse_test.cpp
-          property_test.cpp random_scene.cpp state_test.cpp thread_test.cpp
+          property_test.cpp state_test.cpp thread_test.cpp
+          random_program.cpp random_scene.cpp scene_director.cpp scene_host.cpp scene_log.cpp
+          endless_spin_test.cpp reload_channel_test.cpp reload_fields_test.cpp same_bits_test.cpp snapshot_bytes_test.cpp
+          throwing_callback_test.cpp track_test.cpp
   LIBRARIES tween-test-world tween::compiler)
 target_include_directories(tween-test-vm PRIVATE ${PROJECT_SOURCE_DIR}/vm/src)
 
 # Apart, because it replaces the allocator.
 tween_add_test(memory SOURCES memory_test.cpp ${PROJECT_SOURCE_DIR}/tools/bench/heap.cpp LIBRARIES tween-test-world tween::compiler)
 target_include_directories(tween-test-memory PRIVATE ${PROJECT_SOURCE_DIR}/tools/bench)
+
+# Apart too, because its allocator can run out.
+tween_add_test(reserve SOURCES reserve_test.cpp budget_heap.cpp LIBRARIES tween-test-world tween::compiler)
 
 if(TARGET tween-bench)
   # Not timed: it fails if a workload gives a wrong value. CTest goes by the pattern and not by the exit status, so
