@@ -1,60 +1,23 @@
 tween_require(hwy)
 
+# Each folder includes only those before it.
 add_library(tween_vm STATIC
-  src/api/basics.cpp
-  src/api/command_buffer.cpp
-  src/api/ease.cpp
-  src/api/sample.cpp
-  src/api/vm.cpp
-  src/eval/arguments.cpp
-  src/eval/chases.cpp
-  src/eval/evaluate.cpp
-  src/eval/events.cpp
-  src/eval/kernels.cpp
-  src/eval/locate.cpp
-  src/eval/time.cpp
-  src/format/archive.cpp
-  src/format/serialize.cpp
-  src/format/verify.cpp
-  src/host/component.cpp
-  src/host/ease_table.cpp
-  src/host/links.cpp
-  src/host/plain_link.cpp
-  src/mix/fades.cpp
-  src/mix/layers.cpp
-  src/mix/membership.cpp
-  src/mix/mixer.cpp
-  src/mix/poser.cpp
-  src/mix/reads.cpp
-  src/playback/clocks.cpp
-  src/playback/entity_index.cpp
-  src/playback/image.cpp
-  src/playback/parameters.cpp
-  src/playback/playbacks.cpp
-  src/playback/stage.cpp
-  src/program/analyse.cpp
-  src/program/program.cpp
-  src/runtime/instants.cpp
-  src/runtime/launcher.cpp
-  src/runtime/lifecycle.cpp
-  src/runtime/outbox.cpp
-  src/runtime/reload.cpp
-  src/runtime/runtime.cpp
-  src/runtime/shortcuts.cpp
-  src/runtime/snapshot.cpp
-  src/runtime/snapshot_format.cpp
-  src/runtime/sweep.cpp
-  src/runtime/transport.cpp
-  src/schedule/agenda.cpp
-  src/schedule/block_plan.cpp
-  src/schedule/page_addresses.cpp
-  src/schedule/page_kernels.cpp
-  src/schedule/poses.cpp
-  src/schedule/refill.cpp
-  src/schedule/segments.cpp
-  src/schedule/store_plan.cpp
-  src/schedule/table.cpp
-  src/schedule/tables.cpp)
+  src/format/archive.cpp src/format/serialize.cpp src/format/verify.cpp
+  src/kernels/kernels.cpp
+  src/timeline/analyse.cpp src/timeline/arguments.cpp src/timeline/evaluate.cpp src/timeline/events.cpp
+  src/timeline/locate.cpp src/timeline/time.cpp src/timeline/trackers.cpp
+  src/host/component.cpp src/host/ease_table.cpp
+  src/plan/links.cpp src/plan/lockstep_plan.cpp src/plan/segments.cpp src/plan/store_plan.cpp
+  src/playback/agenda.cpp src/playback/clocks.cpp src/playback/parameters.cpp src/playback/playbacks.cpp
+  src/playback/table.cpp src/playback/tables.cpp
+  src/sweep/page_kernels.cpp src/sweep/refill.cpp src/sweep/sweep.cpp
+  src/mix/combiner.cpp src/mix/fades.cpp src/mix/membership.cpp src/mix/mixer.cpp src/mix/offsets.cpp src/mix/recipe.cpp
+  src/mix/recipe_kernel.cpp src/mix/stacks.cpp
+  src/runtime/controls.cpp src/runtime/dispatcher.cpp src/runtime/launcher.cpp src/runtime/lifecycle.cpp
+  src/runtime/outbox.cpp src/runtime/reserve.cpp src/runtime/runtime.cpp
+  src/persist/checkpoint.cpp src/persist/reload.cpp src/persist/saved_playback.cpp src/persist/snapshot.cpp
+  src/persist/snapshot_format.cpp
+  src/api/basics.cpp src/api/command_buffer.cpp src/api/ease.cpp src/api/program.cpp src/api/sample.cpp src/api/vm.cpp)
 add_library(tween::vm ALIAS tween_vm)
 tween_target_defaults(tween_vm)
 target_include_directories(tween_vm PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
@@ -62,10 +25,11 @@ target_link_libraries(tween_vm PRIVATE hwy::hwy)
 
 # A playback's start and end pass through all of these, and cost half as much when the compiler sees them as one unit.
 set(hot_sources
-  src/api/vm.cpp src/eval/arguments.cpp src/eval/evaluate.cpp src/eval/events.cpp src/eval/locate.cpp src/eval/time.cpp
-  src/mix/membership.cpp src/mix/mixer.cpp src/mix/reads.cpp src/playback/parameters.cpp src/playback/playbacks.cpp
-  src/runtime/instants.cpp src/runtime/launcher.cpp src/runtime/lifecycle.cpp src/runtime/outbox.cpp
-  src/runtime/runtime.cpp src/runtime/shortcuts.cpp src/schedule/agenda.cpp src/schedule/refill.cpp src/schedule/table.cpp)
+  src/timeline/arguments.cpp src/timeline/evaluate.cpp src/timeline/events.cpp src/timeline/locate.cpp
+  src/timeline/time.cpp src/playback/agenda.cpp src/playback/parameters.cpp src/playback/playbacks.cpp
+  src/playback/table.cpp src/sweep/refill.cpp src/mix/membership.cpp src/mix/mixer.cpp src/runtime/controls.cpp
+  src/runtime/dispatcher.cpp src/runtime/launcher.cpp src/runtime/lifecycle.cpp src/runtime/outbox.cpp
+  src/runtime/runtime.cpp src/api/vm.cpp)
 tween_unite_folders(tween_vm)
 set_source_files_properties(${hot_sources} PROPERTIES UNITY_GROUP hot)
 set_target_properties(tween_vm PROPERTIES UNITY_BUILD ON)
@@ -76,5 +40,5 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 if(TWEEN_OPTIMIZE_CORE AND NOT MSVC)
   # Clang 14 takes many minutes to optimise this one under AddressSanitizer.
-  set_source_files_properties(src/eval/kernels.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug>:-O0>)
+  set_source_files_properties(src/kernels/kernels.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug>:-O0>)
 endif()

@@ -9,7 +9,7 @@
 #include <cmath>
 #include <utility>
 
-#include "access.hpp"
+#include "api/access.hpp"
 #include "spelling.hpp"
 #include "syntax/parser.hpp"
 #include "syntax/unicode.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "access.hpp"
+#include "api/access.hpp"
 #include "check/expression.hpp"
 #include "encode/module_writer.hpp"
 #include "syntax/parser.hpp"

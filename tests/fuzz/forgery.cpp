@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "format/serialize.hpp"
-#include "runtime/snapshot_format.hpp"
+#include "persist/snapshot_format.hpp"
 #include "targets.hpp"
 
 namespace tween::fuzz {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "access.hpp"
+#include "api/access.hpp"
 #include "format/archive.hpp"
 #include "golden_scene.hpp"
 #include "rig.hpp"
@@ -79,8 +79,8 @@ TEST(Golden, TheSnapshotOfVersion1GoesOn) {
   EXPECT_EQ(scene.playTo(GoldenScene::kFrames), kGoldenHashFromMidway);
 }
 
-std::vector<std::uint8_t> fromNextVersion(const std::vector<std::uint8_t>& bytes) {
-  const format::Envelope envelope{{bytes[0], bytes[1], bytes[2], bytes[3]}, bytes[4] + 1U, ""};
+std::vector<std::uint8_t> fromVersion(std::uint32_t version, const std::vector<std::uint8_t>& bytes) {
+  const format::Envelope envelope{{bytes[0], bytes[1], bytes[2], bytes[3]}, version, ""};
   return format::seal(envelope, std::span(bytes).subspan(format::kHeaderSize,
                                                          bytes.size() - format::kHeaderSize - format::kChecksumSize));
 }
@@ -94,10 +94,10 @@ TEST(Format, RefusesTwoParametersOfOneName) {
 
 TEST(Format, AFileFromANewerVersionSaysSo) {
   const Program program = programOf("timeline nothing {}");
-  EXPECT_TRUE(fails(Program::load(fromNextVersion({program.bytes().begin(), program.bytes().end()})),
+  EXPECT_TRUE(fails(Program::load(fromVersion(2, {program.bytes().begin(), program.bytes().end()})),
                     ErrorCode::kNewerVersion, "newer"));
   Vm vm;
-  EXPECT_TRUE(fails(vm.restore(fromNextVersion(*vm.save()), program), ErrorCode::kNewerVersion, "newer"));
+  EXPECT_TRUE(fails(vm.restore(fromVersion(3, *vm.save()), program), ErrorCode::kNewerVersion, "newer"));
 }
 
 }  // namespace

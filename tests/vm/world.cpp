@@ -1,7 +1,7 @@
 #include "world.hpp"
 
 // clang-format off
-#include "eval/targets.hpp"
+#include "kernels/targets.hpp"
 #include <hwy/targets.h>
 // clang-format on
 
@@ -22,7 +22,7 @@ Vm makeVm(const Config& config) {
   hwy::SetSupportedTargetsForTest(config.target);
   Vm vm(config.options);
   hwy::SetSupportedTargetsForTest(0);
-  detail::Access::runtime(vm).stage.tables.force(static_cast<detail::Scheduler>(config.scheduler));
+  detail::Access::runtime(vm).core.tables.force(static_cast<detail::Scheduler>(config.scheduler));
   if (config.threads == 1) return vm;
   vm.setParallelFor([count = config.threads](std::size_t jobs, const std::function<void(std::size_t)>& job) {
     // Last job first, to whichever thread is free.

@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include "format/bytecode.hpp"
+#include "api/access.hpp"
 
 namespace tween::check {
 namespace {
@@ -35,7 +35,7 @@ float fold(Operator op, float a, float b, float c) {
     case Operator::kAdd: return a + b;
     case Operator::kSubtract: return a - b;
     case Operator::kMultiply: return a * b;
-    default: return format::evaluate(op, a, b, c);
+    default: return detail::evaluate(op, a, b, c);
   }
 }
 

@@ -36,7 +36,7 @@ struct Formula {
   std::array<Term, 3> inputs{};
 };
 
-/// As format::evaluate, with a short cut for the operations that IEEE 754 leaves no choice in.
+/// As detail::evaluate, with a short cut for the operations that IEEE 754 leaves no choice in.
 float fold(format::Operator op, float a, float b, float c);
 Number fold(Arithmetic arithmetic, format::Operator op, const std::array<Number, 3>& inputs);
 bool isFinite(Number number);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "access.hpp"
+#include "api/access.hpp"
 #include "check/model.hpp"
 #include "spelling.hpp"
 #include "syntax/source.hpp"

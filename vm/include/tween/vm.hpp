@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "tween/binding.hpp"
+#include "tween/checkpoint.hpp"
 #include "tween/ease.hpp"
 #include "tween/playback.hpp"
 #include "tween/program.hpp"
@@ -56,7 +57,8 @@ struct ReloadReport {
     Handle handle;
     Error reason;
   };
-  /// Playbacks whose timeline is gone or no longer fits. They end as cancelled in the next tick.
+  /// Playbacks whose timeline is gone or no longer fits, or that a later one now displaces. They end as cancelled in
+  /// the next tick.
   std::vector<Casualty> cancelled;
 };
 
@@ -131,7 +133,7 @@ class Vm {
                     std::span<Handle> handles = {});
 
   /// Sets aside room for `count` playbacks of a timeline at once, on top of the room for other timelines. Within it,
-  /// `play` and `tick` allocate nothing. Bind and set the callbacks first.
+  /// `play` and `tick` allocate nothing. Bind and set the callbacks first. An error if there is not that much memory.
   Result<> reserve(const Timeline& timeline, std::size_t count, const ReserveOptions& options = {});
 
   /// Moves time on, writes the fields, and delivers events and ends. Meanwhile no other thread may touch a field that a
@@ -207,7 +209,7 @@ class Vm {
   /// Lets `tick` split its vector work. Results are the same with any number of threads.
   void setParallelFor(ParallelFor parallelFor);
 
-  // ---- Snapshots and hot reload
+  // ---- Snapshots, checkpoints and hot reload
 
   /// Time, clocks and playbacks, as portable bytes. The host's memory, bindings and callbacks are not in it.
   [[nodiscard]] Result<std::vector<std::uint8_t>> save() const;
@@ -216,7 +218,11 @@ class Vm {
   Result<> restore(std::span<const std::uint8_t> snapshot, const Program& program) {
     return restore(snapshot, std::span(&program, 1));
   }
-  /// Moves the playbacks of `old` to the timelines of the same names in `replacement`, each at its time.
+  /// The same state as a plain copy, which is quick enough for every frame. Only this Vm can restore it.
+  Result<> save(Checkpoint& checkpoint) const;
+  Result<> restore(const Checkpoint& checkpoint);
+  /// Moves the playbacks of `old` to the timelines of the same names in `replacement`, each at its time. The room that
+  /// was reserved for the timelines of `old` is given up.
   Result<ReloadReport> reload(const Program& old, const Program& replacement);
 
  private:

@@ -5,8 +5,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "eval/time.hpp"
 #include "format/floats.hpp"
+#include "timeline/time.hpp"
 #include "tween/playback.hpp"
 #include "tween/result.hpp"
 #include "tween/value.hpp"

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 
-#include "access.hpp"
+#include "api/access.hpp"
 #include "format/floats.hpp"
-#include "program/program_data.hpp"
 
 namespace tween {
+
+float detail::evaluate(format::Operator op, float a, float b, float c) { return kernels().operateOne(op, a, b, c); }
+
 namespace {
 
 using detail::Access;
@@ -28,35 +30,6 @@ float clampToUnit(float t) { return t > 0 ? (t < 1 ? t : 1) : 0; }
 template <class Curve>
 float scaled(const Curve& curve, float time, float start, float change, float length) {
   return start + change * curve(length > 0 ? time / length : 1);
-}
-
-/// Copies a curve and all that it refers to into a CurveSet or a Module, and returns its place there.
-template <class Owner>
-std::uint32_t copyCurve(const detail::Curves& from, std::uint32_t index, Owner& to) {
-  format::Curve curve = from.curves[index];
-  for (format::Slot& slot : curve.numbers) {
-    to.constants.push_back(from.constants[slot.index()]);
-    slot = format::Slot::make(format::Slot::Space::kConstant, static_cast<std::uint32_t>(to.constants.size() - 1));
-  }
-  if (curve.kind == CurveKind::kCrossFade) {
-    curve.a = copyCurve(from, curve.a, to);
-    curve.b = copyCurve(from, curve.b, to);
-  } else if (curve.kind == CurveKind::kExtern) {
-    const std::string& name = from.externEases[curve.a];
-    const auto known = std::find(to.externEases.begin(), to.externEases.end(), name);
-    curve.a = static_cast<std::uint32_t>(known - to.externEases.begin());
-    if (known == to.externEases.end()) to.externEases.push_back(name);
-  }
-  to.curves.push_back(std::move(curve));
-  return static_cast<std::uint32_t>(to.curves.size() - 1);
-}
-
-template <class Owner>
-std::uint32_t copyEase(const Ease& ease, Owner& to) {
-  if (const CurveSet* curves = Access::curves(ease))
-    return copyCurve(detail::curvesOf(*curves), Access::index(ease), to);
-  to.curves.push_back({.kind = CurveKind::kNamed, .a = Access::index(ease)});
-  return static_cast<std::uint32_t>(to.curves.size() - 1);
 }
 
 /// The ease of a set's last curve.
@@ -126,8 +99,8 @@ Result<Ease> Ease::spring(float bounce) {
 
 Result<Ease> Ease::crossFade(const Ease& first, const Ease& second) {
   CurveSet set;
-  const std::uint32_t a = copyEase(first, set);
-  const std::uint32_t b = copyEase(second, set);
+  const std::uint32_t a = detail::appendEase(set, first);
+  const std::uint32_t b = detail::appendEase(set, second);
   set.curves.push_back({.kind = CurveKind::kCrossFade, .a = a, .b = b});
   if (set.curves.size() > format::kMaxCurveSize) {
     return Error(ErrorCode::kLimit, "an ease may have at most " + std::to_string(format::kMaxCurveSize) + " parts");
@@ -152,8 +125,6 @@ Ease detail::easeOf(const format::Module& module, std::uint32_t curve) {
   copyCurve(curvesOf(module), curve, set);
   return easeFrom(std::move(set));
 }
-
-std::uint32_t detail::appendEase(format::Module& module, const Ease& ease) { return copyEase(ease, module); }
 
 std::string_view detail::namedEaseName(std::uint32_t code) { return kNames[code]; }
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "eval/arguments.hpp"
-#include "eval/chases.hpp"
-#include "eval/events.hpp"
+#include "timeline/arguments.hpp"
+#include "timeline/events.hpp"
+#include "timeline/trackers.hpp"
 
 namespace tween {
 namespace {
@@ -21,9 +21,9 @@ std::size_t floatsFor(const TimelineData& timeline) {
 }
 
 /// A playback that lives on the stack for one call.
-class Instant {
+class Sampler {
  public:
-  Instant() {}  // NOLINT(modernize-use-equals-default): the stack is filled only as far as it is used.
+  Sampler() {}  // NOLINT(modernize-use-equals-default): the stack is filled only as far as it is used.
 
   Result<> begin(const Timeline& timeline, std::span<const Argument> given, const SampleOptions& options) {
     const auto data = detail::playable(timeline);
@@ -55,8 +55,8 @@ class Instant {
   }
 
   /// As one tick from the beginning would.
-  void chase(Flicks time) const {
-    detail::forEachChase(*timeline_, registers_, [&](const format::Chase&, const detail::ChaseState& state) {
+  void followTargets(Flicks time) const {
+    detail::forEachTracker(*timeline_, registers_, [&](const format::Chase&, const detail::TrackerState& state) {
       state.clear();
       state.look(kernels_, evaluator().frame(), nullptr);
       state.follow(*timeline_, repeat_, {0, {0, false}}, {time, {}});
@@ -73,14 +73,15 @@ class Instant {
       } else if (type == Type::kEase) {
         const Ease& ease = arguments[i]->ease();
         const detail::CurveSet* curves = detail::Access::curves(ease);
-        const std::size_t count = environment_.eases.size();
-        *place = static_cast<float>(curves != nullptr ? format::kNamedEaseCount + count : detail::Access::index(ease));
+        const std::size_t count = environment_.eases[detail::kArgumentEases].size();
+        *place = curves != nullptr ? detail::easeIdOf(detail::kArgumentEases, count)
+                                   : static_cast<float>(detail::Access::index(ease));
         if (curves == nullptr) continue;
         if (count == eases_.size()) {
           return Error(ErrorCode::kLimit, "immediate mode takes at most 32 ease arguments that are not named eases");
         }
         eases_[count] = {detail::curvesOf(*curves), detail::Access::index(ease)};
-        environment_.eases = std::span(eases_).first(count + 1);
+        environment_.eases[detail::kArgumentEases] = std::span(eases_).first(count + 1);
       }
     }
     return {};
@@ -106,11 +107,11 @@ std::size_t scratchSize(const Timeline& timeline) {
 
 Result<Sample> sample(const Timeline& timeline, Time time, std::span<const float> first, std::span<float> values,
                       std::span<const Argument> arguments, const SampleOptions& options) {
-  Instant instant;
-  if (const Result<> begun = instant.begin(timeline, arguments, options); !begun) return begun.error();
-  const TimelineData& data = instant.timeline();
+  Sampler sampler;
+  if (const Result<> begun = sampler.begin(timeline, arguments, options); !begun) return begun.error();
+  const TimelineData& data = sampler.timeline();
   const format::Timeline& code = *data.code;
-  if (const Result<> supplied = detail::checkExterns(data, instant.environment()); !supplied) return supplied.error();
+  if (const Result<> supplied = detail::checkExterns(data, sampler.environment()); !supplied) return supplied.error();
   if (!detail::isValid(time)) return badTime();
   if (values.size() != data.fields.size() || (!first.empty() && first.size() != values.size())) {
     return Error(ErrorCode::kInvalidArgument, detail::inQuotes(code.name) + " has " +
@@ -118,46 +119,48 @@ Result<Sample> sample(const Timeline& timeline, Time time, std::span<const float
                                                   " fields: the first values and the results need as many");
   }
 
-  const detail::Evaluator evaluator = instant.evaluator();
+  const detail::Evaluator evaluator = sampler.evaluator();
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = first.empty() ? data.fields[i].defaultValue : first[i];
   for (const format::Track& track : code.tracks) {
     detail::Parts read{};
     for (std::size_t i = 0; i < track.fields.size(); ++i) read[i] = values[track.fields[i]];
-    evaluator.setRead(track, read);
+    if (track.kind == format::TrackKind::kQuat) read = detail::kernels().normalize(read);
+    for (std::size_t i = 0; i < track.fields.size(); ++i)
+      evaluator.frame().registers[data.layout.reads + track.fields[i]] = read[i];
   }
 
-  const Flicks length = format::totalLength(instant.repeat());
+  const Flicks length = format::totalLength(sampler.repeat());
   const Flicks local = std::clamp(time.flicks(), Flicks{0}, length);
   const bool started = time.flicks() >= 0;
-  instant.chase(local);
+  sampler.followTargets(local);
   for (const detail::FirstTouch& touch : data.touches) {
     const format::Track& track = code.tracks[touch.track];
-    const detail::TrackTimes times(data, track.block, instant.repeat());
+    const detail::TrackTimes times(data, track.block, sampler.repeat());
     const bool reached = started && local >= touch.time;
-    detail::Place place;
-    if (reached) times.locate({local, {}}, place);
-    if (options.prime && touch.hasFrom && (!reached || place.instruction == nullptr)) {
-      times.locateFirst(place);
+    detail::Cursor cursor;
+    if (reached) times.locate({local, {}}, cursor);
+    if (options.prime && touch.hasFrom && (!reached || cursor.instruction == nullptr)) {
+      times.locateFirst(cursor);
     } else if (!reached) {
       continue;
     }
-    const detail::Parts value = evaluator.valueAt(track, place);
+    const detail::Parts value = evaluator.valueAt(track, cursor);
     for (std::size_t i = 0; i < track.fields.size(); ++i) values[track.fields[i]] = value[i];
   }
 
   if (!started) return Sample{};
-  const detail::Progress progress = detail::progressOf(code, instant.repeat(), local);
+  const detail::Progress progress = detail::progressOf(code, sampler.repeat(), local);
   return Sample{true, local == length, progress.fraction, progress.at.cycle, progress.step};
 }
 
 Result<std::uint64_t> eventsBetween(const Timeline& timeline, Time from, Time to, std::span<Event> events,
                                     std::span<const Argument> arguments, const SampleOptions& options) {
-  Instant instant;
-  if (const Result<> begun = instant.begin(timeline, arguments, options); !begun) return begun.error();
+  Sampler sampler;
+  if (const Result<> begun = sampler.begin(timeline, arguments, options); !begun) return begun.error();
   if (!detail::isValid(from) || !detail::isValid(to)) return badTime();
-  const TimelineData& data = instant.timeline();
-  const detail::Events all(data, instant.repeat(), false);
-  const detail::Evaluator evaluator = instant.evaluator();
+  const TimelineData& data = sampler.timeline();
+  const detail::Events all(data, sampler.repeat(), false);
+  const detail::Evaluator evaluator = sampler.evaluator();
 
   const bool backwards = to < from;
   const Flicks first = backwards ? to.flicks() : from.flicks() + 1;
@@ -172,14 +175,14 @@ Result<std::uint64_t> eventsBetween(const Timeline& timeline, Time from, Time to
   for (Flicks time = backwards ? all.previous(last) : all.next(first);
        time >= first && time <= last && filled < events.size();
        time = backwards ? all.previous(time - 1) : all.next(time + 1)) {
-    all.visit(time, backwards, [&](const format::Emit& emit, detail::Cut) {
+    all.visit(time, backwards, [&](const format::Emit& emit, detail::Substep) {
       return add(detail::eventOf(data.module(), emit, evaluator.frame()), time);
     });
   }
 
-  const Flicks end = backwards ? 0 : format::totalLength(instant.repeat());
+  const Flicks end = backwards ? 0 : format::totalLength(sampler.repeat());
   const bool completes =
-      data.code->onComplete != format::kNone && instant.repeat().cycles != kForever && end >= first && end <= last;
+      data.code->onComplete != format::kNone && sampler.repeat().cycles != kForever && end >= first && end <= last;
   if (completes) add({.name = data.module().events[data.code->onComplete]}, end);
   return detail::saturatingAdd(all.count(first, last), completes ? 1 : 0);
 }

@@ -44,7 +44,7 @@ std::vector<std::uint8_t> seal(const Envelope& envelope, std::span<const std::ui
   return bytes;
 }
 
-Result<std::span<const std::uint8_t>> unseal(const Envelope& envelope, std::span<const std::uint8_t> bytes) {
+Result<Contents> unseal(const Envelope& envelope, std::span<const std::uint8_t> bytes) {
   const std::string noun(envelope.noun);
   const auto damaged = [&](const char* why) { return Error(ErrorCode::kInvalidData, "the " + noun + " is " + why); };
 
@@ -68,7 +68,7 @@ Result<std::span<const std::uint8_t>> unseal(const Envelope& envelope, std::span
   if (version == 0 || littleEndian(bytes.last(kChecksumSize)) != crc32(bytes.first(bytes.size() - kChecksumSize))) {
     return damaged("damaged: its checksum is wrong");
   }
-  return contents;
+  return Contents{contents, static_cast<std::uint32_t>(version)};
 }
 
 std::uint64_t fingerprint(std::span<const std::uint8_t> bytes) {

@@ -38,8 +38,12 @@ inline constexpr std::size_t kHeaderSize = 16;
 inline constexpr std::size_t kChecksumSize = 4;
 
 std::vector<std::uint8_t> seal(const Envelope& envelope, std::span<const std::uint8_t> contents);
-/// The contents, if the envelope is whole and of a version that this one reads.
-Result<std::span<const std::uint8_t>> unseal(const Envelope& envelope, std::span<const std::uint8_t> bytes);
+struct Contents {
+  std::span<const std::uint8_t> bytes;
+  std::uint32_t version = 0;
+};
+/// Fails unless the envelope is whole, and its version is no later than the one given.
+Result<Contents> unseal(const Envelope& envelope, std::span<const std::uint8_t> bytes);
 
 /// Tells programs apart. Not proof against forgery.
 std::uint64_t fingerprint(std::span<const std::uint8_t> bytes);
@@ -124,6 +128,7 @@ class Reader {
     // Grown item by item: a count alone must not be able to ask for memory.
     const std::uint64_t count = readVariable(rest_.size());
     for (std::uint64_t i = 0; i < count && !failed_; ++i) read(items.emplace_back());
+    items.shrink_to_fit();
   }
   void read(std::string& text);
   std::uint64_t readVariable(std::uint64_t most);

@@ -297,8 +297,4 @@ std::vector<std::uint8_t> encode(const Module& module);
 Result<Module> decode(std::span<const std::uint8_t> bytes);
 Result<> verify(const Module& module);
 
-/// What the VM makes of an operation in cycle 0. Constants are folded with this, so that they have the bits that the
-/// same arguments would give, on every platform.
-float evaluate(Operator op, float a, float b = 0, float c = 0);
-
 }  // namespace tween::format

@@ -12,7 +12,7 @@ Result<Module> decode(std::span<const std::uint8_t> bytes) {
   const auto contents = unseal(kBytecodeEnvelope, bytes);
   if (!contents) return contents.error();
   Module module;
-  Reader reader(*contents);
+  Reader reader(contents->bytes);
   reader(module);
   if (!reader.finished()) return Error(ErrorCode::kInvalidData, "the bytecode is damaged: it cannot be decoded");
   return module;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "program/program_data.hpp"
+#include "timeline/program_data.hpp"
 
 namespace tween::detail {
 namespace {
@@ -84,12 +84,10 @@ void storeConverted(std::byte* at, FieldType type, float value) {
 HostField& Component::field(std::string_view name) {
   const auto found = fields_.find(name);
   if (found != fields_.end()) return found->second;
-  return fields_.emplace(name, HostField{.component = this, .name = std::string(name)}).first->second;
-}
-
-const HostField* Component::findField(std::string_view name) const {
-  const auto found = fields_.find(name);
-  return found != fields_.end() ? &found->second : nullptr;
+  const auto id = static_cast<std::uint32_t>(allFields_.size());
+  HostField& added = fields_.emplace(name, HostField{this, id, std::string(name)}).first->second;
+  allFields_.push_back(&added);
+  return added;
 }
 
 Result<> Component::check(const Storage& storage, std::span<const Field> fields) const {
@@ -112,6 +110,7 @@ Result<> Component::check(const Storage& storage, std::span<const Field> fields)
 
 void Component::bind(Storage storage, std::span<const Field> fields, const BindOptions& options) {
   storage_ = std::move(storage);
+  items_ = array() != nullptr ? *array() : StridedArray();
   listsChanges_ = options.listChanges;
   for (auto& [name, known] : fields_) known.isBound = false;
   for (const Field& given : fields) {
@@ -135,13 +134,38 @@ Result<> Component::rebind(StridedArray array) {
     const char* fault = known.isBound ? misfit(array, known.offset, known.type, known.additiveOutput) : nullptr;
     if (fault != nullptr) return badField(name_, name, fault);
   }
-  storage_ = array;
+  storage_ = items_ = array;
   return {};
 }
 
-void Component::resolve(std::span<const Entity> entities, std::span<void*> addresses) const {
-  if (const auto* callback = std::get_if<AddressCallback>(&storage_)) return (*callback)(entities, addresses);
-  for (std::size_t i = 0; i < entities.size(); ++i) addresses[i] = address(entities[i]);
+Lanes Component::resolve(const Entity* entities, Lanes wanted, void** addresses) const {
+  const auto* callback = std::get_if<AddressCallback>(&storage_);
+  std::fill_n(addresses, kPageLanes, nullptr);
+  if (callback == nullptr) {
+    forEachLane(wanted, [&](std::size_t lane) { addresses[lane] = address(entities[lane]); });
+  } else if ((wanted & (wanted + 1)) == 0) {
+    const auto count = static_cast<std::size_t>(std::countr_one(wanted));
+    if (count > 0) (*callback)({entities, count}, {addresses, count});
+    // Only a null address less one has its top bit set where the address has not.
+    std::uintptr_t nulls = 0;
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      const auto address = reinterpret_cast<std::uintptr_t>(addresses[lane]);
+      nulls |= (address - 1) & ~address;
+    }
+    if (std::countl_zero(nulls) > 0) return 0;
+  } else {
+    // The host is asked only about entities that are being played on.
+    Entity packed[kPageLanes];
+    void* found[kPageLanes] = {};
+    std::size_t next = 0;
+    forEachLane(wanted, [&](std::size_t lane) { packed[next++] = entities[lane]; });
+    (*callback)({packed, next}, {found, next});
+    next = 0;
+    forEachLane(wanted, [&](std::size_t lane) { addresses[lane] = found[next++]; });
+  }
+  Lanes dead = 0;
+  forEachLane(wanted, [&](std::size_t lane) { dead |= addresses[lane] == nullptr ? laneBit(lane) : 0; });
+  return dead;
 }
 
 std::byte* Component::addressFromCallback(Entity entity) const {
@@ -181,11 +205,9 @@ void Component::noteChange(Entity entity) {
   noted_.push_back(entity);
 }
 
-void Component::reserveChanges(std::size_t more) {
-  if (!listsChanges_) return;
-  reservedChanges_ += more;
-  noted_.reserve(2 * reservedChanges_);
-  published_.reserve(2 * reservedChanges_);
+void Component::reserveChanges(Room& room, std::size_t entities) {
+  room.make(noted_, 2 * entities);
+  room.make(published_, 2 * entities);
 }
 
 void Component::publishChanges() {
@@ -196,7 +218,7 @@ void Component::publishChanges() {
 
 Component& Host::component(std::string_view name) {
   Component* known = find(name);
-  return known != nullptr ? *known : components_.emplace(name, name).first->second;
+  return known != nullptr ? *known : components_.try_emplace(std::string(name), name, fields_).first->second;
 }
 
 Component* Host::find(std::string_view name) {
@@ -211,10 +233,6 @@ void Host::bind(Component& component, Storage storage, std::span<const Field> fi
   std::erase(listing_, &component);
   if (options.listChanges) listing_.push_back(&component);
   ++version_;
-}
-
-void Host::publishChanges() {
-  for (Component* component : listing_) component->publishChanges();
 }
 
 Extern& Host::supply(std::string_view name) {

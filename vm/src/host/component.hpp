@@ -11,7 +11,8 @@
 #include <variant>
 #include <vector>
 
-#include "eval/kernels.hpp"
+#include "host/room.hpp"
+#include "kernels/kernels.hpp"
 #include "tween/binding.hpp"
 
 // The host's memory. Nothing else in the VM knows how it is laid out.
@@ -23,16 +24,31 @@ class Component;
 /// A field that a timeline or the host has named. It lasts as long as the Vm, so its address identifies it.
 struct HostField {
   Component* component = nullptr;
+  /// Its number in Host::field.
+  std::uint32_t id = 0;
   std::string name;
   bool isBound = false;
   FieldType type = FieldType::kFloat;
   /// In bytes; or for accessors, the field's index.
   std::size_t offset = 0;
   std::optional<std::size_t> additiveOutput;
+
+  /// Whether it can hold digits that a float cannot.
+  [[nodiscard]] bool isFinerThanFloat() const {
+    return type == FieldType::kDouble || (type >= FieldType::kInt32 && type <= FieldType::kUint64);
+  }
 };
 
 float loadConverted(const std::byte* at, FieldType type);
 void storeConverted(std::byte* at, FieldType type, float value);
+
+/// What a field would hold if it were given a value.
+inline float roundedFor(const HostField& field, float value) {
+  if (field.type == FieldType::kFloat) return value;
+  std::array<std::byte, 8> room{};
+  storeConverted(room.data(), field.type, value);
+  return loadConverted(room.data(), field.type);
+}
 
 inline float loadField(const std::byte* component, const HostField& field) {
   if (field.type != FieldType::kFloat) return loadConverted(component + field.offset, field.type);
@@ -60,12 +76,11 @@ using Storage = std::variant<std::monostate, StridedArray, AddressCallback, Acce
 
 class Component {
  public:
-  explicit Component(std::string_view name) : name_(name) {}
+  Component(std::string_view name, std::vector<const HostField*>& allFields) : name_(name), allFields_(allFields) {}
 
   [[nodiscard]] const std::string& name() const { return name_; }
   /// Adds it, unbound, if it is new.
   HostField& field(std::string_view name);
-  [[nodiscard]] const HostField* findField(std::string_view name) const;
 
   /// Whether these make a binding.
   [[nodiscard]] Result<> check(const Storage& storage, std::span<const Field> fields) const;
@@ -75,12 +90,12 @@ class Component {
   [[nodiscard]] bool hasAddresses() const { return !std::holds_alternative<Accessors>(storage_); }
   /// Null unless it is bound to one.
   [[nodiscard]] const StridedArray* array() const { return std::get_if<StridedArray>(&storage_); }
-  /// For a component that has addresses. A dead entity's is null.
-  void resolve(std::span<const Entity> entities, std::span<void*> addresses) const;
+  /// These two are for a component that has addresses. The first fills in those of some lanes of a column, and returns
+  /// the lanes whose entity is dead. The second gives null for one that is.
+  Lanes resolve(const Entity* entities, Lanes wanted, void** addresses) const;
   [[nodiscard]] std::byte* address(Entity entity) const {
-    const StridedArray* items = array();
-    if (items == nullptr) return addressFromCallback(entity);
-    return entity < items->count ? static_cast<std::byte*>(items->data) + entity * items->stride : nullptr;
+    if (entity >= items_.count) return addressFromCallback(entity);
+    return static_cast<std::byte*>(items_.data) + entity * items_.stride;
   }
 
   /// These return false if the entity is dead.
@@ -103,13 +118,14 @@ class Component {
   }
   void writeAdditiveOutput(Entity entity, const HostField& field, float offset);
   [[nodiscard]] bool isAlive(Entity entity, const HostField& field) const {
+    if (entity < items_.count) return true;
     Parts values;
     return hasAddresses() ? address(entity) != nullptr : readByAccessor(entity, FieldRun::of(field), values);
   }
 
   [[nodiscard]] bool listsChanges() const { return listsChanges_; }
   void noteChange(Entity entity);
-  void reserveChanges(std::size_t more);
+  void reserveChanges(Room& room, std::size_t entities);
   /// Ends a tick: what has been noted becomes the list.
   void publishChanges();
   [[nodiscard]] std::span<const Entity> changes() const { return published_; }
@@ -119,13 +135,15 @@ class Component {
   bool readByAccessor(Entity entity, const FieldRun& run, Parts& values) const;
   [[nodiscard]] bool writeByAccessor(Entity entity, const FieldRun& run, const Parts& values) const;
 
+  /// The array, if it is bound to one; else one with no items.
+  StridedArray items_;
   Storage storage_;
   bool listsChanges_ = false;
   std::string name_;
+  std::vector<const HostField*>& allFields_;
   std::map<std::string, HostField, std::less<>> fields_;
   std::vector<Entity> noted_;
   std::vector<Entity> published_;
-  std::size_t reservedChanges_ = 0;
 };
 
 /// The components, eases and interpolators that the host has supplied, or that timelines have asked for.
@@ -135,12 +153,14 @@ class Host {
   Component& component(std::string_view name);
   [[nodiscard]] Component* find(std::string_view name);
   [[nodiscard]] const Component* find(std::string_view name) const;
+  [[nodiscard]] const HostField& field(std::uint32_t id) const { return *fields_[id]; }
+  [[nodiscard]] std::size_t fieldCount() const { return fields_.size(); }
 
   void bind(Component& component, Storage storage, std::span<const Field> fields, const BindOptions& options);
   /// Goes up whenever a binding's layout changes.
   [[nodiscard]] std::uint64_t version() const { return version_; }
-  [[nodiscard]] bool listsChanges() const { return !listing_.empty(); }
-  void publishChanges();
+  /// The components that keep a list of changes.
+  [[nodiscard]] std::span<Component* const> listing() const { return listing_; }
 
   /// The entry of this name, which is added if it is new.
   Extern& supply(std::string_view name);
@@ -148,6 +168,7 @@ class Host {
 
  private:
   std::map<std::string, Component, std::less<>> components_;
+  std::vector<const HostField*> fields_;
   std::vector<Component*> listing_;
   std::uint64_t version_ = 1;
   std::deque<std::string> externNames_;

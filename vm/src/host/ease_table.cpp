@@ -21,54 +21,60 @@ float EaseTable::add(const Ease& ease) {
   const CurveSet* curves = Access::curves(ease);
   if (curves == nullptr) return static_cast<float>(Access::index(ease));
   const float id = add({curvesOf(*curves), Access::index(ease)});
-  entries_[static_cast<std::size_t>(id) - format::kNamedEaseCount].ease = ease;
+  state_.entries[indexOf(id)].ease = ease;
   return id;
 }
 
 float EaseTable::add(const CurveRef& curve) {
-  const auto known = std::find_if(recent_.begin(), recent_.end(), [&](std::uint32_t place) {
-    return place < curves_.size() && curves_[place].curves.curves == curve.curves.curves &&
-           curves_[place].index == curve.index;
+  auto& [curves, entries, free] = state_;
+  const auto known = std::find_if(recent_.begin(), recent_.end(), [this, &curve](std::uint32_t index) {
+    const CurveRef* it = index < state_.curves.size() ? &state_.curves[index] : nullptr;
+    return it != nullptr && it->curves.curves == curve.curves.curves && it->index == curve.index;
   });
-  std::uint32_t place = 0;
+  std::uint32_t index = 0;
   if (known != recent_.end()) {
-    place = *known;
+    index = *known;
   } else {
-    if (free_.empty()) {
-      free_.push_back(static_cast<std::uint32_t>(curves_.size()));
-      curves_.emplace_back();
-      entries_.emplace_back();
-      free_.reserve(curves_.capacity());
+    if (free.empty()) {
+      free.push_back(static_cast<std::uint32_t>(curves.size()));
+      curves.emplace_back();
+      entries.emplace_back();
+      free.reserve(curves.capacity());
+      environment_.eases[list_] = curves;
     }
-    place = recent_[nextRecent_++ % recent_.size()] = free_.back();
-    free_.pop_back();
-    curves_[place] = curve;
+    index = recent_[nextRecent_++ % recent_.size()] = free.back();
+    free.pop_back();
+    curves[index] = curve;
   }
-  ++entries_[place].references;
-  return static_cast<float>(format::kNamedEaseCount + place);
+  ++entries[index].references;
+  return easeIdOf(list_, index);
 }
 
 void EaseTable::release(float id) {
   if (id < format::kNamedEaseCount) return;
-  const std::uint32_t place = static_cast<std::uint32_t>(id) - format::kNamedEaseCount;
-  if (--entries_[place].references > 0) return;
-  entries_[place].ease = {};
-  curves_[place] = {};
-  free_.push_back(place);
+  Entry& entry = state_.entries[indexOf(id)];
+  assert(entry.references > 0);
+  if (--entry.references > 0) return;
+  entry.ease = {};
+  state_.curves[indexOf(id)] = {};
+  state_.free.push_back(static_cast<std::uint32_t>(indexOf(id)));
 }
 
 Ease EaseTable::easeOf(float id) const {
-  const auto code = static_cast<std::uint32_t>(id);
-  return code < format::kNamedEaseCount ? Access::makeEase(nullptr, code)
-                                        : entries_[code - format::kNamedEaseCount].ease;
+  if (id < format::kNamedEaseCount) return Access::makeEase(nullptr, static_cast<std::uint32_t>(id));
+  return state_.entries[indexOf(id)].ease;
 }
 
-void EaseTable::reserve(std::size_t more) {
-  reserved_ += more;
-  const std::size_t room = curves_.size() + reserved_;
-  curves_.reserve(room);
-  entries_.reserve(room);
-  free_.reserve(room);
+void EaseTable::reserve(Room& room, std::size_t count) {
+  room.make(state_.curves, count);
+  room.make(state_.entries, count);
+  room.make(state_.free, count);
+  environment_.eases[list_] = state_.curves;
+}
+
+void EaseTable::restore(const State& state) {
+  state_ = state;
+  environment_.eases[list_] = state_.curves;
 }
 
 bool isSameEase(const Ease& a, const Ease& b) {

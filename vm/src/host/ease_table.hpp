@@ -1,16 +1,28 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
-#include "program/program_data.hpp"
+#include "host/room.hpp"
+#include "timeline/program_data.hpp"
 
 namespace tween::detail {
 
-/// Numbers the curves that are in use, so that a register or a column can name one: see Environment::eases.
+/// Gives ids to the curves that are in use, and keeps one of the lists of Environment::eases up to date with them.
 class EaseTable {
  public:
+  struct Entry {
+    Ease ease;
+    std::uint32_t references = 0;
+  };
+  struct State {
+    std::vector<CurveRef> curves;
+    std::vector<Entry> entries;
+    std::vector<std::uint32_t> free;
+  };
+
+  EaseTable(Environment& environment, std::size_t list) : environment_(environment), list_(list) {}
+
   /// Each of these takes a reference to the id that it returns. A named ease's id is its code, and needs none.
   float add(const Ease& ease);
   /// The curve's owner must outlast the reference.
@@ -19,19 +31,16 @@ class EaseTable {
 
   /// The Ease that an id was made from.
   [[nodiscard]] Ease easeOf(float id) const;
-  [[nodiscard]] std::span<const CurveRef> curves() const { return curves_; }
-  void reserve(std::size_t more);
+  void reserve(Room& room, std::size_t count);
+  [[nodiscard]] const State& state() const { return state_; }
+  void restore(const State& state);
 
  private:
-  struct Entry {
-    Ease ease;
-    std::uint32_t references = 0;
-  };
+  static std::size_t indexOf(float id) { return (static_cast<std::size_t>(id) - format::kNamedEaseCount) / 2; }
 
-  std::vector<CurveRef> curves_;
-  std::vector<Entry> entries_;
-  std::vector<std::uint32_t> free_;
-  std::size_t reserved_ = 0;
+  Environment& environment_;
+  std::size_t list_;
+  State state_;
   /// A crowd that is given one Ease gets one id, and so is evaluated together.
   std::array<std::uint32_t, 4> recent_{};
   std::size_t nextRecent_ = 0;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "mix/layers.hpp"
+#include "mix/stacks.hpp"
 
 namespace tween::detail {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 using format::kNone;
 using Kind = FadeField::Kind;
 
-Kind kindOf(const format::Track& track, std::size_t field) {
+Kind kindOf(const LinkedTrack& track, std::size_t field) {
   if (track.kind == format::TrackKind::kQuat) return field == 0 ? Kind::kQuat : Kind::kPlain;
   return track.kind == format::TrackKind::kAngle ? Kind::kAngle : Kind::kPlain;
 }
@@ -57,224 +57,163 @@ class Matcher {
   std::size_t next_ = 0;
 };
 
-float readOf(const Playback& playback, std::uint32_t field) {
-  return playback.registers()[playback.timeline().layout.reads + field];
-}
-
-/// Makes an outgoing side that stands still out of the fields that are `chosen`.
-void copyFrozen(std::span<const FadeField> fields, bool FadeField::*chosen, float FadeField::*value,
-                std::vector<FadeField>& frozen) {
-  for (std::size_t at = 0, width = 1; at < fields.size(); at += width) {
-    width = fields[at].kind == Kind::kQuat ? 4 : 1;
-    const auto unit = fields.subspan(at, width);
-    const bool isWhole = std::all_of(unit.begin(), unit.end(), [&](const FadeField& field) { return field.*chosen; });
-    for (const FadeField& field : unit) {
-      if (!(field.*chosen)) continue;
-      frozen.push_back({.entity = field.entity,
-                        .field = field.field,
-                        .from = field.*value,
-                        .rest = field.rest,
-                        .kind = isWhole ? field.kind : Kind::kPlain,
-                        .isFrozen = true});
-    }
+/// Whether a fade's owner acts on an entity. Only then would the entity's death lead to the fade.
+bool actsOn(const Playback& owner, Entity entity) {
+  for (std::uint32_t role = 0; role < owner.roles(); ++role) {
+    const bool acts = role == 0 || !owner.link.roles[role].fields.empty();
+    if (acts && owner.entity(role) == entity && !owner.isGone(role)) return true;
   }
+  return false;
 }
 
 }  // namespace
 
-void Fades::reserve(std::size_t fades, std::size_t fields, std::size_t tracks) {
-  reserved_ += fades;
-  const bool grows = tracks > reservedTracks_ || 2 * fields > reservedFields_;
-  reservedTracks_ = std::max(reservedTracks_, tracks);
-  reservedFields_ = std::max(reservedFields_, 2 * fields);
-  if (reserved_ == 0 || (fades == 0 && !grows)) return;
-  free_.reserve(reserved_);
-  while (fades_.size() < reserved_) {
-    free_.push_back(static_cast<std::uint32_t>(fades_.size()));
-    fades_.emplace_back();
-  }
-  for (Fade& fade : fades_) {
-    fade.fields.reserve(reservedFields_);
-    fade.poses.reserve(placeInPose(2 * reservedTracks_, 0));
-  }
-  frozen_.reserve(reservedFields_);
+void Fades::reserve(Room& room, std::size_t fades, std::size_t playbacks, std::size_t fields) {
+  if (fades == 0) return;
+  state_.fades.reserve(room, fades);
+  room.make(state_.indices, playbacks);
+  for (std::vector<float>& pose : poses_) room.make(pose, fields);
+  room.make(blended_, fields);
+  room.make(matched_, fields);
+  room.make(frozen_, fields);
 }
 
-Fade& Fades::add(const Playback& owner, Slot ghost, std::span<const FadeField> frozen) {
-  if (free_.empty()) {
-    free_.push_back(static_cast<std::uint32_t>(fades_.size()));
-    fades_.emplace_back();
-    free_.reserve(fades_.capacity());
+Fade& Fades::add(const Fade& timing) {
+  const std::uint32_t index = state_.fades.add(timing);
+  for (const PlaybackId side : {timing.owner, timing.outgoing}) {
+    if (side == kNoPlayback) continue;
+    assert(!core_.playbacks.record(side).inFade);
+    state_.indices.resize(std::max(state_.indices.size(), std::size_t{side} + 1));
+    state_.indices[side] = index;
+    core_.playbacks.record(side).inFade = true;
   }
-  owner.record.fade = free_.back();
-  free_.pop_back();
-  if (ghost != kNoSlot) stage_.playbacks.record(ghost).fade = owner.record.fade;
-  Fade& fade = fades_[owner.record.fade];
-  fade.owner = owner.slot;
-  fade.ghost = ghost;
-  fade.leavingFrom = 0;
-  fade.blendedAt = kNever;
-  match(fade, frozen);
+  const Playback owner = core_.playbacks[timing.owner];
+  Fade& fade = state_.fades[index];
+  fade.clock = owner.clock();
+  fade.isPaused = owner.record.paused;
+  fade.isLeaving = owner.record.isFadingOut();
   return fade;
 }
 
+void Fades::remove(const Playback& owner) {
+  Fade& fade = of(owner);
+  const std::uint32_t index = indexOf(owner);
+  owner.record.inFade = false;
+  if (fade.outgoing != kNoPlayback) core_.playbacks.record(fade.outgoing).inFade = false;
+  core_.arena.release(fade.fields);
+  state_.fades.remove(index);
+}
+
 void Fades::match(Fade& fade, std::span<const FadeField> frozen) {
-  const Playback owner = stage_.playbacks[fade.owner];
-  const std::size_t ownTracks = owner.link.tracks.size();
-  const std::size_t ghostTracks = fade.ghost != kNoSlot ? stage_.playbacks[fade.ghost].link.tracks.size() : 0;
-  fade.poses.resize(placeInPose(ownTracks + ghostTracks, 0));
-  fade.fields.clear();
-  for (std::uint32_t touch = 0; !owner.code().additive && touch < owner.timeline().touches.size(); ++touch) {
-    const std::uint32_t index = owner.timeline().touches[touch].track;
-    const format::Track& track = owner.code().tracks[index];
-    const TrackLink& link = owner.link.tracks[index];
-    for (std::size_t i = 0; i < track.fields.size() && !owner.isGone(link.entity); ++i) {
-      fade.fields.push_back({owner.entity(link.entity), link.run.fields[i], placeInPose(index, i), kNone, touch, 0, 0,
-                             0, kindOf(track, i)});
+  const Playback owner = core_.playbacks[fade.owner];
+  matched_.clear();
+  for (std::uint32_t touch = 0; !owner.link.isAdditive && touch < owner.link.tracks.size(); ++touch) {
+    const LinkedTrack& track = owner.link.touched(touch);
+    for (std::uint32_t i = 0; i < track.run.width && !owner.isGone(track.role); ++i) {
+      matched_.push_back({.entity = owner.entity(track.role),
+                          .field = track.run.fields[i],
+                          .incoming = track.column + i,
+                          .touch = touch,
+                          .read = track.reads[i],
+                          .kind = kindOf(track, i)});
     }
   }
 
-  Matcher matcher(fade.fields);
-  const auto isNamed = [&](Entity entity) {
-    for (std::uint32_t number = 0; number < owner.timeline().entities; ++number) {
-      const bool isKnownThere = number == 0 || !owner.link.fieldsByEntity[number].empty();
-      if (isKnownThere && owner.entity(number) == entity && !owner.isGone(number)) return true;
-    }
-    return false;
-  };
-  for (std::size_t i = 0, width = 1; i < frozen.size(); i += width) {
-    width = frozen[i].kind == Kind::kQuat ? 4 : 1;
-    // Neither its death nor other playbacks would find the fade on an entity that the owner does not act on, so the
-    // fields of such an entity stay as they are.
-    if (isNamed(frozen[i].entity)) matcher.add(frozen.subspan(i, width));
+  Matcher matcher(matched_);
+  for (std::size_t i = 0; i < frozen.size(); i += frozen[i].width()) {
+    if (actsOn(owner, frozen[i].entity)) matcher.add(frozen.subspan(i, frozen[i].width()));
   }
-  if (fade.ghost == kNoSlot) return;
-  const Playback ghost = stage_.playbacks[fade.ghost];
-  forEachReadTrack(ghost, [&](const format::Track& track, const TrackLink& link) {
-    const auto index = static_cast<std::size_t>(&track - ghost.code().tracks.data());
-    std::array<FadeField, 4> unit;
-    for (std::size_t i = 0; i < track.fields.size(); ++i) {
-      unit[i] = {ghost.entity(link.entity),
-                 link.run.fields[i],
-                 kNone,
-                 placeInPose(ownTracks + index, i),
-                 0,
-                 0,
-                 readOf(ghost, track.fields[i]),
-                 0,
-                 kindOf(track, i)};
-    }
-    matcher.add(std::span(unit).first(track.fields.size()));
-  });
+  if (fade.outgoing != kNoPlayback) {
+    const Playback outgoing = core_.playbacks[fade.outgoing];
+    forEachReadTrack(outgoing, [&](const LinkedTrack& track) {
+      std::array<FadeField, 4> unit;
+      for (std::uint32_t i = 0; i < track.run.width; ++i) {
+        unit[i] = {.entity = outgoing.entity(track.role),
+                   .field = track.run.fields[i],
+                   .outgoing = track.column + i,
+                   .rest = outgoing.registers()[track.reads[i]],
+                   .kind = kindOf(track, i)};
+      }
+      matcher.add(std::span(unit).first(track.run.width));
+    });
+  }
+  core_.arena.assign<FadeField>(fade.fields, matched_);
 }
 
-void Fades::remove(std::uint32_t index) {
-  Fade& fade = fades_[index];
-  if (fade.ghost != kNoSlot) stage_.playbacks.leaveFade(std::exchange(fade.ghost, kNoSlot));
-  stage_.playbacks.leaveFade(std::exchange(fade.owner, kNoSlot));
-  free_.push_back(index);
-}
-
-void Fades::clear() {
-  free_.clear();
-  for (auto index = static_cast<std::uint32_t>(fades_.size()); index-- > 0;) free_.push_back(index);
-}
-
-float Fades::progress(const Fade& fade) const {
-  const Playback owner = stage_.playbacks[fade.owner];
-  return fade.progressAt(owner.record.paused ? 0 : stage_.clockTime(owner));
-}
-
-float Fades::layerWeight(const Playback& playback) {
-  const Fade* fade = ownedBy(playback);
-  if (fade == nullptr) return 1;
-  return playback.record.isGhost() ? fade->leavingFrom * (1 - progress(*fade)) : progress(*fade);
-}
-
-Flicks Fades::endOf(const Fade& fade) const {
-  const Playback owner = stage_.playbacks[fade.owner];
-  return owner.record.paused ? kNever : stage_.clocks.momentOf(owner.clock(), fade.begin + fade.length);
-}
-
-std::uint32_t Fades::sharedTouches(const Fade& fade) {
+std::uint32_t Fades::sharedTouches(const Fade& fade) const {
   std::uint32_t count = 0;
-  for (const FadeField& field : fade.fields) {
-    if (field.incoming != kNone && (field.outgoing != kNone || field.isFrozen))
-      count = std::max(count, field.touch + 1);
+  for (const FadeField& field : core_.arena[fade.fields]) {
+    if (field.incoming != kNone && field.goesOut()) count = std::max(count, field.touch + 1);
   }
   return count;
 }
 
-void Fades::poseOf(const Playback& playback, float* pose) {
-  const std::vector<FirstTouch>& touches = playback.timeline().touches;
-  for (std::size_t touch = 0; touch < touches.size(); ++touch) {
-    if (!playback.hasRead(touch)) continue;
-    Place place;
-    playback.times(touches[touch].track).locate(playback.mark(), place);
-    const Parts value = stage_.valueAt(playback, touch, place);
-    std::copy(value.begin(), value.end(), pose + placeInPose(touches[touch].track, 0));
-  }
+std::span<const float> Fades::poseOf(const Playback& side) {
+  std::vector<float>& pose = poses_[side.record.isFadingOut() ? 1 : 0];
+  pose.resize(side.link.fieldCount());
+  core_.forEachValue(side, [&](std::size_t, const LinkedTrack& track, const Parts& values) {
+    for (std::size_t i = 0; i < track.run.width; ++i) pose[track.column + i] = values[i];
+  });
+  return pose;
 }
 
-void Fades::blend(Fade& fade) {
-  if (fade.fields.empty()) return;
-  const Playback owner = stage_.playbacks[fade.owner];
-  poseOf(owner, fade.poses.data());
-  if (fade.ghost != kNoSlot)
-    poseOf(stage_.playbacks[fade.ghost], fade.poses.data() + placeInPose(owner.link.tracks.size(), 0));
-
+std::span<const float> Fades::blend(const Fade& fade) {
+  const std::span<const FadeField> fields = core_.arena[fade.fields];
+  blended_.resize(fields.size());
+  if (fields.empty()) return {};
+  const Playback owner = core_.playbacks[fade.owner];
+  const std::span<const float> incoming = poseOf(owner);
+  const auto outgoing =
+      fade.outgoing != kNoPlayback ? poseOf(core_.playbacks[fade.outgoing]) : std::span<const float>();
   // Where a side does not drive a field, its value is the one that the other read.
-  for (FadeField& field : fade.fields) {
-    const bool goesOut = field.outgoing != kNone || field.isFrozen;
-    field.comesIn = field.incoming != kNone && owner.hasRead(field.touch);
-    field.isShown = field.comesIn || goesOut;
-    if (field.comesIn && !goesOut)
-      field.from = field.rest = readOf(owner, owner.code().tracks[field.incoming / 4].fields[field.incoming % 4]);
-  }
-  blendPoses(fade, progress(fade));
-}
-
-void Fades::blendPoses(Fade& fade, float weight) const {
-  const float* const poses = fade.poses.data();
-  const auto fromOf = [&](const FadeField& field) {
-    return field.outgoing != kNone ? poses[field.outgoing] : field.from;
+  const auto fromOf = [&](const FadeField& it) {
+    return it.outgoing != kNone                ? outgoing[it.outgoing]
+           : !it.isFrozen && it.comesIn(owner) ? owner.registers()[it.read]
+                                               : it.from;
   };
-  const auto toOf = [&](const FadeField& field) { return field.comesIn ? poses[field.incoming] : field.rest; };
-  const FadeField* const end = fade.fields.data() + fade.fields.size();
-  for (FadeField* field = fade.fields.data(); field != end;) {
-    if (field->kind == Kind::kQuat) {
-      const Parts value =
-          stage_.kernels.slerp({fromOf(field[0]), fromOf(field[1]), fromOf(field[2]), fromOf(field[3])},
-                               {toOf(field[0]), toOf(field[1]), toOf(field[2]), toOf(field[3])}, weight);
-      for (const float part : value) (field++)->shown = part;
+  const auto toOf = [&](const FadeField& it) { return it.comesIn(owner) ? incoming[it.incoming] : it.rest; };
+
+  const float weight = progress(fade);
+  for (std::size_t i = 0; i < fields.size(); i += fields[i].width()) {
+    const FadeField* const it = &fields[i];
+    if (it->kind == Kind::kQuat) {
+      const Parts value = core_.kernels.slerp({fromOf(it[0]), fromOf(it[1]), fromOf(it[2]), fromOf(it[3])},
+                                              {toOf(it[0]), toOf(it[1]), toOf(it[2]), toOf(it[3])}, weight);
+      std::copy(value.begin(), value.end(), &blended_[i]);
       continue;
     }
-    const float from = fromOf(*field);
-    const float to = toOf(*field);
+    const float from = fromOf(*it);
+    const float to = toOf(*it);
     const float near =
-        field->kind == Kind::kAngle ? stage_.kernels.operateOne(format::Operator::kNearestAngle, from, to, 0) : to;
-    (field++)->shown = weight == 1 ? to : weight == 0 ? from : from + (near - from) * weight;
+        it->kind == Kind::kAngle ? core_.kernels.operateOne(format::Operator::kNearestAngle, from, to, 0) : to;
+    blended_[i] = weight == 1 ? to : weight == 0 ? from : from + (near - from) * weight;
   }
+  return blended_;
 }
 
-std::span<const FadeField> Fades::freeze(Fade& fade) {
-  blend(fade);
+std::span<const FadeField> Fades::freeze(const Fade& fade, bool isBlended) {
+  const Playback owner = core_.playbacks[fade.owner];
+  const std::span<const FadeField> fields = core_.arena[fade.fields];
+  const std::span<const float> values = isBlended ? blend(fade) : std::span<const float>();
+  const auto isChosen = [&](const FadeField& it) {
+    return isBlended ? it.goesOut() || it.comesIn(owner) : it.isFrozen;
+  };
   frozen_.clear();
-  copyFrozen(fade.fields, &FadeField::isShown, &FadeField::shown, frozen_);
-  return frozen_;
-}
-
-std::vector<FadeField> Fades::frozenFieldsOf(const Fade& fade) {
-  std::vector<FadeField> frozen;
-  copyFrozen(fade.fields, &FadeField::isFrozen, &FadeField::from, frozen);
-  return frozen;
-}
-
-void Fades::forget(Fade& fade, Entity entity) {
-  std::erase_if(fade.fields, [&](const FadeField& field) { return field.entity == entity; });
-  for (const Slot side : {fade.owner, fade.ghost}) {
-    if (side != kNoSlot) stage_.noteDead(stage_.playbacks[side], entity);
+  for (std::size_t first = 0; first < fields.size(); first += fields[first].width()) {
+    const auto unit = fields.subspan(first, fields[first].width());
+    const bool isWhole = std::all_of(unit.begin(), unit.end(), isChosen);
+    for (std::size_t i = first; i < first + unit.size(); ++i) {
+      const FadeField& it = fields[i];
+      if (!isChosen(it)) continue;
+      frozen_.push_back({.entity = it.entity,
+                         .field = it.field,
+                         .from = isBlended ? values[i] : it.from,
+                         .rest = it.goesOut() ? it.rest : owner.registers()[it.read],
+                         .kind = isWhole ? it.kind : Kind::kPlain,
+                         .isFrozen = true});
+    }
   }
+  return frozen_;
 }
 
 }  // namespace tween::detail

@@ -4,39 +4,40 @@
 #include <span>
 #include <vector>
 
-#include "playback/stage.hpp"
+#include "playback/core.hpp"
 
 namespace tween::detail {
 
 /// One field of a crossfade.
 struct FadeField {
-  /// A rotation is a kQuat and the three fields that follow it.
+  /// A rotation is a kQuat and the three fields that follow it. The numbers are part of the snapshot format.
   enum class Kind : std::uint8_t { kPlain, kAngle, kQuat };
 
   Entity entity = 0;
   const HostField* field = nullptr;
-  /// Its place in Fade::poses for each side, or kNone where the side does not drive it.
+  /// Its column on each side, as in LinkedTrack, or kNone where that side does not drive it.
   std::uint32_t incoming = format::kNone;
   std::uint32_t outgoing = format::kNone;
-  /// The place of the incoming side's track in TimelineData::touches.
+  /// Of the incoming side: its track's place in TimelineData::touches, and the register of the value read.
   std::uint32_t touch = 0;
-  /// The outgoing side's value where no ghost gives one; and what that side read.
+  std::uint32_t read = 0;
+  /// The value that it fades from, if that is frozen.
   float from = 0;
+  /// What the outgoing side read. It fades to this unless the incoming side has a value.
   float rest = 0;
-  float shown = 0;
   Kind kind = Kind::kPlain;
   bool isFrozen = false;
-  /// Some side has read it, so it has a value.
-  bool isShown = false;
-  /// The incoming side has.
-  bool comesIn = false;
+
+  [[nodiscard]] bool comesIn(const Playback& owner) const { return incoming != format::kNone && owner.hasRead(touch); }
+  [[nodiscard]] bool goesOut() const { return outgoing != format::kNone || isFrozen; }
+  [[nodiscard]] std::size_t width() const { return kind == Kind::kQuat ? 4 : 1; }
 };
 
-/// A crossfade into its owner, from a ghost or from a frozen pose. An additive playback has no pose to blend: the fade
-/// scales its offset, and one that is displaced owns a fade that takes its offset out.
+/// A crossfade into its owner, from a playback that runs on or from a frozen pose. An additive playback has no pose to
+/// blend: the fade scales its offset, and one that is displaced owns a fade that takes its offset out.
 struct Fade {
-  Slot owner = kNoSlot;
-  Slot ghost = kNoSlot;
+  PlaybackId owner = kNoPlayback;
+  PlaybackId outgoing = kNoPlayback;
   /// When it begins, on its owner's clock. While that is paused: how long from now.
   Flicks begin = 0;
   Flicks length = 1;
@@ -44,71 +45,76 @@ struct Fade {
   float leavingFrom = 0;
   /// The moment for which its fields were last written.
   Flicks blendedAt = kNever;
-  std::vector<FadeField> fields;
-  /// Four floats for each of the owner's tracks, and then for each of the ghost's.
-  std::vector<float> poses;
-  /// For the Poser: the owner's clock, and the moment at which the ghost gets to its end.
+  List<FadeField> fields;
+  /// Copied from the owner, so that a tick can work out every weight without visiting the playbacks.
   std::uint16_t clock = 0;
-  Flicks lentUntil = kNever;
-
-  [[nodiscard]] float progressAt(Flicks clockTime) const {
-    return fractionOf(std::clamp(clockTime - begin, Flicks{0}, length), length);
-  }
+  bool isPaused = false;
+  bool isLeaving = false;
 };
 
+/// Holds the crossfades, and works out their values at single moments. The Mixer adds and removes them.
 class Fades {
  public:
-  explicit Fades(Stage& stage) : stage_(stage) {}
+  struct State {
+    Slab<Fade> fades;
+    /// For each playback that is in one.
+    std::vector<std::uint32_t> indices;
+  };
 
-  Fade& operator[](std::uint32_t index) { return fades_[index]; }
-  const Fade& operator[](std::uint32_t index) const { return fades_[index]; }
-  /// Null unless the playback owns one.
-  [[nodiscard]] Fade* ownedBy(const Playback& playback) {
-    return playback.record.hasFade() && fades_[playback.record.fade].owner == playback.slot
-               ? &fades_[playback.record.fade]
-               : nullptr;
+  explicit Fades(Core& core) : core_(core) {}
+
+  [[nodiscard]] std::uint32_t indexOf(const Playback& side) const {
+    assert(side.record.inFade);
+    return state_.indices[side.id];
   }
-
-  /// Gives the owner a fade from a ghost, if there is one, and from the fields of a frozen pose.
-  Fade& add(const Playback& owner, Slot ghost, std::span<const FadeField> frozen);
-  /// Lets go of both sides, which frees those that have expired.
-  void remove(std::uint32_t index);
-  /// Matches the fields of its sides anew.
+  Fade& of(const Playback& side) { return state_.fades[indexOf(side)]; }
+  /// Null unless the playback owns one.
+  Fade* ownedBy(const Playback& playback) {
+    return playback.record.inFade && of(playback).owner == playback.id ? &of(playback) : nullptr;
+  }
+  /// `timing` has the sides and the times.
+  Fade& add(const Fade& timing);
+  void remove(const Playback& owner);
+  /// Lists the fields of its sides, and those of a frozen pose, anew.
   void match(Fade& fade, std::span<const FadeField> frozen);
-  void clear();
-  /// For more fades, between timelines of up to so many fields and tracks.
-  void reserve(std::size_t fades, std::size_t fields, std::size_t tracks);
-  [[nodiscard]] std::size_t reserved() const { return reserved_; }
+  void reserve(Room& room, std::size_t fades, std::size_t playbacks, std::size_t fields);
+  State& state() { return state_; }
 
   /// How far it has got, from 0 to 1.
-  [[nodiscard]] float progress(const Fade& fade) const;
-  /// The share of an additive playback's offset that counts.
-  [[nodiscard]] float layerWeight(const Playback& playback);
+  [[nodiscard]] float progress(const Fade& fade) const {
+    const Flicks clockTime = fade.isPaused ? 0 : core_.clocks.timeAt(fade.clock, core_.now);
+    return fractionOf(std::clamp(clockTime - fade.begin, Flicks{0}, fade.length), fade.length);
+  }
+  /// The share of an additive owner's offset that counts.
+  static float offsetWeight(const Fade& fade, float progress) {
+    return fade.isLeaving ? fade.leavingFrom * (1 - progress) : progress;
+  }
+  float offsetWeight(const Playback& playback) {
+    return playback.record.inFade ? offsetWeight(of(playback), progress(of(playback))) : 1;
+  }
   /// The moment at which it is over, as things stand.
-  [[nodiscard]] Flicks endOf(const Fade& fade) const;
+  [[nodiscard]] Flicks endOf(const Fade& fade) const {
+    return fade.isPaused ? kNever : core_.clocks.momentOf(fade.clock, fade.begin + fade.length);
+  }
   /// How many of its touches the owner must read at its start, so that no field which both sides drive jumps later.
-  [[nodiscard]] static std::uint32_t sharedTouches(const Fade& fade);
+  [[nodiscard]] std::uint32_t sharedTouches(const Fade& fade) const;
 
-  /// Works out `shown`, with both sides where their playheads are.
-  void blend(Fade& fade);
-  /// The same from the poses as they are, for a fade whose sides have read no more since it was last blended.
-  void blendPoses(Fade& fade, float weight) const;
-  /// The blended pose, as the outgoing side of another fade. Lasts until the next call.
-  std::span<const FadeField> freeze(Fade& fade);
-  /// The fields that are frozen already, as `add` and `match` take them.
-  [[nodiscard]] static std::vector<FadeField> frozenFieldsOf(const Fade& fade);
-  /// Stops writing to an entity that has died.
-  void forget(Fade& fade, Entity entity);
+  // What these three return lasts until the same one is called again.
+
+  /// A side's values at its playhead, by column. The owner's and the outgoing side's are kept apart.
+  std::span<const float> poseOf(const Playback& side);
+  /// A value for each of its fields, with both sides at their playheads. It has no meaning for a field that neither
+  /// comes in nor goes out.
+  std::span<const float> blend(const Fade& fade);
+  /// Its fields as the outgoing side of another fade: as they are blended now, or just those that are frozen already.
+  std::span<const FadeField> freeze(const Fade& fade, bool isBlended);
 
  private:
-  void poseOf(const Playback& playback, float* pose);
-
-  Stage& stage_;
-  std::vector<Fade> fades_;
-  std::vector<std::uint32_t> free_;
-  std::size_t reserved_ = 0;
-  std::size_t reservedFields_ = 0;
-  std::size_t reservedTracks_ = 0;
+  Core& core_;
+  State state_;
+  std::array<std::vector<float>, 2> poses_;
+  std::vector<float> blended_;
+  std::vector<FadeField> matched_;
   std::vector<FadeField> frozen_;
 };
 

@@ -1,150 +1,191 @@
-// Which playbacks are mixed, and which of them are settled together.
-
-#include <algorithm>
-#include <array>
+// How playbacks and crossfades come into stacks, and go out of them.
 
 #include "mix/mixer.hpp"
 
 namespace tween::detail {
 namespace {
 
-/// Both are sorted by address.
-bool overlap(std::span<const HostField* const> as, std::span<const HostField* const> bs) {
-  while (!as.empty() && !bs.empty()) {
-    if (as[0] == bs[0]) return true;
-    auto& behind = std::less<>()(as[0], bs[0]) ? as : bs;
-    behind = behind.subspan(1);
-  }
-  return false;
+Layer::Kind kindOf(const Playback& playback) {
+  return playback.link.isAdditive ? Layer::Kind::kAdditive : Layer::Kind::kBase;
 }
-
-bool actsOn(const Playback& playback, std::uint32_t number) {
-  return !playback.link.fieldsByEntity[number].empty() || (number == 0 && playback.record.hasFade());
-}
-
-/// The most playbacks on one entity that `reserve` allows for.
-constexpr std::size_t kReservedGroup = 32;
 
 }  // namespace
 
-template <class Visit>
-void Mixer::forEachRival(const Playback& playback, Visit visit) const {
-  for (std::uint32_t number = 0; number < playback.timeline().entities; ++number) {
-    const auto& fields = playback.link.fieldsByEntity[number];
-    if (!actsOn(playback, number)) continue;
-    const auto mayShare = [&](const Record& other) {
-      return &other == &playback.record ? playback.timeline().entities > 1 : other.isInPlay();
+StackId Mixer::openStack(Entity entity) {
+  if (const StackId known = stacks_.find(entity); known != kNoStack) return known;
+  const StackId stack = stacks_.add(entity);
+  core_.playbacks.forEachBusy(entity, kNoPlayback, [&](const Playback& playback, std::uint32_t role) {
+    if (Playbacks::writesDirectly(playback, role)) addLayer(stack, playback, role);
+  });
+  return stack;
+}
+
+void Mixer::addLayer(StackId stack, const Playback& playback, std::uint32_t role) {
+  if (playback.isStacked(role)) return;
+  playback.setStacked(role, true);
+  playback.table.addOutputs(playback.page);
+  stacks_.addLayer(stack, playback, role, kindOf(playback));
+}
+
+void Mixer::place(const Playback& playback) {
+  if (playback.record.joined || playback.isBlended()) return;
+  playback.record.joined = true;
+  for (std::uint32_t role = 0; role < playback.roles(); ++role) {
+    const Role& own = playback.link.roles[role];
+    if (own.fields.empty() || playback.isGone(role)) continue;
+    const Entity entity = playback.entity(role);
+    bool needsStack =
+        playback.link.isAdditive || stacks_.find(entity) != kNoStack || core_.tables.scheduler() == Scheduler::kMixer;
+    const auto lookForRival = [&](const Playback& other, std::uint32_t otherRole) {
+      const bool isOther = other.id != playback.id || otherRole != role;
+      needsStack |= isOther && Playbacks::writesDirectly(other, otherRole) && overlap(own, other.link.roles[otherRole]);
     };
-    stage_.playbacks.forEachDrivingIf(playback.entity(number), mayShare, [&](Slot slot, std::uint32_t otherNumber) {
-      if (slot == playback.slot && otherNumber == number) return;
-      // A fade may have fields that neither of its playbacks drives.
-      const Record& other = stage_.playbacks.record(slot);
-      if (playback.record.hasFade() || other.hasFade() ||
-          overlap(fields, stage_.links[other.link].fieldsByEntity[otherNumber]))
-        visit(slot);
+    if (!needsStack)
+      core_.playbacks.forEachBusy(entity, playback.roles() == 1 ? playback.id : kNoPlayback, lookForRival);
+    needsStack ? addLayer(openStack(entity), playback, role) : core_.playbacks.bringToFront(playback, role);
+  }
+}
+
+void Mixer::join(const Playback& playback) {
+  place(playback);
+  if (isDirect(playback)) return;
+  ++epoch_;
+  for (std::uint32_t role = 0; role < playback.roles(); ++role) {
+    const StackId stack = stackOf(playback, role);
+    if (stack == kNoStack || stacks_[stack].claims.empty()) continue;
+    for (const HostField* field : playback.link.roles[role].fields) yieldClaim(playback, role, *field);
+  }
+}
+
+void Mixer::yieldClaim(const Playback& playback, std::uint32_t role, const HostField& field) {
+  const StackId stack = stackOf(playback, role);
+  Claim* claim = stack != kNoStack ? stacks_.find(stacks_[stack].claims, field) : nullptr;
+  if (claim != nullptr && claim->moment == core_.now) claim->serial = std::min(claim->serial, playback.record.serial);
+}
+
+void Mixer::unplace(const Playback& playback) {
+  playback.record.joined = false;
+  playback.record.layered = 0;
+  if (isDirect(playback)) return;
+  for (std::uint32_t role = 0; role < playback.roles(); ++role) {
+    if (playback.isStacked(role)) stacks_.removeLayer(stacks_.find(playback.entity(role)), playback, kindOf(playback));
+    playback.setStacked(role, false);
+  }
+  playback.putIn(kContested, false);
+}
+
+void Mixer::leave(const Playback& playback, bool fold) {
+  if (playback.record.layered != 0) {
+    // The writes to the bases up to now come first.
+    forEachStack(playback, [&](StackId stack) { catchUp(stacks_[touch(stack)].bases, Rewrite::kStandingStill); });
+    flush();
+    saveCells(playback);
+    if (fold) shiftBases(playback, 1);
+    forEachStack(playback, [&](StackId stack) { stacks_[touch(stack)].isUnshown = true; });
+  }
+  unplace(playback);
+  if (!touched_.empty()) flush();
+}
+
+void Mixer::beginFade(const Fade& timing, std::span<const FadeField> frozen) {
+  if (timing.outgoing != kNoPlayback) leave(core_.playbacks[timing.outgoing], false);
+  fades_.add(timing);
+  stackFade(core_.playbacks[timing.owner], frozen);
+}
+
+void Mixer::stackFade(const Playback& owner, std::span<const FadeField> frozen) {
+  Fade& fade = fades_.of(owner);
+  fades_.match(fade, frozen);
+  for (const PlaybackId id : {fade.owner, fade.outgoing}) {
+    if (id == kNoPlayback || !core_.playbacks[id].isBlended()) continue;
+    const Playback side = core_.playbacks[id];
+    assert(!side.record.joined);
+    side.putIn(kFading);
+    side.table.addOutputs(side.page);
+    side.dropRows();
+  }
+  forEachEntity(fade, [&](Entity entity) {
+    const StackId stack = openStack(entity);
+    stacks_.addLayer(stack, owner, 0, Layer::Kind::kFade);
+    stacks_[stack].bases.settledAt = kNever;
+  });
+  ++epoch_;
+}
+
+void Mixer::unstackFade(const Playback& owner) {
+  forEachEntity(fades_.of(owner),
+                [&](Entity entity) { stacks_.removeLayer(stacks_.find(entity), owner, Layer::Kind::kFade); });
+}
+
+void Mixer::endFade(const Playback& owner) {
+  const PlaybackId outgoing = fades_.of(owner).outgoing;
+  invalidate(owner);
+  unstackFade(owner);
+  fades_.remove(owner);
+  // It carries on where its fade left off, so unlike a newcomer it is bound by the claims that there are.
+  if (owner.record.phase() == Phase::kRunning) place(owner);
+  for (const PlaybackId id : {outgoing, owner.id}) {
+    if (id == kNoPlayback) continue;
+    const Playback side = core_.playbacks[id];
+    side.putIn(kFading, false);
+    side.updateLanes();
+    core_.playbacks.freeIfExpired(id);
+  }
+}
+
+void Mixer::noteGone(const Playback& playback, std::uint32_t role) {
+  playback.setGone(role);
+  invalidate(playback);
+  if (role != 0 || !playback.record.isUnderWay()) return;
+  core_.agenda.schedule(playback, core_.now);
+  hasDeaths_ = true;
+}
+
+void Mixer::noteDead(const Playback& playback, Entity entity) {
+  for (std::uint32_t role = 0; role < playback.roles(); ++role) {
+    if (playback.entity(role) == entity) noteGone(playback, role);
+  }
+}
+
+void Mixer::noteGone(const Layer& layer, Entity entity, const Component* component) {
+  const Playback playback = core_.playbacks[layer.id];
+  if (layer.kind() != Layer::Kind::kFade) {
+    return forEachTrack(playback, layer, entity, [&](std::size_t, const LinkedTrack& track) {
+      if (track.run.component == component && (playback.record.isAdvancing() || playback.record.layered != 0))
+        noteGone(playback, track.role);
     });
   }
+  const std::span<const FadeField> fields = core_.arena[fades_.of(playback).fields];
+  const auto isLost = [&](const FadeField& it) { return it.entity == entity && it.field->component == component; };
+  if (!playback.record.paused && std::any_of(fields.begin(), fields.end(), isLost))
+    forgetInFade(fades_.of(playback), entity);
 }
 
-bool Mixer::needsMixing(const Playback& playback) const {
-  if (playback.link.needsMixer || playback.record.hasFade() || stage_.tables.scheduler() == Scheduler::kMixer)
+void Mixer::forgetInFade(Fade& fade, Entity entity) {
+  core_.arena.eraseIf(fade.fields, [&](const FadeField& field) { return field.entity == entity; });
+  if (const StackId stack = stacks_.find(entity); stack != kNoStack)
+    stacks_.removeLayer(stack, core_.playbacks[fade.owner], Layer::Kind::kFade);
+  for (const PlaybackId side : {fade.owner, fade.outgoing}) {
+    if (side != kNoPlayback) noteDead(core_.playbacks[side], entity);
+  }
+}
+
+void Mixer::forget(Entity entity) {
+  core_.playbacks.forEachNaming(entity, [&](const Playback& playback, std::uint32_t role) {
+    if (playback.record.layered != 0) saveCells(playback);
+    playback.setGone(role);
+    playback.setStacked(role, false);
+    if (playback.record.inFade) forgetInFade(fades_.of(playback), entity);
     return true;
-  if (claims_.at(stage_.now).empty()) return false;
-  return std::any_of(playback.link.probes.begin(), playback.link.probes.end(),
-                     [&](const TrackLink& probe) { return claims_.has(playback.entity(probe.entity)); });
-}
-
-void Mixer::mix(const Playback& playback) {
-  listed_.add(playback.slot);
-  hasChasers_ = hasChasers_ || !playback.code().chases.empty();
-  playback.record.mixed = true;
-  playback.updateActive();
-}
-
-void Mixer::admit(const Playback& playback) {
-  bool isMixed = playback.record.mixed || needsMixing(playback);
-  forEachRival(playback, [&](Slot slot) {
-    isMixed = true;
-    if (!stage_.playbacks.record(slot).mixed) mix(stage_.playbacks[slot]);
   });
-  if (isMixed) mix(playback);
-}
-
-void Mixer::enter(const Playback& playback) {
-  // What was written before it came makes a claim only if that happened to be mixed, so no claim may count against it.
-  for (std::size_t i = 0; !claims_.at(stage_.now).empty() && i < playback.link.fields.size(); ++i) {
-    claims_.yieldTo(
-        {playback.entity(playback.code().fields[i].entity), playback.link.fields[i], playback.record.serial});
-  }
-  admit(playback);
-}
-
-void Mixer::unmixGroup() {
-  // The search is quadratic, and in a large group it would find rivals anyway.
-  constexpr std::size_t kLargestSearched = 8;
-  if (group_.size() > kLargestSearched) return;
-  for (const Slot slot : group_) {
-    const Record& record = stage_.playbacks.record(slot);
-    if (record.hasFade()) continue;
-    const Playback member = stage_.playbacks[slot];
-    bool staysMixed = needsMixing(member);
-    if (!staysMixed) forEachRival(member, [&](Slot) { staysMixed = true; });
-    member.record.mixed = staysMixed;
-    member.updateActive();
+  if (const StackId stack = stacks_.find(entity); stack != kNoStack) {
+    stacks_.clear(stack);
+    stacks_.markDirty(stack);
   }
 }
 
-void Mixer::findGroup(const Playback& playback) {
-  group_.clear();
-  const auto add = [&](Slot slot, std::uint32_t /*number*/ = 0) {
-    Record& record = stage_.playbacks.record(slot);
-    if (record.grouped != 0 || !record.mixed) return;
-    record.grouped = 1;
-    group_.push_back(slot);
-  };
-  // Members tend to name the same entities under the same numbers, and each needs searching only once.
-  std::array<std::optional<Entity>, 8> searched;
-  add(playback.slot);
-  for (std::size_t next = 0; next < group_.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
-    const Playback member = stage_.playbacks[group_[next]];
-    if (member.record.hasFade()) {
-      poser_.takeBack(member.record);
-      const Fade& fade = fades_[member.record.fade];
-      add(fade.owner);
-      if (fade.ghost != kNoSlot) add(fade.ghost);
-    }
-    for (std::uint32_t number = 0; number < member.timeline().entities; ++number) {
-      const Entity entity = member.entity(number);
-      if (!actsOn(member, number)) continue;
-      if (std::exchange(searched[number % searched.size()], entity) != entity)
-        stage_.playbacks.forEachDrivingIf(
-            entity, [](const Record& it) { return it.mixed && it.grouped == 0; }, add);
-    }
-  }
-  for (const Slot slot : group_) stage_.playbacks.record(slot).grouped = 0;
-}
-
-void Mixer::reserve(const Link& link, std::size_t count, std::size_t fades) {
-  reserved_ += count + fades;
-  reservedFields_ = std::max(reservedFields_, link.fields.size());
-  const std::size_t members = std::min(reserved_, kReservedGroup);
-  listed_.reserve(reserved_);
-  group_.reserve(members);
-  groupLayers_.reserve(members);
-  writes_.reserve(2 * members * reservedFields_);
-  wanted_.reserve(writes_.capacity());
-  layers_.reserve(members * reservedFields_);
-  poser_.takeBackAll();  // Their poses may move.
-  fades_.reserve(fades, reservedFields_, link.tracks.size());
-  poser_.reserve(reserved_, fades_.reserved());
-
-  // Ties are to be expected between timelines that share fields and no channel keeps apart.
-  std::size_t rivals = kReservedGroup;
-  stage_.links.forEach([&](const Link& other) {
-    if (&other == &link || (other.channel == link.channel && link.channel != 0)) return;
-    if (overlap(link.fieldsByEntity[0], other.fieldsByEntity[0])) rivals += other.reserved;
-  });
-  claims_.reserve(std::min(count, rivals) * link.fields.size());
+void Mixer::restoreClaim(Entity entity, const HostField& field, std::uint64_t serial) {
+  claim({.moment = core_.now, .serial = serial, .field = &field, .stack = openStack(entity), .isLast = true});
 }
 
 }  // namespace tween::detail

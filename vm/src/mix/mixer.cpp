@@ -1,256 +1,363 @@
-// Settling: from playheads to ordered writes. membership.cpp decides who is mixed, and reads.cpp has the first reads.
+// From playheads to writes, and from writes to bases. Of the writes to a field, the one for the later moment stands,
+// and on a tie that of the playback which was played later.
 
 #include "mix/mixer.hpp"
 
 #include <algorithm>
 #include <tuple>
 
+#include "playback/parameters.hpp"
+
 namespace tween::detail {
-namespace {
 
-bool isAdvancing(const Record& record) {
-  return !record.paused && (record.phase == Phase::kRunning || record.isGhost());
-}
-
-/// Returns false if it comes to an entity that has no address.
-bool storeShown(const Fade& fade) {
-  Entity entity = 0;
-  const Component* component = nullptr;
-  std::byte* address = nullptr;
-  for (const FadeField& it : fade.fields) {
-    const HostField& field = *it.field;
-    if (!it.isShown || !field.isBound) continue;
-    if (it.entity != entity || field.component != component) {
-      entity = it.entity;
-      component = field.component;
-      address = component->hasAddresses() ? component->address(entity) : nullptr;
-      if (address == nullptr) return false;
-      if (component->listsChanges()) field.component->noteChange(entity);
-    }
-    storeField(address, field, it.shown);
-  }
-  return true;
-}
-
-}  // namespace
-
-Mark Mixer::presentMark(const Playback& playback) const {
-  if (!playback.record.isGhost() || playback.record.paused) return playback.markAt(stage_.now, stage_.clocks);
-  const Flicks time = playback.motion().at(stage_.clockTime(playback));
+Playhead Mixer::presentOf(const Playback& playback) const {
+  if (!playback.record.isFadingOut() || playback.record.paused) return playback.playheadAt(core_.now, core_.clocks);
+  // It fires nothing any more, so only its end stops it.
+  const Flicks time = playback.timeMap().at(core_.clockTime(playback));
   return {playback.record.backwards ? std::max(time, playback.end()) : std::min(time, playback.end()), {}};
 }
 
-void Mixer::settleAlone(const Playback& playback, const Move& move) {
-  if (move.isLast && stage_.land(playback)) return;
-  stage_.advance(playback, move.to, move.forcedFrom, [&](std::uint32_t track, const Parts& values, Flicks, bool) {
-    stage_.write(playback, playback.link.tracks[track], values);
-  });
-}
-
 void Mixer::settle(const Playback& playback) {
-  if (playback.record.mixed) return settleGroup(playback, nullptr, Occasion::kCall);
-  const Mark present = playback.markAt(stage_.now, stage_.clocks);
-  if (!stage_.isWritten(playback, present)) settleAlone(playback, {present});
+  if (isDirect(playback)) {
+    const Playhead present = playback.playheadAt(core_.now, core_.clocks);
+    if (!isWritten(playback, present)) return advance(playback, {present});
+    if (playback.link.hasTrackers) refresh(playback);
+    return;
+  }
+  ++epoch_;
+  catchUp(playback, Rewrite::kStandingStill);
+  forEachStack(playback, [&](StackId stack) { touch(stack); });
+  flush();
 }
 
 void Mixer::settle(const Playback& playback, const Move& move) {
-  if (playback.record.mixed) return settleGroup(playback, &move, Occasion::kCall);
-  settleAlone(playback, move);
+  advance(playback, move);
+  if (isDirect(playback)) return;
+  moved_ = playback.id;
+  catchUp(playback, Rewrite::kStandingStill);
+  flush();
 }
 
 void Mixer::settleEntity(Entity entity) {
-  Slot mixed = kNoSlot;
-  stage_.playbacks.forEachDrivingIf(
-      entity, [](const Record& record) { return record.isInPlay(); },
-      [&](Slot slot, std::uint32_t) {
-        if (stage_.playbacks.record(slot).mixed) {
-          mixed = slot;
-        } else {
-          settle(stage_.playbacks[slot]);
-        }
-      });
-  if (mixed != kNoSlot) settleGroup(stage_.playbacks[mixed], nullptr, Occasion::kLook);
-}
-
-void Mixer::settleForReads(const Playback& playback, std::size_t first, std::size_t end) {
-  for (std::size_t touch = first; touch < end; ++touch) {
-    const TrackLink& link = playback.link.tracks[playback.timeline().touches[touch].track];
-    for (std::size_t i = 0; i < link.run.width; ++i)
-      wanted_.push_back({playback.entity(link.entity), link.run.fields[i]});
+  if (const StackId id = stacks_.find(entity); id != kNoStack) {
+    const bool wasLooking = std::exchange(core_.isHostLooking, true);
+    stacks_[touch(id)].isUnshown = true;
+    flush();
+    core_.isHostLooking = wasLooking;
+    return;
   }
-  settleGroup(playback, nullptr, Occasion::kLook);
-}
-
-void Mixer::settleGroup(const Playback& playback, const Move* move, Occasion occasion) {
-  claims_.moveTo(stage_.now);
-  findGroup(playback);
-  gatherLayers();
-  writes_.clear();
-  const Slot moved = move != nullptr ? playback.slot : kNoSlot;
-  std::size_t writers = 0;
-  bool hasLayerMoved = false;
-  for (const Slot slot : group_) {
-    const Playback member = stage_.playbacks[slot];
-    writers += member.record.isGhost() ? 0U : 1U;
-    if (slot != moved && !isAdvancing(member.record)) continue;
-    const Move way = slot == moved ? *move : Move{presentMark(member)};
-    const bool isRepeat = slot != moved && occasion != Occasion::kTick && stage_.isWritten(member, way.to);
-    advanceMember(member, way, isRepeat);
-    hasLayerMoved = hasLayerMoved || (!isRepeat && member.record.layered != 0);
-    if (!isRepeat && member.record.hasFade()) fades_[member.record.fade].blendedAt = kNever;
-  }
-
-  const bool isAlone = writers == 1 && groupLayers_.empty() && claims_.at(stage_.now).empty();
-  for (const Slot slot : group_) {
-    const Record& record = stage_.playbacks.record(slot);
-    if (!record.hasFade() || fades_[record.fade].owner != slot || (record.paused && slot != moved)) continue;
-    Fade& fade = fades_[record.fade];
-    const bool isRepeat = std::exchange(fade.blendedAt, stage_.now) == stage_.now && occasion != Occasion::kTick;
-    hasLayerMoved = hasLayerMoved || (!isRepeat && record.layered != 0);
-    isAlone && !isRepeat ? writeFade(fade) : addFadeWrites(fade, isRepeat);
-  }
-  dropIdleRepeats();
-  applyWrites(writers > 1);
-  if (!groupLayers_.empty() && (occasion != Occasion::kCall || hasLayerMoved || !writes_.empty()))
-    layers_.show(groupLayers_);
-}
-
-void Mixer::gatherLayers() {
-  groupLayers_.clear();
-  for (const Slot slot : group_) {
-    if (stage_.playbacks.record(slot).layered != 0)
-      groupLayers_.push_back({slot, fades_.layerWeight(stage_.playbacks[slot])});
-  }
-  std::sort(groupLayers_.begin(), groupLayers_.end(), [&](const Layers::Layer& a, const Layers::Layer& b) {
-    return stage_.playbacks.record(a.slot).serial < stage_.playbacks.record(b.slot).serial;
+  core_.playbacks.forEachBusy(entity, kNoPlayback, [&](const Playback& playback, std::uint32_t role) {
+    if (Playbacks::writesDirectly(playback, role)) settle(playback);
   });
-  layers_.gather(groupLayers_);
 }
 
-void Mixer::advanceMember(const Playback& playback, const Move& move, bool isRepeat) {
-  if (playback.record.hasFade() && !playback.code().additive) {
+void Mixer::tick(StackId stack) {
+  touch(stack);
+  stacks_[stack].isUnshown = true;
+  catchUp(stacks_[stack].bases, Rewrite::kAll);
+  catchUp(stacks_[stack].offsets, Rewrite::kAll);
+  flush();
+}
+
+void Mixer::advance(const Playback& playback, const Move& move) {
+  const Record& record = playback.record;
+  const TimelineData& timeline = playback.timeline();
+  const Playhead from = playback.playhead();
+  if (playback.link.hasTrackers) followTargets(playback, move.to);
+  if (record.inFade) fades_.of(playback).blendedAt = kNever;
+  if (record.layered != 0) forEachStack(playback, [&](StackId stack) { stacks_[touch(stack)].isUnshown = true; });
+
+  if (playback.isBlended()) {
     // Its fade evaluates it.
-    if (!playback.code().chases.empty()) stage_.followChases(playback, playback.mark(), move.to);
-    return playback.setMark(move.to);
-  }
-  stage_.advance(
-      playback, move.to, move.forcedFrom, [&](std::uint32_t track, const Parts& values, Flicks time, bool isMoving) {
-        if (playback.code().additive) return Layers::setValue(playback, playback.code().tracks[track], values);
-        const TrackLink& link = playback.link.tracks[track];
-        if (playback.isGone(link.entity)) return;
-        const Flicks moment =
-            move.isLeap || isMoving ? stage_.now : std::min(playback.momentOf(time, stage_.clocks), stage_.now);
-        for (std::size_t i = 0; i < link.run.width; ++i) {
-          writes_.push_back({moment, playback.record.serial, static_cast<std::uint32_t>(writes_.size()), values[i],
-                             playback.entity(link.entity), link.run.fields[i], playback.slot, !isMoving || move.isLast,
-                             isRepeat});
-        }
-      });
-}
-
-void Mixer::addFadeWrites(Fade& fade, bool isRepeat) {
-  fades_.blend(fade);
-  const bool isLast = fades_.progress(fade) == 1;
-  const std::uint64_t serial = stage_.playbacks.record(fade.owner).serial;
-  for (const FadeField& field : fade.fields) {
-    if (!field.isShown || !field.field->isBound) continue;
-    writes_.push_back({stage_.now, serial, static_cast<std::uint32_t>(writes_.size()), field.shown, field.entity,
-                       field.field, fade.owner, isLast, isRepeat});
-  }
-}
-
-void Mixer::writeFade(Fade& fade) {
-  fades_.blend(fade);
-  if (!storeShown(fade)) addFadeWrites(fade, false);
-}
-
-void Mixer::dropIdleRepeats() {
-  if (std::any_of(writes_.begin(), writes_.end(), [](const Write& write) { return write.isRepeat; })) {
-    for (const Write& write : writes_) {
-      if (!write.isRepeat) wanted_.push_back({write.entity, write.field});
+  } else if (move.isLast && !timeline.endValues.empty() && record.cycles == 1 && !record.backwards &&
+             from.substep.isWhole()) {
+    // What each track holds at the end was worked out when the program was loaded.
+    const Frame frame{.curves = {.constants = timeline.module().constants.data()}, .registers = playback.registers()};
+    for (const FirstTouch& touch : timeline.touches) {
+      const EndValue& end = timeline.endValues[touch.track];
+      if (end.time <= from.time) continue;
+      const LinkedTrack& track = playback.link.tracks[touch.track];
+      Parts values{};
+      for (std::size_t i = 0; i < track.run.width; ++i) values[i] = frame[end.values[i]];
+      write(playback, track, values, end.time, false, move);
     }
-    std::sort(wanted_.begin(), wanted_.end());
-    std::erase_if(writes_, [&](const Write& write) {
-      return write.isRepeat && !std::binary_search(wanted_.begin(), wanted_.end(), FieldOf{write.entity, write.field});
-    });
+  } else {
+    for (std::size_t touch = 0; touch < (record.primed ? timeline.touches.size() : record.reads); ++touch) {
+      const bool isForced = touch >= move.forcedFrom;
+      if (!playback.hasRead(touch) || (touch >= record.reads && !isForced)) continue;
+      const TrackTimes times = playback.times(timeline.touches[touch].track);
+      Cursor cursor;
+      times.locate(move.to, cursor);
+      const Flicks time = isForced ? move.to.time : times.lastTouch(from, move.to, cursor);
+      if (time == kNever) continue;
+      const Parts values = core_.valueAt(playback, touch, cursor);
+      write(playback, playback.link.touched(touch), values, time, cursor.moving, move);
+    }
   }
-  wanted_.clear();
+  playback.setPlayhead(move.to);
 }
 
-bool Mixer::put(Entity entity, const HostField& field, float value) {
-  float* base = layers_.base(entity, field);
-  if (base == nullptr) return field.component->write(entity, FieldRun::of(field), {value});
-  *base = value;
-  return true;
+void Mixer::write(const Playback& playback, const LinkedTrack& track, const Parts& values, Flicks time, bool isMoving,
+                  const Move& move) {
+  if (playback.link.isAdditive) {
+    for (std::size_t i = 0; i < track.run.width; ++i) playback.output(track.column + i) = values[i];
+    return;
+  }
+  if (playback.isGone(track.role)) return;
+  if (!playback.isStacked(track.role)) {
+    if (!track.run.component->write(playback.entity(track.role), track.run, values)) noteGone(playback, track.role);
+    return;
+  }
+  const StackId stack = touch(stacks_.find(playback.entity(track.role)));
+  const Flicks moment =
+      move.isLeap || isMoving ? core_.now : std::min(playback.momentOf(time, core_.clocks), core_.now);
+  // A slow or stopped clock may have shown the time of its anchor since before it began.
+  const Flicks anchored = playback.timeMap().base;
+  const bool isOverdue = moment < core_.now && (playback.record.backwards ? time < anchored : time > anchored);
+  for (std::size_t i = 0; i < track.run.width; ++i) {
+    writes_.push_back({moment, playback.record.serial, static_cast<std::uint32_t>(writes_.size()), values[i],
+                       track.run.fields[i], stack, playback.id, !isMoving || move.isLast, false, isOverdue});
+  }
 }
 
-void Mixer::applyWrites(bool hasRivals) {
+void Mixer::refresh(const Playback& playback) {
+  if (!playback.record.isAdvancing()) return;
+  if (playback.link.hasTrackers) followTargets(playback, playback.playhead());
+  for (std::size_t touch = 0; playback.link.isAdditive && touch < playback.record.reads; ++touch) {
+    Cursor cursor;
+    playback.times(playback.timeline().touches[touch].track).locate(playback.playhead(), cursor);
+    if (cursor.moving)
+      write(playback, playback.link.touched(touch), core_.valueAt(playback, touch, cursor), 0, true, {});
+  }
+}
+
+void Mixer::rewrite(const Playback& playback, const LinkedTrack& track, const Parts& values, bool isMoving) {
+  write(playback, track, values, playback.position(), isMoving, {.isLeap = true});
+  moved_ = playback.id;
+  flush();
+}
+
+void Mixer::catchUp(const Playback& playback, Rewrite again) {
+  const auto bring = [&](const Playback& side) {
+    if (side.id == moved_ || !side.record.isAdvancing()) return;
+    const Playhead present = presentOf(side);
+    if (again == Rewrite::kAll) side.putIn(kLeftOver, false);
+    if (again == Rewrite::kAll || !(again == Rewrite::kNone ? side.isAt(present) : isWritten(side, present)))
+      return advance(side, {present});
+    if (side.link.hasTrackers) refresh(side);
+  };
+  if (!playback.record.inFade) return bring(playback);
+  Fade& fade = fades_.of(playback);
+  bring(core_.playbacks[fade.owner]);
+  if (fade.outgoing != kNoPlayback) bring(core_.playbacks[fade.outgoing]);
+  if ((fade.isPaused && fade.owner != moved_) || (fade.blendedAt == core_.now && again != Rewrite::kAll)) return;
+  fade.blendedAt = core_.now;
+  blendedFade_ = nullptr;
+  addFadeWrites(fade);
+  if (const Playback owner = core_.playbacks[fade.owner]; owner.record.layered != 0)
+    forEachStack(owner, [&](StackId stack) { stacks_[touch(stack)].isUnshown = true; });
+}
+
+void Mixer::catchUp(Layers& layers, Rewrite again) {
+  if (std::exchange(layers.settledAt, core_.now) == core_.now && layers.isDeep() && again != Rewrite::kAll) return;
+  for (const Layer& layer : core_.arena[layers.list]) {
+    if (layer.kind() != Layer::Kind::kVacant) catchUp(core_.playbacks[layer.id], again);
+  }
+}
+
+/// All that it shows; or as a repeat, just one field of one stack. Returns whether there was any.
+bool Mixer::addFadeWrites(const Fade& fade, StackId only, const HostField* repeated) {
+  const Playback owner = core_.playbacks[fade.owner];
+  const std::span<const FadeField> fields = core_.arena[fade.fields];
+  const bool isLast = fades_.progress(fade) == 1;
+  const std::size_t before = writes_.size();
+  StackId stack = only;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const FadeField& it = fields[i];
+    if (repeated != nullptr && (it.field != repeated || it.entity != stacks_[only].entity)) continue;
+    if (!it.field->isBound || !(it.goesOut() || it.comesIn(owner))) continue;
+    if (std::exchange(blendedFade_, &fade) != &fade) blended_ = fades_.blend(fade);
+    if (stack == kNoStack || stacks_[stack].entity != it.entity) stack = touch(stacks_.find(it.entity));
+    writes_.push_back({core_.now, owner.record.serial, static_cast<std::uint32_t>(writes_.size()), blended_[i],
+                       it.field, stack, owner.id, isLast, repeated != nullptr});
+  }
+  return writes_.size() > before;
+}
+
+bool Mixer::repeat(StackId id, const Layer& layer, const HostField& field) {
+  const Playback playback = core_.playbacks[layer.id];
+  catchUp(playback, Rewrite::kNone);
+  if (layer.kind() == Layer::Kind::kFade)
+    return !playback.record.paused && addFadeWrites(fades_.of(playback), id, &field);
+  if (!playback.record.isAdvancing()) return false;
+  const std::size_t before = writes_.size();
+  forEachTrack(playback, layer, stacks_[id].entity, [&](std::size_t touch, const LinkedTrack& track) {
+    const auto part = static_cast<std::size_t>(std::find(track.run.fields.begin(), track.run.fields.end(), &field) -
+                                               track.run.fields.begin());
+    if (part >= track.run.width || touch >= playback.record.reads) return;
+    Cursor cursor;
+    playback.times(playback.timeline().touches[touch].track).locate(playback.playhead(), cursor);
+    if (!cursor.moving) return;
+    writes_.push_back({core_.now, layer.serial, static_cast<std::uint32_t>(writes_.size()),
+                       core_.valueAt(playback, touch, cursor)[part], &field, id, layer.id, false, true});
+  });
+  return writes_.size() > before;
+}
+
+void Mixer::repeatNewest(StackId id, const HostField& field) {
+  if (field.id >= searches_.size()) searches_.resize(core_.host.fieldCount());
+  Search& search = searches_[field.id];
+  const bool isKnown = search.stack == id && search.moment == core_.now && search.epoch == epoch_;
+  if (isKnown && search.step == step_) return;
+  const Stack& stack = stacks_[touch(id)];
+  const std::span<const Layer> layers = core_.arena[stack.bases.list];
+  std::size_t end = isKnown ? stacks_.countUpTo(stack.bases, search.serial) : layers.size();
+  search = {id, core_.now, epoch_, step_, 0};
+  // The layers under the one that is found, or under a claim, need not be brought up: nothing of theirs would show.
+  const Claim* claimed = stacks_.find(stack.claims, field);
+  for (const std::uint64_t oldest = claimed != nullptr && claimed->moment == core_.now ? claimed->serial : 0; end > 0;
+       --end) {
+    const Layer& layer = layers[end - 1];
+    if (layer.serial < oldest ||
+        (layer.kind() != Layer::Kind::kVacant && layer.id != moved_ && repeat(id, layer, field))) {
+      search.serial = layer.serial;
+      return;
+    }
+  }
+}
+
+StackId Mixer::touch(StackId id) {
+  assert(id != kNoStack);
+  if (!std::exchange(stacks_[id].isTouched, true)) touched_.push_back(id);
+  return id;
+}
+
+void Mixer::flush() {
+  // A playback that is brought up can write to the stacks of its other entities, so both lists may grow meanwhile.
+  for (std::size_t stack = 0, write = 0; stack < touched_.size() || write < writes_.size();) {
+    if (stack < touched_.size()) {
+      Stack& it = stacks_[touched_[stack++]];
+      if (core_.isHostLooking || !it.bases.isDeep()) catchUp(it.bases, Rewrite::kStandingStill);
+      if (core_.isHostLooking) catchUp(it.offsets, Rewrite::kStandingStill);
+    } else if (const Write it = writes_[write++]; !it.isRepeat && stacks_[it.stack].bases.count > 1) {
+      repeatNewest(it.stack, *it.field);
+    }
+  }
   const auto isBefore = [](const Write& a, const Write& b) {
     return std::tie(a.moment, a.serial, a.sequence) < std::tie(b.moment, b.serial, b.sequence);
   };
   if (!std::is_sorted(writes_.begin(), writes_.end(), isBefore)) std::sort(writes_.begin(), writes_.end(), isBefore);
-  for (const Write& write : writes_) {
-    const Claims::Claim claim{write.entity, write.field, write.serial};
-    if (claims_.forbids(claim)) continue;
-    if (write.isLast && write.moment == stage_.now && hasRivals) claims_.add(claim);
-    if (put(write.entity, *write.field, write.value)) continue;
-    const Playback playback = stage_.playbacks[write.slot];
-    stage_.noteDead(playback, write.entity);
-    if (Fade* fade = fades_.ownedBy(playback)) fades_.forget(*fade, write.entity);
+  for (const Write& write : writes_) apply(write);
+  for (const StackId id : touched_) {
+    stacks_[id].isTouched = false;
+    if (stacks_[id].isUnshown && !mayShowLater(stacks_[id])) show(id);
   }
+  writes_.clear();
+  touched_.clear();
+  moved_ = kNoPlayback;
+  blendedFade_ = nullptr;
+  ++step_;
 }
 
-void Mixer::look() {
-  if (!hasChasers_) return;
-  listed_.forEach([&](Slot slot) {
-    const Record& record = stage_.playbacks.record(slot);
-    if (record.phase == Phase::kFree || record.paused || stage_.links[record.link].code->chases.empty()) return;
-    stage_.look(stage_.playbacks[slot]);
-  });
+bool Mixer::claim(const Write& write) {
+  Stack& stack = stacks_[write.stack];
+  Claim* known = stacks_.find(stack.claims, *write.field);
+  if (known != nullptr && std::tie(write.moment, write.serial) < std::tie(known->moment, known->serial))
+    return !write.isOverdue && (known->moment < core_.now || write.serial >= known->serial);
+  // Only in a deep stack can a write for an earlier moment still come.
+  if (!write.isLast || (write.moment < core_.now && (core_.isHostLooking || !stack.bases.isDeep()))) return true;
+  const Claim made{write.moment, write.serial, write.field->id};
+  known != nullptr ? void(*known = made)
+                   : core_.arena.insert(stack.claims, stacks_.placeOf(stack.claims, *write.field), made);
+  stacks_.markDirty(write.stack);
+  return true;
 }
 
-void Mixer::fetchAfter(Slot slot) const {
-  const Slot next = listed_.from(slot + 1);
-  if (next == kNoSlot || poser_.isLent(next)) return;
-  if (const Slot later = listed_.from(next + 1); later != kNoSlot) stage_.playbacks.fetchRecord(later);
-  const Record& record = stage_.playbacks.record(next);
-  if (record.phase == Phase::kFree || record.settled != 0) return;
-  stage_.playbacks.fetchLane(next, kFetchedRegisters);
-  if (!record.hasFade()) return;
-  const Fade& fade = fades_[record.fade];
-  for (std::size_t i = 0; i < std::min(fade.fields.size(), kFetchedRegisters); ++i) prefetch(&fade.fields[i]);
-  if (fade.ghost != kNoSlot)
-    stage_.playbacks.fetchLane(fade.owner == next ? fade.ghost : fade.owner, kFetchedRegisters);
-}
-
-void Mixer::settleAll() {
-  claims_.moveTo(stage_.now);
-  // Settling mixes no more, so the list holds still.
-  listed_.keepIf([&](Slot slot) {
-    if (poser_.isLent(slot)) return true;
-    fetchAfter(slot);
-    Record& record = stage_.playbacks.record(slot);
-    if (record.phase != Phase::kFree && record.mixed && record.settled == 0 && record.isInPlay()) {
-      settleGroup(stage_.playbacks[slot], nullptr, Occasion::kTick);
-      for (const Slot member : group_)
-        stage_.playbacks.record(member).settled = member > slot && listed_.has(member) ? 1 : 0;
-      unmixGroup();
-      const bool isJustAFade = record.hasFade() && group_.size() == (fades_[record.fade].ghost != kNoSlot ? 2U : 1U);
-      if (isJustAFade && claims_.at(stage_.now).empty()) poser_.lend(record.fade);
+void Mixer::apply(const Write& write) {
+  Stack& stack = stacks_[write.stack];
+  if (!write.isLast && write.field->id < searches_.size())
+    searches_[write.field->id].serial = std::max(searches_[write.field->id].serial, write.serial);
+  if (stack.isContested() && !claim(write)) return;
+  if (Cell* cell = stacks_.find(stack.cells, *write.field)) {
+    if (look(stack, *cell)) {
+      cell->base = write.value;
+      stack.isUnshown = true;
+      return;
     }
-    record.settled = 0;
-    const bool needsTicks = record.layered != 0 || (!record.paused && (record.isUnderWay() || record.hasFade()));
-    return record.phase != Phase::kFree && record.mixed && needsTicks;
-  });
-  settleLent();
+  } else if (write.field->component->write(stack.entity, FieldRun::of(*write.field), {write.value})) {
+    return;
+  }
+  const Playback playback = core_.playbacks[write.id];
+  noteDead(playback, stack.entity);
+  if (Fade* fade = fades_.ownedBy(playback)) forgetInFade(*fade, stack.entity);
 }
 
-void Mixer::settleLent() {
-  poser_.forEach([&](Fade& fade, float progress) {
-    fade.blendedAt = stage_.now;
-    fades_.blendPoses(fade, progress);
-    if (!storeShown(fade)) settleGroup(stage_.playbacks[fade.owner], nullptr, Occasion::kTick);
-  });
+void Mixer::settleForReads(const Playback& playback, std::size_t first, std::size_t end) {
+  if (isDirect(playback)) return;
+  for (std::size_t touch = first; touch < end; ++touch) {
+    const LinkedTrack& track = playback.link.touched(touch);
+    const StackId stack = stackOf(playback, track.role);
+    for (std::size_t i = 0; stack != kNoStack && i < track.run.width; ++i) repeatNewest(stack, *track.run.fields[i]);
+  }
+  flush();
+}
+
+Parts Mixer::readBases(const Playback& playback, const LinkedTrack& track) {
+  Parts values{};
+  const bool isLayer = playback.link.isAdditive && playback.record.joined;
+  if (isLayer) playback.record.layered = 1;
+  if (playback.isGone(track.role) || !track.run.component->read(playback.entity(track.role), track.run, values)) {
+    const TimelineData& timeline = playback.timeline();
+    for (std::size_t i = 0; i < track.run.width; ++i)
+      values[i] = timeline.fields[track.reads[i] - timeline.layout.reads].defaultValue;
+    noteGone(playback, track.role);
+  } else if (const StackId stack = stacks_.find(playback.entity(track.role)); stack != kNoStack) {
+    for (std::size_t i = 0; i < track.run.width; ++i)
+      values[i] = baseOf(stack, *track.run.fields[i], values[i], isLayer);
+  }
+  return values;
+}
+
+void Mixer::readTrack(const Playback& playback, std::size_t touch) {
+  const LinkedTrack& track = playback.link.touched(touch);
+  Parts values = readBases(playback, track);
+  if (track.kind == format::TrackKind::kQuat) values = core_.kernels.normalize(values);
+  const Registers registers = playback.registers();
+  for (std::size_t i = 0; i < track.run.width; ++i) registers[track.reads[i]] = values[i];
+  if (playback.link.hasTrackers) lookAtTargets(core_.kernels, playback, Look::kAtFallbacks);
+  for (std::size_t i = 0; playback.link.isAdditive && i < track.run.width; ++i)
+    playback.output(track.column + i) = values[i];
+}
+
+void Mixer::read(const Playback& playback, std::uint32_t count) {
+  if (playback.record.reads >= count) return;
+  settleForReads(playback, playback.record.reads, count);
+  for (std::size_t touch = playback.record.reads; touch < count; ++touch) {
+    if (!playback.hasRead(touch)) readTrack(playback, touch);
+  }
+  playback.record.reads = count;
+  if (playback.link.isAdditive || playback.record.inFade) invalidate(playback);
+}
+
+void Mixer::prime(const Playback& playback) {
+  join(playback);
+  const std::vector<FirstTouch>& touches = playback.timeline().touches;
+  settleForReads(playback, 0, touches.size());
+  for (std::size_t touch = 0; touch < touches.size(); ++touch) {
+    if (touches[touch].hasFrom) readTrack(playback, touch);
+  }
+  playback.record.wantsPrime = false;
+  playback.setPrimed();
+  invalidate(playback);
+  settle(playback, {.to = playback.playhead(), .forcedFrom = 0, .isLeap = true});
+}
+
+void Mixer::reserve(Room& room, std::size_t layers, std::size_t fields) {
+  // Each may write a field once, and once more as a repeat.
+  room.make(writes_, 2 * layers * fields);
+  room.make(touched_, layers * fields);
+  room.make(sums_, core_.host.fieldCount());
+  room.make(searches_, core_.host.fieldCount());
 }
 
 }  // namespace tween::detail

@@ -1,68 +1,116 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
-#include "mix/claims.hpp"
 #include "mix/fades.hpp"
-#include "mix/layers.hpp"
-#include "mix/poser.hpp"
-#include "mix/slot_set.hpp"
+#include "mix/stacks.hpp"
 
 namespace tween::detail {
 
-/// How one playback is to be settled, where that is not simply up to the present.
+/// Where a playhead is to go, if that is not simply the present.
 struct Move {
-  Mark to;
-  /// See Stage::advance.
-  std::size_t forcedFrom = kNoneForced;
+  Playhead to;
+  /// The tracks from this place in TimelineData::touches on are written even if the way does not touch them.
+  std::size_t forcedFrom = format::kNone;
   /// It takes no time, as in a seek, so all its writes are for the present moment.
   bool isLeap = false;
   /// The playback ends there.
   bool isLast = false;
 };
 
-/// Makes the writes of single playbacks. Those that share a field, fade, add or chase are `mixed`: the schedulers leave
-/// them alone, and they are always settled together with the others on their entities, so that writes can be ordered.
+/// The scalar mixer: evaluates, combines and stores for one playback or entity at one moment. The runtime calls it for
+/// whatever happens between sweeps, and tests use it as the oracle for the sweep and the recipes.
+///
+/// mixer.cpp has the writes to bases, offsets.cpp what is added to them, and membership.cpp who is in which stack.
 class Mixer {
  public:
-  explicit Mixer(Stage& stage) : stage_(stage), fades_(stage), poser_(stage, fades_), layers_(stage) {}
+  explicit Mixer(Core& core) : core_(core), stacks_(core.arena), fades_(core) {}
 
+  Stacks& stacks() { return stacks_; }
   Fades& fades() { return fades_; }
-  Poser& poser() { return poser_; }
-  Claims& claims() { return claims_; }
-  /// For playbacks that have all been vacated.
-  void clear() {
-    fades_.clear();
-    poser_.clear();
-    claims_.clear();
-  }
+
+  // ---- Settling
 
   /// Makes its writes up to the present. One that is there already writes nothing, so what the host has written stays.
   void settle(const Playback& playback);
   void settle(const Playback& playback, const Move& move);
+  /// The same for all that write to an entity.
   void settleEntity(Entity entity);
-  /// A tick's first and last steps.
-  void look();
-  void settleAll();
-
-  /// For a playback that is about to write: mixes it, and those that it shares a field with.
-  void admit(const Playback& playback);
-  /// The same for one that has not been in play.
-  void enter(const Playback& playback);
-  void mix(const Playback& playback);
+  /// For one whose arguments or targets have changed: updates what the next write of its tweens will use.
+  void refresh(const Playback& playback);
+  /// Does a stack's part in a tick, in which every tween under way writes again.
+  void tick(StackId stack);
+  /// Whether its writes for a playhead have been made. Within a tick, one whose time stands still has to make them
+  /// again for each moment, as it would if a tick ended there.
+  [[nodiscard]] bool isWritten(const Playback& playback, const Playhead& present) const {
+    if (!playback.isAt(present)) return false;
+    return core_.now <= core_.tickBegin || !playback.record.isMoving() ||
+           (playback.timeMap().rate != 0 && !core_.clocks.isStopped(playback.clock()));
+  }
+  [[nodiscard]] Playhead presentOf(const Playback& playback) const;
+  /// Whether no stack takes part in its writes.
+  static bool isDirect(const Playback& playback) {
+    return !playback.record.inFade && !playback.isIn(kStacked) && playback.roles() == 1;
+  }
 
   /// Makes its first reads up to this many of TimelineData::touches.
   void read(const Playback& playback, std::uint32_t count);
+  /// The bases of a track's fields, as they stand. An additive playback that has joined is a layer on them from now on.
+  Parts readBases(const Playback& playback, const LinkedTrack& track);
+  /// Writes a track's values as a seek would.
+  void rewrite(const Playback& playback, const LinkedTrack& track, const Parts& values, bool isMoving);
   /// Reads the tracks that begin with a `from`, and shows that.
   void prime(const Playback& playback);
 
-  /// Takes an additive playback's offset out of its fields, or with `fold` leaves it in their bases.
-  void removeLayer(const Playback& playback, bool fold);
-  /// The reverse.
-  void addLayer(const Playback& playback, bool unfold);
+  // ---- Membership
 
-  void reserve(const Link& link, std::size_t count, std::size_t fades);
+  /// For a playback that is about to write, or to write again. It joins the stack of each entity that has one or now
+  /// needs one; on any other entity it writes directly.
+  void join(const Playback& playback);
+  /// The reverse. An additive playback's offset goes out of its fields, or with `fold` stays in their bases.
+  void leave(const Playback& playback, bool fold);
+  /// Just the bookkeeping of those two, for a playback that is restored or reloaded. They write nothing.
+  void place(const Playback& playback);
+  void unplace(const Playback& playback);
+  /// A claim is made only where writers meet, so one from before a playback came to a field must not count against it.
+  void yieldClaim(const Playback& playback, std::uint32_t role, const HostField& field);
+  /// Says that the recipes of its stacks may no longer fit.
+  void invalidate(const Playback& playback) {
+    if (!isDirect(playback)) forEachStack(playback, [&](StackId stack) { stacks_.markDirty(stack); });
+  }
+
+  /// `timing` has the sides and the times. The fade writes for its sides from now on.
+  void beginFade(const Fade& timing, std::span<const FadeField> frozen);
+  /// Lets go of both sides, which frees those that have expired.
+  void endFade(const Playback& owner);
+  /// For a reload, which changes a fade's owner in between.
+  void unstackFade(const Playback& owner);
+  void stackFade(const Playback& owner, std::span<const FadeField> frozen);
+
+  /// Says that one of a playback's entities has been found dead. If it is its own, the agenda will cancel it.
+  void noteGone(const Playback& playback, std::uint32_t role);
+  /// The same for a layer, if it has a field in this component.
+  void noteGone(const Layer& layer, Entity entity, const Component* component);
+  /// Whether that has happened since the last call.
+  bool takeDeaths() { return std::exchange(hasDeaths_, false); }
+  /// Has every playback stop acting on an entity, without touching it.
+  void forget(Entity entity);
+
+  // ---- Additive offsets
+
+  /// For one that has joined again: takes the offset that it left in the bases out of them, and makes it a layer.
+  void unfold(const Playback& playback);
+  /// Copies a playback's cells into its outputs for a snapshot, and back.
+  void saveCells(const Playback& playback);
+  void restoreCells(const Playback& playback);
+  void restoreClaim(Entity entity, const HostField& field, std::uint64_t serial);
+  /// Writes each base plus its offsets.
+  void show(StackId id);
+
+  /// For so many fields on one entity.
+  void reserve(Room& room, std::size_t layers, std::size_t fields);
+  /// After a restore.
+  void forgetSearches() { ++epoch_; }
 
  private:
   struct Write {
@@ -70,70 +118,105 @@ class Mixer {
     std::uint64_t serial = 0;
     std::uint32_t sequence = 0;
     float value = 0;
-    Entity entity = 0;
     const HostField* field = nullptr;
-    Slot slot = kNoSlot;
+    StackId stack = kNoStack;
+    PlaybackId id = kNoPlayback;
     /// It will not be made again, so it needs a claim.
     bool isLast = false;
-    /// It was made before, and its playback has not moved since.
+    /// It was made before, and is only here in case another write to its field should lose to it.
     bool isRepeat = false;
+    /// It should have been made at its moment, which has passed.
+    bool isOverdue = false;
   };
-  struct FieldOf {
-    Entity entity = 0;
-    const HostField* field = nullptr;
-
-    friend bool operator<(const FieldOf& a, const FieldOf& b) {
-      return a.entity != b.entity ? a.entity < b.entity : std::less<>()(a.field, b.field);
-    }
+  /// For each field: what the last search for its newest tween has found.
+  struct Search {
+    StackId stack = kNoStack;
+    Flicks moment = 0;
+    std::uint64_t epoch = 0;
+    std::uint64_t step = 0;
+    /// No newer layer has a tween under way on it.
+    std::uint64_t serial = 0;
   };
-  /// Why a group is settled. Only a tick makes all its writes again. Anything else repeats just those that bear on the
-  /// fields that it writes or reads, so it makes no difference who else happens to be in the group.
-  enum class Occasion : std::uint8_t { kCall, kLook, kTick };
+  /// Which playbacks that are at the present already write again.
+  enum class Rewrite : std::uint8_t { kNone, kStandingStill, kAll };
 
-  [[nodiscard]] Mark presentMark(const Playback& playback) const;
-  void settleAlone(const Playback& playback, const Move& move);
-  void settleGroup(const Playback& playback, const Move* move, Occasion occasion);
-  /// Settles its group so that the tracks at these places in TimelineData::touches can be read.
-  void settleForReads(const Playback& playback, std::size_t first, std::size_t end);
-  /// Brings what settleAll will come to next into the cache.
-  void fetchAfter(Slot slot) const;
-  void findGroup(const Playback& playback);
-  void gatherLayers();
-  void advanceMember(const Playback& playback, const Move& move, bool isRepeat);
-  void addFadeWrites(Fade& fade, bool isRepeat);
-  /// For a fade that has its fields to itself.
-  void writeFade(Fade& fade);
-  void settleLent();
-  void dropIdleRepeats();
-  void applyWrites(bool hasRivals);
-  /// To the field's base if it has one. Returns false if the entity is dead.
-  bool put(Entity entity, const HostField& field, float value);
+  // A step of the mixer collects writes to stacks, and `flush` ends it.
+  void advance(const Playback& playback, const Move& move);
+  void write(const Playback& playback, const LinkedTrack& track, const Parts& values, Flicks time, bool isMoving,
+             const Move& move);
+  void catchUp(const Playback& playback, Rewrite again);
+  void catchUp(Layers& layers, Rewrite again);
+  bool addFadeWrites(const Fade& fade, StackId only = kNoStack, const HostField* repeated = nullptr);
+  /// Makes sure that the step has the newest tween that is under way on a field, if there is one.
+  void repeatNewest(StackId id, const HostField& field);
+  bool repeat(StackId id, const Layer& layer, const HostField& field);
+  StackId touch(StackId id);
+  void flush();
+  void apply(const Write& write);
+  /// Returns false if the write loses to a claim.
+  bool claim(const Write& write);
+
   void readTrack(const Playback& playback, std::size_t touch);
-  /// Adds a share of an additive playback's offset to the bases that have been gathered.
+  void settleForReads(const Playback& playback, std::size_t first, std::size_t end);
+  /// Takes a write by the host as the new base. Returns false if the entity is dead.
+  bool look(Stack& stack, Cell& cell);
+  void takeAsBase(Stack& stack, Cell& cell, float stored);
+  /// `stored` is what the host's memory holds.
+  float baseOf(StackId id, const HostField& field, float stored, bool addsCell);
+  [[nodiscard]] Parts withOffset(const Playback& playback, const LinkedTrack& track, Parts base, float weight) const;
+  /// Adds a playback's offset to the bases, or with -1 takes it out.
   void shiftBases(const Playback& playback, float weight);
-  [[nodiscard]] Parts basesOf(Entity entity, const FieldRun& run, Parts stored);
-  /// Calls `visit` with each playback that is in play on a field of this one; with itself, if it names an entity twice.
-  template <class Visit>
-  void forEachRival(const Playback& playback, Visit visit) const;
-  [[nodiscard]] bool needsMixing(const Playback& playback) const;
-  /// Hands the members of the group that no longer need the mixer back to the schedulers.
-  void unmixGroup();
+  [[nodiscard]] bool mayShowLater(const Stack& stack) const;
 
-  Stage& stage_;
+  /// Makes the entity's stack if it has none, with all that have been writing to it directly.
+  StackId openStack(Entity entity);
+  void addLayer(StackId stack, const Playback& playback, std::uint32_t role);
+  void forgetInFade(Fade& fade, Entity entity);
+  void noteDead(const Playback& playback, Entity entity);
+  /// kNoStack if the role writes directly.
+  [[nodiscard]] StackId stackOf(const Playback& playback, std::uint32_t role) const {
+    return playback.isStacked(role) || playback.isBlended() ? stacks_.find(playback.entity(role)) : kNoStack;
+  }
+  /// Those that it is in, by itself or through its fade. One may come more than once.
+  template <class Visit>
+  void forEachStack(const Playback& playback, Visit visit) {
+    for (std::uint32_t role = 0; role < playback.roles(); ++role) {
+      if (playback.isStacked(role)) visit(stacks_.find(playback.entity(role)));
+    }
+    if (playback.record.inFade) forEachEntity(fades_.of(playback), [&](Entity entity) { visit(stacks_.find(entity)); });
+  }
+  template <class Visit>
+  void forEachEntity(const Fade& fade, Visit visit) const {
+    // By index, since `visit` may make the arena grow.
+    for (std::size_t i = 0; i < fade.fields.size; ++i) {
+      const std::span<const FadeField> fields = core_.arena[fade.fields];
+      if (i == 0 || fields[i].entity != fields[i - 1].entity) visit(fields[i].entity);
+    }
+  }
+
+  Core& core_;
+  Stacks stacks_;
   Fades fades_;
-  Poser poser_;
-  Layers layers_;
-  Claims claims_;
-  /// The mixed playbacks that a tick has to look at, and some that it no longer does.
-  SlotSet listed_;
-  std::vector<Slot> group_;
-  std::vector<Layers::Layer> groupLayers_;
+  bool hasDeaths_ = false;
+
+  /// The playback that this step moves, if any.
+  PlaybackId moved_ = kNoPlayback;
   std::vector<Write> writes_;
-  /// The fields that are about to be read or freshly written.
-  std::vector<FieldOf> wanted_;
-  bool hasChasers_ = false;
-  std::size_t reserved_ = 0;
-  std::size_t reservedFields_ = 0;
+  std::vector<StackId> touched_;
+  std::vector<Search> searches_;
+  std::uint64_t step_ = 0;
+  /// Goes up whenever a tween may have come under way without a write.
+  std::uint64_t epoch_ = 1;
+  /// The fade whose blend this step has at hand.
+  const Fade* blendedFade_ = nullptr;
+  std::span<const float> blended_;
+  /// For `show`: one for each cell.
+  struct Sum {
+    float value = 0;
+    bool isAlive = false;
+    bool hasLayer = false;
+  };
+  std::vector<Sum> sums_;
 };
 
 }  // namespace tween::detail

@@ -2,17 +2,18 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
-#include "playback/motion.hpp"
+#include "playback/time_map.hpp"
 
 namespace tween::detail {
 
 struct ClockState {
   std::uint16_t parent = 0;
-  double rate = 1;  ///< As the host gave it.
-  Motion motion;    ///< On its parent's time.
-  int carry = 0;
+  double rate = 1;   ///< As the host gave it.
+  TimeMap timeMap;   ///< On its parent's time.
+  int rounding = 0;  ///< See takeWholeFlick.
 };
 
 /// The tree of clocks. A moment is a time on clock 0, the Vm's own.
@@ -31,27 +32,47 @@ class Clocks {
   [[nodiscard]] bool isStopped(std::uint16_t clock) const {
     return clock != 0 && (clocks_[clock].rate == 0 || isStopped(clocks_[clock].parent));
   }
-  [[nodiscard]] bool descendsFrom(std::uint16_t clock, std::uint16_t ancestor) const;
+  /// Calls `visit` with a clock and all that descend from it.
+  template <class Visit>
+  void forEachFrom(std::uint16_t clock, Visit visit) const {
+    visit(clock);
+    for (std::uint16_t child = tree_[clock].firstChild; child != 0; child = tree_[child].nextSibling)
+      forEachFrom(child, visit);
+  }
+  [[nodiscard]] std::size_t count() const { return clocks_.size(); }
+  /// Says that the host has used a clock, so that snapshots must hold it from now on.
+  void noteUse(Clock clock) { saved_ = std::max<std::size_t>(saved_, clock.id + 1); }
 
   [[nodiscard]] Flicks timeAt(std::uint16_t clock, Flicks moment) const {
-    return clock == 0 ? moment : clocks_[clock].motion.at(timeAt(clocks_[clock].parent, moment));
+    return clock == 0 ? moment : clocks_[clock].timeMap.at(timeAt(clocks_[clock].parent, moment));
   }
   /// The first moment at which a clock shows a time, as the rates stand; kNever if it will not.
   [[nodiscard]] Flicks momentOf(std::uint16_t clock, Flicks time) const {
     for (; clock != 0 && time != kNever; clock = clocks_[clock].parent)
-      time = clocks_[clock].motion.reaches(time, false);
+      time = clocks_[clock].timeMap.reaches(time, false);
     return time;
   }
   /// Every clock's time. Lasts until the next call.
   std::span<const Flicks> timesAt(Flicks moment);
 
-  /// For snapshots. Clocks that were added after the snapshot stay, at their rates.
-  [[nodiscard]] const std::vector<ClockState>& states() const { return clocks_; }
+  /// What a snapshot holds. Restoring one keeps the clocks that were added since, at their rates, so that the host's
+  /// ids stay valid. Until they are used again they are left out of snapshots, which thus come out as they went in.
+  [[nodiscard]] std::span<const ClockState> states() const { return std::span(clocks_).first(saved_); }
   [[nodiscard]] static bool areValid(std::span<const ClockState> states, Flicks now);
   void restore(std::span<const ClockState> states, Flicks now);
 
  private:
+  struct Node {
+    std::uint16_t firstChild = 0;
+    std::uint16_t nextSibling = 0;
+  };
+  void addToTree(std::size_t clock) {
+    tree_[clock] = {0, std::exchange(tree_[clocks_[clock].parent].firstChild, static_cast<std::uint16_t>(clock))};
+  }
+
   std::vector<ClockState> clocks_{1};
+  std::size_t saved_ = 1;
+  std::vector<Node> tree_{1};
   std::vector<Flicks> times_{0};
 };
 

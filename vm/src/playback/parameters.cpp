@@ -1,37 +1,59 @@
 #include "playback/parameters.hpp"
 
-#include "eval/arguments.hpp"
-
 namespace tween::detail {
 
-void storeArgument(Stage& stage, const Playback& playback, std::size_t parameter, const Value& value) {
+void storeArgument(Core& core, const Playback& playback, std::size_t parameter, const Value& value) {
   const Type type = playback.timeline().parameters[parameter].type;
   const std::uint32_t place = playback.timeline().places[parameter];
   if (type == Type::kEntity) playback.entity(place) = value.entity();
-  if (type == Type::kEase) playback.registers()[place] = stage.eases.add(value.ease());
+  if (type == Type::kEase) playback.registers()[place] = core.eases.add(value.ease());
   if (!isNumeric(type)) return;
-  const Parts numbers = numbersOf(stage.kernels, type, value);
+  const Parts numbers = numbersOf(core.kernels, type, value);
   for (std::size_t i = 0; i < format::registersOf(type); ++i) playback.registers()[place + i] = numbers[i];
 }
 
-Value argumentOf(const Stage& stage, const Playback& playback, std::size_t parameter) {
+Value argumentOf(const Core& core, const Playback& playback, std::size_t parameter) {
   const ParameterInfo& info = playback.timeline().parameters[parameter];
   const std::uint32_t place = playback.timeline().places[parameter];
   if (info.type == Type::kEntity) return Value::fromEntity(playback.entity(place));
-  if (info.type == Type::kEase) return stage.eases.easeOf(playback.registers()[place]);
+  if (info.type == Type::kEase) return core.eases.easeOf(playback.registers()[place]);
   if (info.type == Type::kTime) return info.defaultValue.value_or(Value());
   Parts numbers{};
   for (std::size_t i = 0; i < format::registersOf(info.type); ++i) numbers[i] = playback.registers()[place + i];
   return Value::fromNumbers(std::span(numbers).first(format::registersOf(info.type)));
 }
 
-bool hasArgument(const Stage& stage, const Playback& playback, std::size_t parameter, const Value& value) {
+bool hasArgument(const Core& core, const Playback& playback, std::size_t parameter, const Value& value) {
   const Type type = playback.timeline().parameters[parameter].type;
-  const Value held = argumentOf(stage, playback, parameter);
+  const Value held = argumentOf(core, playback, parameter);
   if (type == Type::kEase) return isSameEase(held.ease(), value.ease());
   if (!isNumeric(type)) return held.entity() == value.entity();
-  const Parts numbers = numbersOf(stage.kernels, type, value);
+  const Parts numbers = numbersOf(core.kernels, type, value);
   return std::equal(held.numbers().begin(), held.numbers().end(), numbers.begin());
+}
+
+void lookAtTargets(const Kernels& kernels, const Playback& playback, Look look) {
+  const Frame frame{.curves = curvesOf(playback.timeline().module()), .registers = playback.registers()};
+  auto fields = playback.link.followed.begin();
+  forEachTracker(playback.timeline(), frame.registers, [&](const format::Chase& tracker, const TrackerState& state) {
+    bool isSeen = tracker.entity != format::kNone && !playback.isGone(tracker.entity);
+    Parts seen{};
+    for (std::size_t i = 0; isSeen && i < tracker.width; ++i) {
+      const HostField& field = *(*fields)[i];
+      Parts one{};
+      isSeen = field.component->read(playback.entity(tracker.entity), FieldRun::of(field), one);
+      seen[i] = one[0];
+    }
+    if (look == Look::kAtAll || (!isSeen && tracker.entity != format::kNone))
+      state.look(kernels, frame, isSeen ? &seen : nullptr);
+    ++fields;
+  });
+}
+
+void followTargets(const Playback& playback, Playhead to) {
+  forEachTracker(playback.timeline(), playback.registers(), [&](const format::Chase&, const TrackerState& state) {
+    state.follow(playback.timeline(), playback.repeat(), playback.playhead(), to);
+  });
 }
 
 }  // namespace tween::detail

@@ -1,170 +1,149 @@
 #include "playback/playbacks.hpp"
 
-#include <utility>
-
 namespace tween::detail {
 
-Playback Playbacks::add(Link& link, bool pingPong) {
-  if (free_ == kNoSlot) return addAt(static_cast<Slot>(records_.size()), link, pingPong);
-  return addAt(std::exchange(free_, records_[free_].next), link, pingPong);
+PlaybackId Playbacks::takeId() {
+  if (state_.free != kNoPlayback) return std::exchange(state_.free, record(state_.free).ring.next);
+  while (state_.unlisted < state_.records.size() && !record(state_.unlisted).isFree()) ++state_.unlisted;
+  return state_.unlisted++;
 }
 
-Playback Playbacks::addAt(Slot slot, Link& link, bool pingPong) {
-  growBuckets(++count_);
-  if (slot >= records_.size()) records_.resize(slot + 1);
-  const Home home = tables_.choose(link, pingPong);
+Playback Playbacks::add(Link& link, Phase phase, bool pingPong, PlaybackId id) {
+  if (state_.byEntity.growFor(state_.count + state_.roleNodes.count() + link.roles.size())) rehash();
+  if (id == kNoPlayback) id = takeId();
+  if (id >= state_.records.size()) state_.records.resize(std::size_t{id} + 1);
+  Record& added = record(id);
+  assert(added.isFree());
+  added = Record(phase);
+  added.pingPong = pingPong;
+  added.home = tables_.choose(link, pingPong);
+  added.place = tables_[added.home].table->add();
   ++link.playbacks;
-  Record& record = records_[slot];
-  record = Record();
-  record.link = link.index;
-  record.place = link.tables[static_cast<std::size_t>(home)]->add();
-  record.phase = Phase::kWaiting;
-  record.home = home;
-  record.pingPong = pingPong;
-  const Playback playback = (*this)[slot];
-  playback.page.cold->slot[playback.lane] = slot;
-  playback.dropRows();
-  if (pingPong) playback.page.pingPong |= laneBit(playback.lane);
+  ++state_.count;
+  const Playback playback = (*this)[id];
+  playback.page.cold->id[playback.lane] = id;
+  if (playback.table.plan() == nullptr) {
+    playback.putIn(kStale);
+    playback.putIn(kMirroring, pingPong);
+  }
+  if (link.isAdditive && !link.tracks.empty()) {
+    playback.table.addOutputs(playback.page);
+    for (std::size_t column = 0; column < playback.table.outputColumns(); ++column) playback.output(column) = 0;
+  }
   return playback;
 }
 
-void Playbacks::fetchLane(Slot slot, std::size_t registers) const {
-  if (records_[slot].phase == Phase::kFree) return;
-  const Playback it = (*this)[slot];
+void Playbacks::index(const Playback& playback) {
+  playback.record.inFront = true;
+  joinRing(state_.byEntity[playback.entity()], playback.id, true, ringOf());
+  for (std::uint32_t role = 1; role < playback.roles(); ++role) {
+    const std::uint32_t node = kRoleNode + state_.roleNodes.add({.id = playback.id, .role = role});
+    playback.table.nodes(playback.page, role)[playback.lane] = node;
+    joinRing(state_.byEntity[playback.entity(role)], node, false, ringOf());
+  }
+  const std::size_t clock = playback.clock();
+  if (clock == 0) return;
+  playback.table.hasClocks = true;
+  state_.byClock.resize(std::max(state_.byClock.size(), clock + 1), kNoPlayback);
+  state_.clockRings.resize(std::max(state_.clockRings.size(), state_.records.size()));
+  joinRing(state_.byClock[clock], playback.id, false, clockRingOf());
+}
+
+void Playbacks::vacate(const Playback& playback) {
+  leaveRing(state_.byEntity[playback.entity()], playback.id, ringOf());
+  for (std::uint32_t role = 1; role < playback.roles(); ++role) {
+    leaveRing(state_.byEntity[playback.entity(role)], nodeOf(playback, role), ringOf());
+    state_.roleNodes.remove(nodeOf(playback, role) - kRoleNode);
+  }
+  if (playback.clock() != 0) leaveRing(state_.byClock[playback.clock()], playback.id, clockRingOf());
+  forEachEaseRegister(playback.timeline(), [&](std::size_t place) { eases_.release(playback.registers()[place]); });
+  playback.table.remove(playback.record.place);
+  playback.record.moveTo(Phase::kFree);
+  --playback.link.playbacks;
+  --state_.count;
+  state_.expired -= playback.record.expired;
+}
+
+void Playbacks::free(PlaybackId id) {
+  assert(!record(id).isUnderWay() && !record(id).owesEnd());
+  vacate((*this)[id]);
+  record(id).ring.next = std::exchange(state_.free, id);
+}
+
+void Playbacks::expire(PlaybackId id) {
+  if (!record(id).inFade) return free(id);
+  state_.expired += record(id).expired == 0 ? 1 : 0;
+  record(id).expired = 1;
+}
+
+void Playbacks::retarget(const Playback& playback, std::uint32_t role, Entity entity) {
+  assert(playback.link.roles[role].fields.empty());
+  const std::uint32_t node = nodeOf(playback, role);
+  leaveRing(state_.byEntity[playback.entity(role)], node, ringOf());
+  joinRing(state_.byEntity[entity], node, false, ringOf());
+  playback.entity(role) = entity;
+  playback.setGone(role, false);
+}
+
+void Playbacks::move(std::uint32_t& first, std::uint32_t node, bool inFront) {
+  leaveRing(first, node, ringOf());
+  joinRing(first, node, inFront, ringOf());
+  if (node < kRoleNode) {
+    record(node).inFront = inFront;
+  } else {
+    roleNode(node).inFront = inFront;
+  }
+}
+
+void Playbacks::rehash() {
+  forEach([&](PlaybackId id) {
+    const Playback playback = (*this)[id];
+    for (std::uint32_t role = 0; role < playback.roles(); ++role) {
+      const std::uint32_t node = nodeOf(playback, role);
+      joinRing(state_.byEntity[playback.entity(role)], node, isInFront(node), ringOf());
+    }
+  });
+}
+
+const MovedHandle* Playbacks::findMoved(std::uint32_t generation) const {
+  const auto found = std::partition_point(state_.moved.begin(), state_.moved.end(),
+                                          [&](const MovedHandle& it) { return it.generation < generation; });
+  return found != state_.moved.end() && found->generation == generation ? &*found : nullptr;
+}
+
+void Playbacks::fetchLane(PlaybackId id) const {
+  if (record(id).isFree()) return;
+  const Playback it = (*this)[id];
   prefetch(&it.columns.anchorClock[it.lane]);
   prefetch(&it.columns.anchorLocal[it.lane]);
   prefetch(&it.columns.rate[it.lane]);
   prefetch(&it.columns.position[it.lane]);
-  prefetch(&it.page.cold->due[it.lane]);
-  prefetch(&it.page.cold->slot[it.lane]);
   prefetch(&it.columns.clock[it.lane]);
+  prefetch(&it.page.cold->due[it.lane]);
   prefetch(&it.entity());
-  prefetch(&it.table.gone(&it.columns, 0));
-  const Registers all = it.registers();
-  for (std::size_t i = 0; i < std::min<std::size_t>(it.link.registers, registers); ++i) prefetch(&all[i]);
+  const Registers registers = it.registers();
+  for (std::size_t i = 0; i < std::min<std::size_t>(it.table.shape().registers, 4); ++i) prefetch(&registers[i]);
 }
 
-void Playbacks::fetchEntity(Slot slot) const {
-  if (records_[slot].phase == Phase::kFree) return;
-  const Playback it = (*this)[slot];
-  prefetch(&buckets_[it.entity()]);
-  const Component* component = it.link.plain.component;
-  if (component != nullptr && component->array() != nullptr) prefetch(component->address(it.entity()));
+void Playbacks::fetchEntity(PlaybackId id) const {
+  if (record(id).isFree()) return;
+  const Playback it = (*this)[id];
+  prefetch(&state_.byEntity[it.entity()]);
+  if (it.link.tracks.empty()) return;
+  const Component& component = *it.link.tracks[0].run.component;
+  if (component.array() != nullptr) prefetch(component.address(it.entity()));
 }
 
-void Playbacks::enter(const Playback& playback) {
-  for (std::uint32_t number = 0; number < playback.timeline().entities; ++number) {
-    const Entity entity = playback.entity(number);
-    if (EntityIndex* index = indexFor(playback.link, number)) {
-      playback.table.nodes(playback.page.cold, number)[playback.lane] = index->add(entity, playback.slot, number);
-    } else {
-      chain(playback, entity);
-    }
-  }
+void Playbacks::reserve(Room& room, std::size_t playbacks, std::size_t roleNodes) {
+  room.make(state_.records, playbacks);
+  state_.roleNodes.reserve(room, roleNodes);
+  state_.byEntity.reserve(room, playbacks + roleNodes);
 }
 
-void Playbacks::retarget(const Playback& playback, std::uint32_t number, Entity entity) {
-  std::uint32_t& node = playback.table.nodes(playback.page.cold, number)[playback.lane];
-  watched_.remove(node);
-  node = watched_.add(entity, playback.slot, number);
-  playback.entity(number) = entity;
-  playback.setGone(number, false);
-}
-
-void Playbacks::vacate(Slot slot) {
-  const Playback playback = (*this)[slot];
-  for (std::uint32_t number = 0; number < playback.timeline().entities; ++number) {
-    if (EntityIndex* index = indexFor(playback.link, number)) {
-      index->remove(playback.table.nodes(playback.page.cold, number)[playback.lane]);
-    } else {
-      unchain(playback, playback.entity());
-    }
-  }
-  forEachEaseRegister(playback.timeline(), [&](std::size_t place) { eases_.release(playback.registers()[place]); });
-  leaveTable(playback);
-}
-
-void Playbacks::unchain(const Playback& playback, Entity entity) {
-  Slot* previous = &buckets_[entity];
-  while (*previous != playback.slot) previous = &records_[*previous].next;
-  *previous = playback.record.next;
-}
-
-void Playbacks::leaveTable(const Playback& playback) {
-  playback.table.remove(playback.record.place);
-  playback.record.phase = Phase::kFree;
-  --playback.link.playbacks;
-  --count_;
-  expired_ -= playback.record.expired;
-}
-
-void Playbacks::freeChained(Slot slot, Entity entity) {
-  const Playback playback = (*this)[slot];
-  unchain(playback, entity);
-  leaveTable(playback);
-  playback.record.next = std::exchange(free_, slot);
-}
-
-void Playbacks::free(Slot slot) {
-  vacate(slot);
-  records_[slot].next = std::exchange(free_, slot);
-}
-
-void Playbacks::expire(Slot slot) {
-  Record& record = records_[slot];
-  if (!record.hasFade()) return free(slot);
-  record.expired = 1;
-  ++expired_;
-}
-
-void Playbacks::leaveFade(Slot slot) {
-  records_[slot].fade = format::kNone;
-  if (records_[slot].expired != 0) free(slot);
-}
-
-void Playbacks::clear() {
-  // The newest are at the heads of the chains.
-  for (auto slot = static_cast<Slot>(records_.size()); slot-- > 0;) {
-    if (records_[slot].phase != Phase::kFree) vacate(slot);
-  }
-}
-
-void Playbacks::rebuildFreeList() {
-  free_ = kNoSlot;
-  for (auto slot = static_cast<Slot>(records_.size()); slot-- > 0;) {
-    if (records_[slot].phase == Phase::kFree) records_[slot].next = std::exchange(free_, slot);
-  }
-}
-
-void Playbacks::growBuckets(std::size_t count) {
-  if (!buckets_.growFor(count)) return;
-  forEach([&](Slot slot) {
-    const Playback playback = (*this)[slot];
-    if (indexFor(playback.link, 0) == nullptr) chain(playback, playback.entity());
-  });
-}
-
-void Playbacks::reserve(const Link& link, std::size_t more) {
-  reserved_ += more;
-  records_.reserve(reserved_);
-  growBuckets(reserved_);
-  for (std::size_t number = 0; number < link.data->entities; ++number) {
-    if (EntityIndex* index = indexFor(link, number)) index->reserve(more);
-  }
-  for (const ParameterInfo& parameter : link.data->parameters) {
-    if (parameter.type == Type::kEase) eases_.reserve(more);
-  }
-}
-
-void Playbacks::compact() {
-  // A little in each tick, so that no tick is slow for it.
-  constexpr int kMovesPerTick = 256;
-  for (const auto& table : tables_.all()) {
-    for (int moves = 0; moves < kMovesPerTick && table->isSparse(); ++moves) {
-      const std::uint32_t place = table->moveLast();
-      records_[table->pageOf(place).cold->slot[place % kPageLanes]].place = place;
-    }
-  }
+void Playbacks::reserveForClocks(Room& room, std::size_t clocks, std::size_t playbacks) {
+  if (clocks <= 1) return;
+  room.make(state_.byClock, std::bit_ceil(clocks));
+  room.make(state_.clockRings, std::max(playbacks, state_.records.capacity()));
 }
 
 }  // namespace tween::detail

@@ -4,149 +4,185 @@
 #include <utility>
 #include <vector>
 
-#include "playback/entity_index.hpp"
+#include "host/ease_table.hpp"
+#include "kernels/prefetch.hpp"
 #include "playback/playback.hpp"
-#include "schedule/prefetch.hpp"
 
 namespace tween::detail {
 
-/// How many registers are worth fetching for a playback that is about to be evaluated.
-inline constexpr std::size_t kFetchedRegisters = 32;
+/// A playback whose id is no longer the one in its handle. See Snapshot::moved.
+struct MovedHandle {
+  std::uint32_t generation = 0;
+  PlaybackId handleId = 0;
+  PlaybackId id = 0;
+};
 
-/// Holds the playbacks, and finds them by handle or by entity.
+/// Holds the playbacks, and finds them by handle, by entity and by clock.
 class Playbacks {
  public:
-  Playbacks(Links& links, Tables& tables, EaseTable& eases) : links_(links), tables_(tables), eases_(eases) {}
+  /// A node of the index of entities for a role from 1 on. That of role 0 is the record itself.
+  struct RoleNode {
+    Ring ring;
+    PlaybackId id = kNoPlayback;
+    std::uint32_t role = 0;
+    bool inFront = false;
+  };
+  struct State {
+    std::vector<Record> records;
+    /// A new playback takes the record that was freed last; if there is none, the first free one from `unlisted` on.
+    PlaybackId free = kNoPlayback;
+    PlaybackId unlisted = 0;
+    std::uint64_t serial = 0;
+    std::size_t count = 0;
+    std::size_t expired = 0;
+    Buckets byEntity;
+    Slab<RoleNode> roleNodes;
+    /// For each clock but the Vm's own: its first playback. Empty while no playback has used one.
+    std::vector<PlaybackId> byClock;
+    std::vector<Ring> clockRings;
+    std::vector<MovedHandle> moved;  ///< Sorted by generation.
+  };
 
-  HWY_INLINE Playback operator[](Slot slot) const {
-    Record& record = records_[slot];
-    Link& link = links_[record.link];
-    Table& table = *link.tables[static_cast<std::size_t>(record.home)];
-    Page& page = table.pageOf(record.place);
-    return {slot, record, link, table, page, *page.columns, record.place % kPageLanes};
+  Playbacks(Tables& tables, EaseTable& eases) : tables_(tables), eases_(eases) {}
+
+  HWY_INLINE Playback operator[](PlaybackId id) const {
+    Record& record = state_.records[id];
+    assert(!record.isFree());
+    const Home& home = tables_[record.home];
+    Page& page = home.table->pageOf(record.place);
+    return {id, record, *home.link, *home.table, page, *page.columns, record.place % kPageLanes};
   }
-  [[nodiscard]] Record& record(Slot slot) const { return records_[slot]; }
-  /// Brings a playback into the cache, which takes two steps: its state is spread over many lines, and where they are
-  /// is in its record.
-  void fetchRecord(Slot slot) const { prefetch(&records_[slot]); }
-  void fetchLane(Slot slot, std::size_t registers) const;
-  /// A third step, for a plain one: what its entity leads to.
-  void fetchEntity(Slot slot) const;
-  /// kNoSlot if the handle is stale.
-  [[nodiscard]] Slot find(Handle handle) const {
-    const std::uint64_t slot = handle.id >> 32;
-    if (slot >= records_.size()) return kNoSlot;
-    const Record& found = records_[slot];
-    const bool matches =
-        found.phase != Phase::kFree && found.expired == 0 && found.stamp == static_cast<std::uint32_t>(handle.id);
-    return matches ? static_cast<Slot>(slot) : kNoSlot;
+  [[nodiscard]] Record& record(PlaybackId id) const { return state_.records[id]; }
+  /// Brings a playback into the cache. That takes three steps, since each finds the addresses for the next.
+  void fetchRecord(PlaybackId id) const { prefetch(&state_.records[id]); }
+  void fetchLane(PlaybackId id) const;
+  void fetchEntity(PlaybackId id) const;
+
+  [[nodiscard]] Handle handleOf(PlaybackId id) const {
+    const std::uint32_t generation = record(id).generation;
+    const MovedHandle* moved = state_.moved.empty() ? nullptr : findMoved(generation);
+    return {std::uint64_t{moved != nullptr ? moved->handleId : id} << 32 | generation};
   }
-  [[nodiscard]] std::size_t slots() const { return records_.size(); }
+  /// kNoPlayback if the handle is stale.
+  [[nodiscard]] PlaybackId find(Handle handle) const {
+    const auto generation = static_cast<std::uint32_t>(handle.id);
+    auto id = static_cast<PlaybackId>(handle.id >> 32);
+    if (const MovedHandle* moved = state_.moved.empty() ? nullptr : findMoved(generation))
+      id = moved->handleId == id ? moved->id : kNoPlayback;
+    if (id >= state_.records.size()) return kNoPlayback;
+    const Record& found = record(id);
+    return found.generation == generation && !found.isFree() && found.expired == 0 ? id : kNoPlayback;
+  }
   /// Without those that have expired.
-  [[nodiscard]] std::size_t count() const { return count_ - expired_; }
+  [[nodiscard]] std::size_t count() const { return state_.count - state_.expired; }
 
-  [[nodiscard]] std::uint64_t newestSerial() const { return serial_; }
-  void setNewestSerial(std::uint64_t serial) { serial_ = serial; }
-
-  /// A waiting playback with a lane. The caller fills in the columns, and then calls `enter`.
-  Playback add(Link& link, bool pingPong);
-  /// Makes it known under its entities.
-  void enter(const Playback& playback);
-  /// The same for a plain one: see PlainLink.
-  void chain(const Playback& playback, Entity entity) {
-    playback.record.next = std::exchange(buckets_[entity], playback.slot);
-  }
-  /// Frees a plain one that is in no fade.
-  void freeChained(Slot slot, Entity entity);
+  /// Gives a record a lane. The caller fills in the columns, and then calls `index`.
+  Playback add(Link& link, Phase phase, bool pingPong, PlaybackId id = kNoPlayback);
+  /// Makes it known under its entities and its clock.
+  void index(const Playback& playback);
   /// Its handle is stale from now on. It goes as soon as no fade holds it.
-  void expire(Slot slot);
-  /// Takes it out of its fade.
-  void leaveFade(Slot slot);
-  /// Changes an entity that it only tracks.
-  void retarget(const Playback& playback, std::uint32_t number, Entity entity);
+  void expire(PlaybackId id);
+  /// For one that a fade has just let go of.
+  void freeIfExpired(PlaybackId id) {
+    if (record(id).expired != 0) free(id);
+  }
+  /// For a reload: frees it, but keeps its id for `add`.
+  void vacate(const Playback& playback);
+  /// Changes an entity that it only follows.
+  void retarget(const Playback& playback, std::uint32_t role, Entity entity);
 
-  /// For snapshots and reloads: frees the slot, but keeps it from others until `addAt` or `rebuildFreeList`.
-  void vacate(Slot slot);
-  Playback addAt(Slot slot, Link& link, bool pingPong);
-  void rebuildFreeList();
-  /// Vacates them all.
-  void clear();
-
-  void reserve(const Link& link, std::size_t more);
-  /// Moves some playbacks from the ends of sparse tables into their gaps.
-  void compact();
+  void reserve(Room& room, std::size_t playbacks, std::size_t roleNodes);
+  /// So that as many as there is room for can be on any of so many clocks.
+  void reserveForClocks(Room& room, std::size_t clocks, std::size_t playbacks = 0);
+  State& state() { return state_; }
+  [[nodiscard]] const State& state() const { return state_; }
 
   template <class Visit>
   void forEach(Visit visit) const {
-    for (Slot slot = 0; slot < records_.size(); ++slot) {
-      if (records_[slot].phase != Phase::kFree) visit(slot);
+    for (PlaybackId id = 0; id < state_.records.size(); ++id) {
+      if (!record(id).isFree()) visit(id);
     }
   }
-  // These call `visit(slot, number)`, where the number says which of the playback's entities this is.
-
-  /// Those that drive fields of the entity.
   template <class Visit>
-  void forEachDriving(Entity entity, Visit visit) const {
-    forEachInChain(entity, visit);
-    driven_.forEach(entity, visit);
+  void forEachOnClock(std::uint16_t clock, Visit visit) const {
+    if (clock >= state_.byClock.size()) return;
+    walkRing(state_.byClock[clock], clockRingOf(), [&](PlaybackId id) { return visit((*this)[id]), true; });
   }
-  /// The same for those whose record passes a test, which is cheaper than finding out their entity. One that has no
-  /// fields of its own there counts too while it is fading from another's.
-  template <class Test, class Visit>
-  void forEachDrivingIf(Entity entity, Test test, Visit visit) const {
-    for (Slot slot = buckets_[entity]; slot != kNoSlot; slot = records_[slot].next) {
-      if (test(records_[slot]) && (*this)[slot].entity() == entity) visit(slot, 0U);
-    }
-    driven_.forEach(entity, [&](Slot slot, std::uint32_t number) {
-      if (test(records_[slot])) visit(slot, number);
-    });
-    fieldless_.forEach(entity, [&](Slot slot, std::uint32_t number) {
-      if (records_[slot].hasFade() && test(records_[slot])) visit(slot, number);
-    });
-  }
-  /// Those that were played on it.
-  template <class Visit>
-  void forEachPlayedOn(Entity entity, Visit visit) const {
-    forEachInChain(entity, visit);
-    fieldless_.forEach(entity, visit);
-  }
+  /// Calls `visit(playback, role)` for each role that names an entity, until that returns false.
   template <class Visit>
   void forEachNaming(Entity entity, Visit visit) const {
-    forEachDriving(entity, visit);
-    fieldless_.forEach(entity, visit);
-    watched_.forEach(entity, visit);
+    walkRing(state_.byEntity[entity], ringOf(), [&](std::uint32_t node) {
+      const Playback playback = (*this)[idOf(node)];
+      return playback.entity(roleOf(node)) != entity || visit(playback, roleOf(node));
+    });
+  }
+  /// Calls `visit(playback, role)` for the roles on an entity that are busy: that hold a channel there, or write to
+  /// the host directly. They are few however many name the entity, and are kept in the front of its ring.
+  template <class Visit>
+  void forEachBusy(Entity entity, PlaybackId except, Visit visit) {
+    std::uint32_t& first = state_.byEntity[entity];
+    int idle = 0;
+    walkRing(first, ringOf(), [&](std::uint32_t node) {
+      if (!isInFront(node)) return false;
+      const Record& it = record(idOf(node));
+      if (idOf(node) == except) return true;
+      if (it.isUnderWay() || it.inFade) {
+        const Playback playback = (*this)[idOf(node)];
+        const std::uint32_t role = roleOf(node);
+        if (writesDirectly(playback, role) || (role == 0 && playback.link.channel != 0)) {
+          if (playback.entity(role) == entity) visit(playback, role);
+          return true;
+        }
+      }
+      // One or two that are about to start or to go are not worth moving.
+      if (++idle > 2) move(first, node, false);
+      return true;
+    });
+  }
+  /// For a role that is about to be busy.
+  void bringToFront(const Playback& playback, std::uint32_t role) {
+    const std::uint32_t node = nodeOf(playback, role);
+    if (!isInFront(node)) move(state_.byEntity[playback.entity(role)], node, true);
+  }
+  static bool writesDirectly(const Playback& playback, std::uint32_t role) {
+    return playback.record.joined && !playback.isStacked(role) && !playback.link.roles[role].fields.empty() &&
+           !playback.isGone(role);
   }
 
  private:
-  template <class Visit>
-  void forEachInChain(Entity entity, Visit& visit) const {
-    for (Slot slot = buckets_[entity]; slot != kNoSlot; slot = records_[slot].next) {
-      if ((*this)[slot].entity() == entity) visit(slot, 0U);
-    }
-  }
-  /// Null for the entity played on if it has fields, which is the common case: that is chained through the records.
-  EntityIndex* indexFor(const Link& link, std::size_t number) {
-    if (link.fieldsByEntity[number].empty()) return number == 0 ? &fieldless_ : &watched_;
-    return number == 0 ? nullptr : &driven_;
-  }
-  void growBuckets(std::size_t count);
-  void unchain(const Playback& playback, Entity entity);
-  void leaveTable(const Playback& playback);
-  void free(Slot slot);
+  /// Marks a node as one of State::roleNodes.
+  static constexpr std::uint32_t kRoleNode = 0x80000000;
 
-  Links& links_;
+  struct RingOf {
+    State& state;
+    Ring& operator()(std::uint32_t node) const {
+      return node < kRoleNode ? state.records[node].ring : state.roleNodes[node - kRoleNode].ring;
+    }
+  };
+  struct ClockRingOf {
+    State& state;
+    Ring& operator()(PlaybackId id) const { return state.clockRings[id]; }
+  };
+  [[nodiscard]] RingOf ringOf() const { return {state_}; }
+  [[nodiscard]] ClockRingOf clockRingOf() const { return {state_}; }
+  [[nodiscard]] RoleNode& roleNode(std::uint32_t node) const { return state_.roleNodes[node - kRoleNode]; }
+  [[nodiscard]] PlaybackId idOf(std::uint32_t node) const { return node < kRoleNode ? node : roleNode(node).id; }
+  [[nodiscard]] std::uint32_t roleOf(std::uint32_t node) const { return node < kRoleNode ? 0 : roleNode(node).role; }
+  [[nodiscard]] bool isInFront(std::uint32_t node) const {
+    return node < kRoleNode ? record(node).inFront : roleNode(node).inFront;
+  }
+  static std::uint32_t nodeOf(const Playback& playback, std::uint32_t role) {
+    return role == 0 ? playback.id : playback.table.nodes(playback.page, role)[playback.lane];
+  }
+  void move(std::uint32_t& first, std::uint32_t node, bool inFront);
+  [[nodiscard]] const MovedHandle* findMoved(std::uint32_t generation) const;
+  PlaybackId takeId();
+  void rehash();
+  void free(PlaybackId id);
+
   Tables& tables_;
   EaseTable& eases_;
-  mutable std::vector<Record> records_;  // Views of a const Playbacks can still change them.
-  Slot free_ = kNoSlot;
-  std::uint64_t serial_ = 0;
-  std::size_t count_ = 0;
-  std::size_t expired_ = 0;
-  std::size_t reserved_ = 0;
-  Buckets buckets_;
-  EntityIndex driven_;
-  EntityIndex fieldless_;
-  EntityIndex watched_;
+  mutable State state_;  // Views of a const Playbacks can still change them.
 };
 
 /// Calls `visit` with the place of each ease parameter's register.

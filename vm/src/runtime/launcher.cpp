@@ -41,22 +41,16 @@ Result<> Launcher::checkOptions(const Link& link, const format::Repeat& repeat, 
     return Error(ErrorCode::kNotAllowed,
                  inQuotes(link.code->name) + " is endless, so no speed gives it a length ('for')");
   }
-  return stage_.clocks.check(options.clock);
+  return core_.clocks.check(options.clock);
 }
 
 bool Launcher::areAlive(const Link& link, const Arguments& arguments, std::span<const Entity> entities) {
-  const TimelineData& timeline = *link.data;
-  std::size_t parameter = 0;
-  for (const TrackLink& probe : link.probes) {
-    const auto isAlive = [&](Entity entity) { return probe.run.component->isAlive(entity, *probe.run.fields[0]); };
-    if (probe.entity == 0) {
-      if (!std::all_of(entities.begin(), entities.end(), isAlive)) return false;
-      continue;
+  for (const Probe& probe : link.probes) {
+    const auto isAlive = [&](Entity entity) { return probe.field->component->isAlive(entity, *probe.field); };
+    if (probe.parameter != format::kNone && !isAlive(arguments[probe.parameter]->entity())) return false;
+    for (const Entity entity : entities) {
+      if (probe.parameter == format::kNone && !isAlive(entity)) return false;
     }
-    while (timeline.parameters[parameter].type != Type::kEntity || timeline.places[parameter] != probe.entity) {
-      parameter = (parameter + 1) % timeline.parameters.size();
-    }
-    if (!isAlive(arguments[parameter]->entity())) return false;
   }
   return true;
 }
@@ -64,12 +58,12 @@ bool Launcher::areAlive(const Link& link, const Arguments& arguments, std::span<
 Result<> Launcher::play(const Timeline& timeline, std::span<const Entity> entities, Time stagger,
                         std::span<const Argument> arguments, const PlayOptions& options, std::span<Handle> handles) {
   if (!timeline) return playable(timeline).error();
-  Link& link = stage_.links.of(timeline);
-  if (Result<> bound = stage_.links.check(link, stage_.environment()); !bound) return bound;
+  Link& link = core_.links.of(timeline);
+  if (Result<> bound = core_.links.check(link); !bound) return bound;
   const Arguments matched(*link.data, arguments);
-  if (Result<> fits = matched.check(stage_.environment(), true); !fits) return fits;
+  if (Result<> fits = matched.check(core_.environment, true); !fits) return fits;
   const auto valueOf = [&](std::size_t parameter) -> const Value& { return *matched[parameter]; };
-  if (Result<> finite = stage_.tryArguments(*link.data, valueOf); !finite) return finite;
+  if (Result<> finite = tryArguments(core_, *link.data, valueOf); !finite) return finite;
   const Result<format::Repeat> repeat = chooseRepeat(*link.code, options.times, options.pingPong);
   if (!repeat) return repeat.error();
   if (Result<> fits = checkOptions(link, *repeat, options); !fits) return fits;
@@ -86,7 +80,7 @@ Result<> Launcher::play(const Timeline& timeline, std::span<const Entity> entiti
   const Result<std::uint32_t> chain = outbox_.extendChain();
   if (!chain) return chain.error();
 
-  stage_.makeRoomFor(*link.data);
+  core_.clocks.noteUse(options.clock);
   const Launch call{link, matched, options, *repeat, *chain};
   for (std::size_t i = 0; i < entities.size(); ++i) {
     const Handle handle = launch(call, entities[i], options.delay.flicks() + static_cast<Flicks>(i) * stagger.flicks());
@@ -100,11 +94,9 @@ Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
   const Flicks fadeLength = options.fade.flicks();
   std::optional<Flicks> synced;
   Outgoing outgoing;
-  if (const Slot slot = call.link.channel != 0 ? lifecycle_.holderOf(entity, call.link.channel) : kNoSlot;
-      slot != kNoSlot) {
-    if (fadeLength > 0) stage_.playbacks.fetchLane(slot, kFetchedRegisters);
-    const Playback holder = stage_.playbacks[slot];
-    if (fadeLength > 0 && isSamePlay(call, holder)) return holder.handle();
+  if (const PlaybackId id = lifecycle_.holderOf(entity, call.link.channel); id != kNoPlayback) {
+    const Playback holder = core_.playbacks[id];
+    if (fadeLength > 0 && isSamePlay(call, holder)) return core_.playbacks.handleOf(holder.id);
     mixer_.settle(holder);
     if (options.sync && holder.record.isUnderWay()) synced = timeInPhase(holder, call.repeat, options.speed < 0);
     if (fadeLength > 0) {
@@ -114,51 +106,51 @@ Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
     }
   }
 
-  const Playback playback = stage_.playbacks.add(call.link, call.repeat.pingPong);
+  const Playback playback = core_.playbacks.add(call.link, Phase::kWaiting, call.repeat.pingPong);
   Record& record = playback.record;
-  name(record);
+  record.serial = ++core_.playbacks.state().serial;
+  record.generation = generation_ += generation_ == format::kNone ? 2 : 1;  // A handle of 0 is none.
   record.cycles = call.repeat.cycles;
   record.chain = call.chain;
   record.keep = options.keep;
   record.wantsPrime = options.prime;
   record.synced = synced.has_value();
-  playback.setClock(static_cast<std::uint16_t>(options.clock.id));
-  playback.columns.anchorClock[playback.lane] = stage_.clockTime(playback) + delay;
+  playback.columns.clock[playback.lane] = static_cast<std::uint16_t>(options.clock.id);
+  playback.columns.anchorClock[playback.lane] = core_.clockTime(playback) + delay;
   playback.setSpeed(options.speed);
-  playback.setCut({0, false});
+  playback.setSubstep({0, false});
   playback.startFrom(synced.value_or(playback.beginning()));
   if (options.length) stretch(playback, options.length->flicks());
   playback.entity() = entity;
   takeArguments(playback, call.arguments);
-  stage_.playbacks.enter(playback);
+  core_.playbacks.index(playback);
 
   if (fadeLength > 0) {
-    Fade& fade = mixer_.fades().add(playback, outgoing.ghost, outgoing.frozen);
-    fade.begin = playback.motion().anchor;
-    fade.length = fadeLength;
-    mixer_.admit(playback);
+    mixer_.beginFade({playback.id, outgoing.id, playback.timeMap().anchor, fadeLength}, outgoing.frozen);
+    if (outgoing.id != kNoPlayback) lifecycle_.reschedule(core_.playbacks[outgoing.id]);
   }
-  if (!playback.code().chases.empty()) {
-    mixer_.mix(playback);
-    if (stage_.isTicking()) stage_.look(playback);
+  if (call.link.hasTrackers) {
+    playback.updateLanes();
+    if (core_.isTicking()) lifecycle_.look(playback);
   }
-  stage_.agenda.schedule(playback, options.prime ? stage_.now : std::max(lifecycle_.startOf(playback), stage_.now));
-  return playback.handle();
+  core_.agenda.schedule(playback, options.prime ? core_.now : std::max(lifecycle_.startOf(playback), core_.now));
+  return core_.playbacks.handleOf(playback.id);
 }
 
 void Launcher::takeArguments(const Playback& playback, const Arguments& arguments) {
   const TimelineData& timeline = playback.timeline();
   // A snapshot stores them all, and its bytes are not to depend on who had the lane before.
-  for (std::size_t i = timeline.layout.reads; i < playback.link.registers; ++i) playback.registers()[i] = 0;
-  for (std::size_t i = 0; i < timeline.parameters.size(); ++i) storeArgument(stage_, playback, i, *arguments[i]);
-  forEachChase(timeline, playback.registers(), [](const format::Chase&, const ChaseState& state) { state.clear(); });
-  if (!timeline.code->derived.empty()) stage_.evaluator(playback).setUp();
+  for (std::size_t i = timeline.layout.reads; i < timeline.layout.count; ++i) playback.registers()[i] = 0;
+  for (std::size_t i = 0; i < timeline.parameters.size(); ++i) storeArgument(core_, playback, i, *arguments[i]);
+  forEachTracker(timeline, playback.registers(),
+                 [](const format::Chase&, const TrackerState& state) { state.clear(); });
+  if (!timeline.code->derived.empty()) core_.evaluator(playback).setUp();
 }
 
 bool Launcher::isSamePlay(const Launch& call, const Playback& holder) const {
   if (&holder.link != &call.link || !holder.record.isUnderWay()) return false;
   for (std::size_t i = 0; i < holder.timeline().parameters.size(); ++i) {
-    if (!hasArgument(stage_, holder, i, *call.arguments[i])) return false;
+    if (!hasArgument(core_, holder, i, *call.arguments[i])) return false;
   }
   return true;
 }
@@ -167,33 +159,29 @@ Launcher::Outgoing Launcher::fadeOut(const Playback& holder, Flicks delay, Flick
   Record& record = holder.record;
   Fades& fades = mixer_.fades();
   if (lifecycle_.isDueToStart(holder)) lifecycle_.start(holder);
-  if (record.phase != Phase::kRunning || (record.hasFade() && !holder.code().additive)) {
-    const auto frozen = record.hasFade() ? fades.freeze(fades[record.fade]) : std::span<const FadeField>();
+  if (record.phase() != Phase::kRunning || holder.isBlended()) {
+    const auto frozen = record.inFade ? fades.freeze(fades.of(holder), true) : std::span<const FadeField>();
     lifecycle_.evict(holder);
-    return {kNoSlot, frozen};
+    return {kNoPlayback, frozen};
   }
 
-  // It runs on as a ghost, which is off the agenda, and so must have read everything by now.
-  mixer_.mix(holder);
-  mixer_.admit(holder);
-  if (!stage_.isTicking() && holder.isInInstant()) stage_.look(holder);
+  // It runs on with no more stops, so it must have read everything by now.
+  if (core_.isTicking() ? record.paused : holder.isAtStop()) lifecycle_.look(holder);
   mixer_.read(holder, static_cast<std::uint32_t>(holder.timeline().touches.size()));
-  const float weight = fades.layerWeight(holder);
-  if (record.hasFade()) fades.remove(record.fade);
+  const float weight = fades.offsetWeight(holder);
+  if (record.inFade) mixer_.endFade(holder);
   if (record.paused) {
-    holder.resume(stage_.clockTime(holder));
+    holder.resume(core_.clockTime(holder));
     holder.setSpeed(0);
+    if (holder.link.isAdditive) mixer_.refresh(holder);
   }
-  record.phase = Phase::kCancelled;
+  record.moveTo(Phase::kCancelled);
   record.owesCancel = 1;
-  if (holder.code().additive) {
-    Fade& fade = fades.add(holder, kNoSlot, {});
-    fade.begin = stage_.clockTime(holder) + delay;
-    fade.length = length;
-    fade.leavingFrom = weight;
-  }
+  if (!holder.link.isAdditive) return {holder.id, {}};
+  mixer_.beginFade({holder.id, kNoPlayback, core_.clockTime(holder) + delay, length, weight}, {});
+  mixer_.invalidate(holder);
   lifecycle_.reschedule(holder);
-  return {holder.code().additive ? kNoSlot : holder.slot, {}};
+  return {};
 }
 
 }  // namespace tween::detail

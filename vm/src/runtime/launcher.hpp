@@ -2,33 +2,28 @@
 
 #include <span>
 
-#include "eval/arguments.hpp"
 #include "runtime/lifecycle.hpp"
 #include "runtime/outbox.hpp"
+#include "timeline/arguments.hpp"
 
 namespace tween::detail {
 
 /// Makes playbacks, and displaces what was on their channels.
 class Launcher {
  public:
-  Launcher(Stage& stage, Mixer& mixer, Lifecycle& lifecycle, Outbox& outbox, std::uint32_t firstStamp)
-      : stage_(stage), mixer_(mixer), lifecycle_(lifecycle), outbox_(outbox), stamp_(firstStamp) {}
+  Launcher(Core& core, Mixer& mixer, Lifecycle& lifecycle, Outbox& outbox, std::uint32_t firstGeneration)
+      : core_(core), mixer_(mixer), lifecycle_(lifecycle), outbox_(outbox), generation_(firstGeneration) {}
 
   /// As Vm::playMany.
   Result<> play(const Timeline& timeline, std::span<const Entity> entities, Time stagger,
                 std::span<const Argument> arguments, const PlayOptions& options, std::span<Handle> handles);
 
-  /// Gives a new playback its serial and its stamp.
-  void name(Record& record) {
-    record.serial = stage_.playbacks.newestSerial() + 1;
-    stage_.playbacks.setNewestSerial(record.serial);
-    stamp_ += stamp_ == format::kNone ? 2 : 1;
-    record.stamp = stamp_;
+  /// The generation of the newest handle.
+  [[nodiscard]] std::uint32_t generation() const { return generation_; }
+  /// Goes on from another generation, if that is ahead: no handle is given out twice.
+  void passGeneration(std::uint32_t generation) {
+    generation_ = static_cast<std::int32_t>(generation - generation_) > 0 ? generation : generation_;
   }
-  /// The stamp of the newest handle.
-  [[nodiscard]] std::uint32_t stamp() const { return stamp_; }
-  /// Goes on from another stamp, if that is ahead: no handle is given out twice.
-  void passStamp(std::uint32_t stamp) { stamp_ = static_cast<std::int32_t>(stamp - stamp_) > 0 ? stamp : stamp_; }
 
  private:
   /// A call that has been checked.
@@ -41,7 +36,7 @@ class Launcher {
   };
   /// What a displaced playback leaves to a crossfade.
   struct Outgoing {
-    Slot ghost = kNoSlot;
+    PlaybackId id = kNoPlayback;
     std::span<const FadeField> frozen;
   };
 
@@ -52,11 +47,11 @@ class Launcher {
   Outgoing fadeOut(const Playback& holder, Flicks delay, Flicks length);
   void takeArguments(const Playback& playback, const Arguments& arguments);
 
-  Stage& stage_;
+  Core& core_;
   Mixer& mixer_;
   Lifecycle& lifecycle_;
   Outbox& outbox_;
-  std::uint32_t stamp_;
+  std::uint32_t generation_;
 };
 
 }  // namespace tween::detail

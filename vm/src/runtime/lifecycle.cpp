@@ -2,32 +2,43 @@
 
 #include <algorithm>
 
+#include "playback/parameters.hpp"
+
 namespace tween::detail {
 
 void Lifecycle::reschedule(const Playback& playback) {
   const Record& record = playback.record;
-  mixer_.poser().takeBack(record);
   Flicks due = kNever;
-  if (record.owes() || (record.isUnderWay() && (record.wantsPrime || playback.isGone(0)))) {
-    due = stage_.now;
-  } else if (record.isUnderWay() && !record.paused) {
-    due = record.phase == Phase::kWaiting ? startOf(playback) : arrivalOf(playback);
+  if (!record.isUnderWay()) {
+    due = record.owesEnd() || record.isSpent() ? core_.now : kNever;
+    // The sweep would take one that is fading out past its end, and cannot take it out of an instant.
+    if (record.isAdvancing() && !playback.playhead().substep.isWhole()) due = core_.now;
+    if (record.isAdvancing() && playback.position() != playback.end())
+      due = std::min(due, playback.momentOf(playback.end(), core_.clocks));
+  } else if (record.owesEnd() || record.wantsPrime || playback.isGone(0)) {
+    due = core_.now;
+  } else if (!record.paused) {
+    due = record.phase() == Phase::kWaiting ? startOf(playback) : arrivalOf(playback);
   }
   if (const Fade* fade = mixer_.fades().ownedBy(playback)) due = std::min(due, mixer_.fades().endOf(*fade));
-  playback.updateActive();
-  stage_.agenda.schedule(playback, std::clamp(due, stage_.now, kNever));
+  if (playback.updateLanes()) mixer_.invalidate(playback);
+  core_.agenda.schedule(playback, std::clamp(due, core_.now, kNever));
 }
 
-void Lifecycle::adopt(const Playback& playback) {
-  if (playback.record.isInPlay() || playback.link.needsMixer) mixer_.admit(playback);
-  reschedule(playback);
+void Lifecycle::look(const Playback& playback) {
+  if (!playback.link.hasTrackers) return;
+  for (const format::Chase& tracker : playback.code().chases) {
+    if (core_.isTicking() && tracker.entity != format::kNone) mixer_.settleEntity(playback.entity(tracker.entity));
+  }
+  lookAtTargets(core_.kernels, playback);
 }
 
 void Lifecycle::start(const Playback& playback) {
+  if (!core_.isTicking()) look(playback);
   if (playback.record.wantsPrime) mixer_.prime(playback);
-  playback.record.phase = Phase::kRunning;
-  mixer_.enter(playback);
-  if (const Fade* fade = mixer_.fades().ownedBy(playback)) mixer_.read(playback, Fades::sharedTouches(*fade));
+  playback.record.moveTo(Phase::kRunning);
+  mixer_.join(playback);
+  if (const Fade* fade = mixer_.fades().ownedBy(playback)) mixer_.read(playback, mixer_.fades().sharedTouches(*fade));
   if (playback.position() == 0 && !playback.record.backwards) return;
 
   // It begins part of the way through, so every track that lies behind it shows its value.
@@ -49,7 +60,7 @@ void Lifecycle::moveTo(const Playback& playback, Move move) {
   mixer_.settle(playback, move);
 }
 
-Flicks Lifecycle::nextStop(const Playback& playback, Flicks time) {
+Flicks Lifecycle::nextStopButEvents(const Playback& playback, Flicks time) {
   const std::vector<FirstTouch>& touches = playback.timeline().touches;
   const Flicks end = playback.end();
   if (playback.record.reads == touches.size()) return end;
@@ -59,54 +70,59 @@ Flicks Lifecycle::nextStop(const Playback& playback, Flicks time) {
 
 void Lifecycle::aim(const Playback& playback, Flicks time) {
   Record& record = playback.record;
-  record.target = nextStop(playback, time);
+  record.stop = nextStopButEvents(playback, time);
   record.fired = time == playback.end() ? kAllFired : 0;
-  if (playback.timeline().events.empty()) return;
-  record.target = record.backwards ? std::max(record.target, playback.events().previous(time - 1))
-                                   : std::min(record.target, playback.events().next(time + 1));
+  if (!playback.link.hasEvents) return;
+  record.stop = record.backwards ? std::max(record.stop, playback.events().previous(time - 1))
+                                 : std::min(record.stop, playback.events().next(time + 1));
 }
 
 void Lifecycle::complete(const Playback& playback) {
   Record& record = playback.record;
-  record.phase = Phase::kFinished;
+  assert(playback.position() == playback.end());
+  record.moveTo(Phase::kFinished);
   record.paused = false;
   record.owesComplete = 1;
-  playback.updateActive();
-  if (!record.hasFade()) mixer_.removeLayer(playback, true);
+  if (playback.updateLanes()) mixer_.invalidate(playback);
+  if (!record.inFade) mixer_.leave(playback, true);
 }
 
 void Lifecycle::cancel(const Playback& playback) {
+  // What it leaves in its fields has no claim, so all that it covers must be brought up first.
+  const bool wasLooking = std::exchange(core_.isHostLooking, true);
   mixer_.settle(playback);
-  mixer_.removeLayer(playback, false);
+  core_.isHostLooking = wasLooking;
+  mixer_.leave(playback, false);
   Record& record = playback.record;
-  if (record.hasFade()) mixer_.fades().remove(record.fade);
-  record.phase = Phase::kCancelled;
+  record.moveTo(Phase::kCancelled);
   record.paused = false;
   record.owesCancel = 1;
+  if (record.inFade) mixer_.endFade(playback);
   reschedule(playback);
 }
 
 void Lifecycle::completeFade(const Playback& owner) {
-  mixer_.settle(owner, {.to = owner.markAt(stage_.now, stage_.clocks), .isLeap = owner.record.paused});
-  if (!owner.record.isUnderWay()) mixer_.removeLayer(owner, owner.record.phase == Phase::kFinished);
-  mixer_.fades().remove(owner.record.fade);
+  mixer_.settle(owner, {.to = owner.playheadAt(core_.now, core_.clocks), .isLeap = owner.record.paused});
+  if (!owner.record.isUnderWay()) mixer_.leave(owner, owner.record.phase() == Phase::kFinished);
+  mixer_.endFade(owner);
 }
 
 void Lifecycle::dropFade(const Playback& owner) {
+  assert(!owner.record.isUnderWay());
   mixer_.settle(owner);
-  mixer_.removeLayer(owner, owner.record.phase == Phase::kFinished);
+  mixer_.leave(owner, owner.record.phase() == Phase::kFinished);
   const bool stays = owner.record.expired == 0;
-  mixer_.fades().remove(owner.record.fade);
+  mixer_.endFade(owner);
   if (stays) reschedule(owner);
 }
 
-Slot Lifecycle::holderOf(Entity entity, std::uint32_t channel) const {
-  Slot holder = kNoSlot;
-  stage_.playbacks.forEachPlayedOn(entity, [&](Slot slot, std::uint32_t) {
-    const Record& record = stage_.playbacks.record(slot);
-    const Link& link = stage_.links[record.link];
-    const bool isFadingIn = record.phase == Phase::kFinished && record.hasFade() && !link.code->additive;
-    if (link.channel == channel && (record.isUnderWay() || (isFadingIn && holder == kNoSlot))) holder = slot;
+PlaybackId Lifecycle::holderOf(Entity entity, std::uint32_t channel) {
+  PlaybackId holder = kNoPlayback;
+  if (channel == 0) return holder;
+  core_.playbacks.forEachBusy(entity, kNoPlayback, [&](const Playback& it, std::uint32_t role) {
+    if (role != 0 || it.link.channel != channel) return;
+    const bool isFadingIn = it.record.phase() == Phase::kFinished && it.isBlended();
+    if (it.record.isUnderWay() || (isFadingIn && holder == kNoPlayback)) holder = it.id;
   });
   return holder;
 }

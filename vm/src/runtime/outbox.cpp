@@ -29,15 +29,10 @@ void Outbox::endTick() {
   retired_.reset();
 }
 
-void Outbox::reserve(const Link& link, std::size_t count, std::optional<std::size_t> events) {
-  const bool hasEvents = !link.data->eventNames.empty();
-  const bool hasEnd = format::totalLength(link.code->repeat) != kNever;
-  reserved_ += count;
-  reservedEvents_ += events.value_or(hasEvents && !callsOnEvent() ? count : 0);
-  reservedEnds_ += events.value_or(callsOnEnd() ? 0 : hasEnd ? count : std::min<std::size_t>(count, 1024));
-  events_.reserve(reservedEvents_);
-  ends_.reserve(reservedEnds_);
-  if (callsOnEvent() || callsOnEnd()) chains_.reserve(reserved_);
+void Outbox::reserve(Room& room, const Reservation& total) {
+  room.make(events_, total.events);
+  room.make(ends_, total.ends);
+  if (callsOnEvent() || callsOnEnd()) chains_.reserve(room, total.playbacks);
 }
 
 }  // namespace tween::detail

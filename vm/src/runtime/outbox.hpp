@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "playback/playback.hpp"
+#include "playback/core.hpp"
 #include "tween/vm.hpp"
 
 namespace tween::detail {
@@ -31,7 +31,7 @@ class Chains {
   void leaveCallback() { child_ = 0; }
   /// The chain for what is started now. Nothing if that would be one link too many.
   std::optional<std::uint32_t> extend();
-  void reserve(std::size_t playbacks) { links_.reserve(playbacks); }
+  void reserve(Room& room, std::size_t playbacks) { room.make(links_, playbacks); }
 
  private:
   static constexpr std::uint32_t kMask = 0x7FFFFFFF;
@@ -47,7 +47,7 @@ class Chains {
 /// Hands events and ends to the host's callbacks, or lists them, within the bounds of a tick.
 class Outbox {
  public:
-  explicit Outbox(std::uint64_t maxEvents) : maxEvents_(maxEvents) {}
+  Outbox(Core& core, std::uint64_t maxEvents) : core_(core), maxEvents_(maxEvents) {}
 
   void onEvent(std::function<void(const Event&)> callback) { replace(onEvent_, std::move(callback)); }
   void onEnd(std::function<void(const End&)> callback) { replace(onEnd_, std::move(callback)); }
@@ -79,10 +79,7 @@ class Outbox {
     return Error(ErrorCode::kLimit);
   }
 
-  /// The same, but a refusal is not counted.
-  std::optional<std::uint32_t> tryExtendChain() { return chains_.extend(); }
-
-  void reserve(const Link& link, std::size_t count, std::optional<std::size_t> events);
+  void reserve(Room& room, const Reservation& total);
 
  private:
   template <class T>
@@ -93,7 +90,9 @@ class Outbox {
     if (callback == nullptr) return list.push_back(item);
     running_ = callback;
     chains_.enterCallback(chain);
+    core_.isHostLooking = true;
     (*callback)(item);
+    core_.isHostLooking = false;
     chains_.leaveCallback();
     running_ = nullptr;
   }
@@ -103,6 +102,7 @@ class Outbox {
     held = callback ? std::make_shared<const Callback<T>>(std::move(callback)) : nullptr;
   }
 
+  Core& core_;
   std::shared_ptr<const Callback<Event>> onEvent_;
   std::shared_ptr<const Callback<End>> onEnd_;
   const void* running_ = nullptr;
@@ -115,9 +115,6 @@ class Outbox {
   std::uint64_t room_ = 0;
   TickReport report_;
   Chains chains_;
-  std::size_t reserved_ = 0;
-  std::size_t reservedEvents_ = 0;
-  std::size_t reservedEnds_ = 0;
 };
 
 }  // namespace tween::detail

@@ -16,109 +16,92 @@ std::uint32_t seedFor(const void* address) {
 /// there.
 class TickScope {
  public:
-  TickScope(Stage& stage, Outbox& outbox, Flicks end) : stage_(stage), outbox_(outbox) {
-    stage.tickBegin = stage.now;
-    stage.tickEnd = end;
-    outbox.beginTick();
+  TickScope(Runtime& runtime, Flicks end) : runtime_(runtime) {
+    runtime.core.tickBegin = runtime.core.now;
+    runtime.core.tickEnd = end;
+    runtime.outbox.beginTick();
   }
   TickScope(const TickScope&) = delete;
   TickScope& operator=(const TickScope&) = delete;
   ~TickScope() {
-    stage_.tickBegin = stage_.tickEnd = kNever;
-    stage_.agenda.close();
-    outbox_.endTick();
+    Core& core = runtime_.core;
+    core.tickBegin = core.tickEnd = kNever;
+    core.isHostLooking = true;
+    // If it was the callback for an end that threw, that playback has nothing left to do.
+    const PlaybackId last = core.agenda.close();
+    if (last != kNoPlayback && !runtime_.dispatcher.announced() && !core.playbacks.record(last).isFree() &&
+        core.playbacks.record(last).isSpent())
+      core.playbacks.expire(last);
+    runtime_.outbox.endTick();
   }
 
  private:
-  Stage& stage_;
-  Outbox& outbox_;
-};
-
-/// The same for the playback that the callback was for.
-class VisitScope {
- public:
-  VisitScope(Instants& instants, Slot slot) : instants_(instants), slot_(slot) {}
-  VisitScope(const VisitScope&) = delete;
-  VisitScope& operator=(const VisitScope&) = delete;
-  ~VisitScope() {
-    if (slot_ != kNoSlot) instants_.recover(slot_);
-  }
-
-  void leave() { slot_ = kNoSlot; }
-
- private:
-  Instants& instants_;
-  Slot slot_;
+  Runtime& runtime_;
 };
 
 }  // namespace
 
 Runtime::Runtime(const VmOptions& options)
-    : outbox(options.maxEventsPerTick),
-      launcher(stage, mixer, lifecycle, outbox, options.handleSeed ? *options.handleSeed : seedFor(this)) {}
-
-Result<> Runtime::requireRest(const char* call) const {
-  if (!stage.isTicking()) return {};
-  return Error(ErrorCode::kNotAllowed, std::string(call) + " cannot be called from inside a callback");
-}
-
-template <class After>
-void Runtime::drainAgenda(After after) {
-  stage.agenda.drain(stage.tickEnd, stage.now, [&](const Playback& playback) {
-    VisitScope scope(instants_, playback.slot);
-    if (!shortcuts.process(playback)) instants_.process(playback);
-    scope.leave();
-    after(playback.slot);
-  });
-  stage.now = stage.tickEnd;
-}
+    : outbox(core, options.maxEventsPerTick),
+      launcher(core, mixer, lifecycle, outbox, options.handleSeed ? *options.handleSeed : seedFor(this)) {}
 
 Result<TickReport> Runtime::tick(Time dt) {
   if (Result<> rest = requireRest("tick"); !rest) return rest.error();
   if (!isSpan(dt)) return badTime("dt");
-  if (dt.flicks() > kMaxTime - stage.now)
+  if (dt.flicks() > kMaxTime - core.now)
     return Error(ErrorCode::kLimit, "a Vm's time cannot pass the limit of 100 years");
 
-  const TickScope scope(stage, outbox, stage.now + dt.flicks());
-  if (stage.links.needsSweep()) stage.links.sweep([&](const Link& link) { stage.tables.forget(link); });
-  mixer.look();
-  drainAgenda([](Slot) {});
-  sweep.run();
-  mixer.settleAll();
-  buryDead();
-  stage.playbacks.compact();
-  stage.host.publishChanges();
+  const TickScope scope(*this, core.now + dt.flicks());
+  if (core.links.isTimeToCollect()) collectPrograms();
+  sweep.look();
+  dispatcher.deliverAnnounced();
+  drainAgenda(false);
+
+  combiner.prepare();
+  sweep.evaluate();
+  combiner.run();
+  const auto settle = [&](const Playback& playback) {
+    mixer.settle(playback, {mixer.presentOf(playback)});
+    if (playback.updateLanes()) mixer.invalidate(playback);
+  };
+  sweep.finish(settle, [&](const Playback& playback) { mixer.noteGone(playback, 0); });
+  combiner.state().sweptAt = core.now;
+
+  // This cancels the playbacks whose entities the writes found dead. What their callbacks start has missed the sweep.
+  if (mixer.takeDeaths()) drainAgenda(true);
+  compact();
+  for (Component* component : core.host.listing()) component->publishChanges();
   return outbox.report();
 }
 
-/// Cancels the playbacks whose entities the writes found dead. Whatever their callbacks start has missed the sweep.
-void Runtime::buryDead() {
-  if (!stage.takeDeaths()) return;
-  drainAgenda([&](Slot slot) {
-    if (stage.playbacks.record(slot).isMoving()) mixer.settle(stage.playbacks[slot]);
+void Runtime::drainAgenda(bool settles) {
+  core.isHostLooking = false;
+  core.agenda.drain(core.tickEnd, core.now, [&](const Playback& playback) {
+    const PlaybackId id = playback.id;
+    dispatcher.process(playback);
+    if (!settles) return;
+    core.isHostLooking = true;
+    if (core.playbacks.record(id).isMoving()) mixer.settle(core.playbacks[id]);
   });
+  core.now = core.tickEnd;
+  core.isHostLooking = true;
 }
 
-Result<> Runtime::reserve(const Timeline& timeline, std::size_t count, const ReserveOptions& options) {
-  if (!timeline) return playable(timeline).error();
-  constexpr std::size_t kMost = std::size_t{1} << 28;
-  if (std::max({count, options.fades, options.events.value_or(0)}) > kMost - std::min(reserved_, kMost)) {
-    return Error(ErrorCode::kLimit, "room can be reserved for at most 268435456 playbacks");
+void Runtime::compact() {
+  // A little in each tick, so that no tick is slow for it.
+  constexpr int kMovesPerTick = 256;
+  for (const auto& table : core.tables.all()) {
+    for (int moves = 0; moves < kMovesPerTick && table->isSparse(); ++moves) {
+      const std::uint32_t place = table->moveLast();
+      const PlaybackId id = table->pageOf(place).cold->id[place % kPageLanes];
+      core.playbacks.record(id).place = place;
+      mixer.invalidate(core.playbacks[id]);
+    }
   }
-  Link& link = stage.links.of(timeline);
-  // The outgoing side of a fade is a playback too.
-  const std::size_t more = count + options.fades;
-  reserved_ += more;
-  link.reserved += more;
-  stage.makeRoomFor(*link.data);
-  stage.tables.reserve(link, more);
-  stage.playbacks.reserve(link, more);
-  stage.agenda.reserve(reserved_);
-  mixer.reserve(link, count, options.fades);
-  outbox.reserve(link, count, options.events);
-  transport.reserve();
-  for (const TrackLink& probe : link.probes) probe.run.component->reserveChanges(more);
-  return {};
+}
+
+void Runtime::collectPrograms() {
+  core.links.collect([&](const Link& link) { core.tables.forget(link); });
 }
 
 }  // namespace tween::detail

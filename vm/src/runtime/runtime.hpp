@@ -1,10 +1,12 @@
 #pragma once
 
-#include "runtime/instants.hpp"
+#include <memory>
+
+#include "mix/combiner.hpp"
+#include "runtime/controls.hpp"
+#include "runtime/dispatcher.hpp"
 #include "runtime/launcher.hpp"
-#include "runtime/shortcuts.hpp"
-#include "runtime/sweep.hpp"
-#include "runtime/transport.hpp"
+#include "sweep/sweep.hpp"
 
 namespace tween::detail {
 
@@ -14,28 +16,33 @@ class Runtime {
   explicit Runtime(const VmOptions& options);
 
   Result<TickReport> tick(Time dt);
-  Result<> reserve(const Timeline& timeline, std::size_t count, const ReserveOptions& options);
   /// An error in a callback.
-  [[nodiscard]] Result<> requireRest(const char* call) const;
+  [[nodiscard]] Result<> requireRest(const char* call) const {
+    if (!core.isTicking()) return {};
+    return Error(ErrorCode::kNotAllowed, std::string(call) + " cannot be called from inside a callback");
+  }
+  /// Forgets the programs that nothing plays and the host has let go of.
+  void collectPrograms();
 
-  Stage stage;
-  Mixer mixer{stage};
-  Lifecycle lifecycle{stage, mixer};
+  Core core;
+  Jobs jobs;
+  Sweep sweep{core, jobs};
+  Mixer mixer{core};
+  Combiner combiner{core, mixer, jobs};
+  Lifecycle lifecycle{core, mixer};
   Outbox outbox;
   Skips skips;
+  Dispatcher dispatcher{core, mixer, lifecycle, outbox, skips};
   Launcher launcher;
-  Shortcuts shortcuts{stage, mixer, lifecycle, outbox, launcher};
-  Transport transport{stage, mixer, lifecycle, outbox, skips};
-  Sweep sweep{stage, mixer};
+  Controls controls{core, mixer, lifecycle, outbox, skips};
+  /// A checkpoint holds on to this, so that no other Vm can be taken for this one, even at the same address.
+  std::shared_ptr<const void> identity = std::make_shared<char>();
 
  private:
-  /// Calls `after` with each slot that it has processed.
-  template <class After>
-  void drainAgenda(After after);
-  void buryDead();
-
-  Instants instants_{stage, mixer, lifecycle, outbox, skips};
-  std::size_t reserved_ = 0;
+  /// With `settles`, each playback is brought up to the present afterwards.
+  void drainAgenda(bool settles);
+  /// Moves some playbacks from the ends of sparse tables into their gaps.
+  void compact();
 };
 
 }  // namespace tween::detail

@@ -1,0 +1,116 @@
+// clang-format off
+#include "kernels/targets.hpp"
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/kernels.cpp"
+#include <hwy/foreach_target.h>
+// clang-format on
+
+#include "kernels/blends-inl.hpp"
+#include "kernels/curves-inl.hpp"
+#include "kernels/operations-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tween::detail::HWY_NAMESPACE {
+namespace {
+
+float namedEaseOne(std::uint32_t code, float t) {
+  float times[kLanes];
+  float weights[kLanes];
+  store(splat(t), times);
+  easeNamed(code, times, weights, kLanes);
+  return weights[0];
+}
+
+float easeOne(const Frame& frame, std::uint32_t curve, float t) {
+  if (const format::Curve& it = frame.curves.curves[curve]; it.kind == format::CurveKind::kNamed)
+    return it.a == 0 ? t : namedEaseOne(it.a, t);
+  float times[kLanes];
+  float weights[kLanes];
+  store(splat(t), times);
+  ease(frame, curve, times, weights);
+  return weights[0];
+}
+
+Point pointOf(const Parts& parts) { return {splat(parts[0]), splat(parts[1]), splat(parts[2]), splat(parts[3])}; }
+
+Parts partsOf(const Point& point) {
+  return {hn::GetLane(point[0]), hn::GetLane(point[1]), hn::GetLane(point[2]), hn::GetLane(point[3])};
+}
+
+Parts slerpOne(const Parts& from, const Parts& to, float weight) {
+  return weight == 1 ? to : partsOf(slerp(pointOf(from), pointOf(to), splat(weight)));
+}
+
+Parts addRotationOne(const Parts& base, const Parts& read, const Parts& value, float weight) {
+  return partsOf(addRotation(pointOf(base), pointOf(read), pointOf(value), splat(weight)));
+}
+
+Parts blendOne(const Frame& frame, const Blend& how, float weight) {
+  if (how.opcode == format::Opcode::kSlerp) {
+    const auto point = [&](const format::Slot* at) {
+      return Parts{frame[at[0]], frame[at[1]], frame[at[2]], frame[at[3]]};
+    };
+    return slerpOne(point(how.operands), point(how.operands + 4), weight);
+  }
+  float weights[kLanes];
+  store(splat(weight), weights);
+  Column columns[4];
+  blendCurved(frame, how, weights, columns);
+  Parts parts{};
+  for (std::size_t i = 0; i < how.width; ++i) parts[i] = columns[i].lanes[0];
+  return parts;
+}
+
+float operateOne(format::Operator op, float a, float b, float c) {
+  return hn::GetLane(operate(op, splat(a), splat(b), splat(c)));
+}
+
+Parts normalize(const Parts& quat) {
+  return hn::AllTrue(FloatTag(), isUnit(pointOf(quat))) ? quat : partsOf(normalized(pointOf(quat)));
+}
+
+Lanes findDue(const Flicks* times, Flicks limit, Flicks& earliest) {
+  Lanes due = 0;
+  Wholes least = load(times);
+  forEachVector<kDoubleLanes>(kPageLanes, [&](std::size_t i) HWY_ATTR {
+    due |= lanesWhere(WholeTag(), load(times + i) < splatWhole(limit + 1), i);
+    least = hn::Min(least, load(times + i));
+  });
+  earliest = hn::GetLane(hn::MinOfLanes(WholeTag(), least));
+  return due;
+}
+
+}  // namespace
+
+const Kernels* targetKernels() {
+  static constexpr Kernels kKernels{ease,     easeById,   blend,    run,       runOne,         namedEaseOne, easeOne,
+                                    blendOne, operateOne, slerpOne, normalize, addRotationOne, findDue};
+  return &kKernels;
+}
+
+}  // namespace tween::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tween::detail {
+
+HWY_EXPORT(targetKernels);
+
+const Kernels& kernels() { return *HWY_DYNAMIC_DISPATCH(targetKernels)(); }
+
+const EaseFunction* Environment::findEase(std::string_view name) const {
+  for (const Extern& supplied : externs) {
+    if (supplied.ease && supplied.name == name) return &supplied.ease;
+  }
+  return nullptr;
+}
+
+const Interpolator* Environment::findInterpolator(std::string_view name) const {
+  for (const Extern& supplied : externs) {
+    if (supplied.interpolator && supplied.name == name) return &supplied.interpolator;
+  }
+  return nullptr;
+}
+
+}  // namespace tween::detail
+#endif

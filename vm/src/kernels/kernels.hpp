@@ -1,0 +1,164 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cassert>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "format/bytecode.hpp"
+#include "tween/sample.hpp"
+
+// The arithmetic of the VM: eases, blends and operations. Each is written once, as Highway code over columns of
+// playbacks. A single playback goes through the same code, with its numbers in every lane, and so gets the same bits.
+
+namespace tween::detail {
+
+using format::Flicks;
+
+/// The most playbacks in a column.
+inline constexpr std::size_t kPageLanes = 64;
+/// The most floats in a vector, on any target. Columns are a multiple of this long.
+inline constexpr std::size_t kVectorLanes = 16;
+
+/// A set of a page's lanes.
+using Lanes = std::uint64_t;
+inline constexpr Lanes kAllLanes = ~Lanes{0};
+inline Lanes laneBit(std::size_t lane) { return Lanes{1} << lane; }
+inline bool hasLane(Lanes lanes, std::size_t lane) { return (lanes >> lane & 1) != 0; }
+/// How many lanes the vector code must work on to cover a set: up to its last, in whole vectors.
+inline std::size_t lanesToCover(Lanes lanes, std::size_t vector) {
+  return (static_cast<std::size_t>(std::bit_width(lanes)) + vector - 1) & ~(vector - 1);
+}
+
+template <class Visit>
+void forEachLane(Lanes lanes, Visit visit) {
+  for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<std::size_t>(std::countr_zero(lanes)));
+}
+
+using Parts = std::array<float, 4>;
+
+struct alignas(64) Column {
+  float lanes[kPageLanes];
+};
+
+/// Curves, with what their slots and indices refer to.
+struct Curves {
+  const format::Curve* curves = nullptr;
+  const float* constants = nullptr;
+  const std::string* externEases = nullptr;
+};
+
+/// The curves of an Ease that is not a named one.
+struct CurveSet {
+  std::vector<format::Curve> curves;
+  std::vector<float> constants;
+  std::vector<std::string> externEases;
+};
+
+/// Of a CurveSet or a Module.
+template <class Owner>
+Curves curvesOf(const Owner& owner) {
+  return {owner.curves.data(), owner.constants.data(), owner.externEases.data()};
+}
+
+/// A curve that uses no register. Without `curves`, it is linear.
+struct CurveRef {
+  Curves curves;
+  std::uint32_t index = 0;
+};
+
+/// A register or a column names an ease by an id. A named ease's id is its code; this gives the id of any other, from
+/// where it stands in Environment::eases.
+inline float easeIdOf(std::size_t list, std::size_t index) {
+  return static_cast<float>(format::kNamedEaseCount + 2 * index + list);
+}
+inline constexpr std::size_t kProgramEases = 0;
+inline constexpr std::size_t kArgumentEases = 1;
+
+/// What evaluation needs from outside the program.
+struct Environment {
+  std::span<const Extern> externs;
+  /// The curves that ease ids stand for: those of programs, and those given as arguments. See easeIdOf.
+  std::array<std::span<const CurveRef>, 2> eases;
+
+  [[nodiscard]] const EaseFunction* findEase(std::string_view name) const;
+  [[nodiscard]] const Interpolator* findInterpolator(std::string_view name) const;
+};
+
+/// A playback's registers, or those of the first lane of a column. A table keeps them in two runs: see Table.
+struct Registers {
+  float* first = nullptr;
+  std::size_t stride = 1;
+  /// Those from this index on begin at `rest`.
+  std::size_t split = format::kNone;
+  float* rest = nullptr;
+
+  float& operator[](std::size_t index) const {
+    return index < split ? first[index * stride] : rest[(index - split) * stride];
+  }
+};
+
+/// The numbers of one playback, or of a column of them.
+struct Frame {
+  Curves curves;
+  const Environment* environment = nullptr;
+  Registers registers;
+  /// For a column, kPageLanes floats each; else one.
+  float* temporaries = nullptr;
+  /// The length of the column, or 0 for one playback.
+  std::size_t lanes = 0;
+
+  /// Where a slot's number is, or that of the first lane.
+  [[nodiscard]] const float* address(format::Slot slot) const {
+    if (slot.space() == format::Slot::Space::kConstant) return curves.constants + slot.index();
+    if (slot.space() == format::Slot::Space::kRegister) return &registers[slot.index()];
+    return temporaries + slot.index() * (lanes == 0 ? 1 : kPageLanes);
+  }
+  [[nodiscard]] float operator[](format::Slot slot) const { return *address(slot); }
+};
+
+/// How an instruction gets from a weight to a value.
+struct Blend {
+  format::Opcode opcode = format::Opcode::kLinear;
+  std::size_t width = 1;
+  const format::Slot* operands = nullptr;
+  std::uint32_t spans = 0;                     ///< Of a path.
+  const Interpolator* interpolator = nullptr;  ///< Of an extern property.
+};
+
+/// One SIMD target's code. Functions on columns do the frame's lanes; an output may not be an input.
+struct Kernels {
+  /// `t` is in 0..1.
+  void (*ease)(const Frame& frame, std::uint32_t curve, const float* t, float* weight);
+  /// Each lane has an ease id of its own.
+  void (*easeById)(const Frame& frame, const float* ids, const float* t, float* weight);
+  /// Leaves the lanes that are not `chosen` as they are.
+  void (*blend)(const Frame& frame, const Blend& blend, const float* weight, Lanes chosen, Column* parts);
+  /// Pushes the operations' results from the temporary `first` on. `cycles` has one whole number for each lane.
+  void (*run)(const Frame& frame, std::span<const format::Operation> code, std::size_t first, const double* cycles);
+
+  void (*runOne)(const Frame& frame, std::span<const format::Operation> code, std::size_t first, double cycle);
+  float (*namedEaseOne)(std::uint32_t code, float t);
+  float (*easeOne)(const Frame& frame, std::uint32_t curve, float t);
+  /// Any opcode but kLinear, which is plain arithmetic.
+  Parts (*blendOne)(const Frame& frame, const Blend& blend, float weight);
+  float (*operateOne)(format::Operator op, float a, float b, float c);
+  Parts (*slerp)(const Parts& from, const Parts& to, float weight);
+  /// A quaternion that has no length, or is not finite, gives no rotation.
+  Parts (*normalize)(const Parts& quat);
+  /// Turns `base` by a share of the rotation that leads from `read` to `value`.
+  Parts (*addRotation)(const Parts& base, const Parts& read, const Parts& value, float weight);
+
+  /// The lanes of a column of times that are no later than `limit`. Sets `earliest` to the earliest of them all.
+  Lanes (*findDue)(const Flicks* times, Flicks limit, Flicks& earliest);
+};
+
+/// Those of the best target that the CPU has.
+const Kernels& kernels();
+
+}  // namespace tween::detail

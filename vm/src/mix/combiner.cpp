@@ -1,0 +1,309 @@
+#include "mix/combiner.hpp"
+
+namespace tween::detail {
+namespace {
+
+using Op = Step::Op;
+
+constexpr std::uint32_t detailFor(std::size_t column) { return static_cast<std::uint32_t>(column * kPageLanes); }
+
+}  // namespace
+
+Combiner::Use& Combiner::useOf(const HostField& field) {
+  Use& use = uses_[field.id];
+  if (use.build != build_) use = {build_};
+  return use;
+}
+
+std::uint8_t Combiner::columnOf(const HostField& field) {
+  Use& use = useOf(field);
+  if (use.column != Step::kNoField) return use.column;
+  isTooLarge_ |= form_.fields.size() == Recipe::kMaxFields;
+  if (isTooLarge_) return 0;
+  form_.fields.push_back(&field);
+  return use.column = static_cast<std::uint8_t>(form_.fields.size() - 1);
+}
+
+std::uint16_t Combiner::addOperand(std::uint32_t word) {
+  isTooLarge_ |= form_.operands.size() == 0xFFFF;
+  form_.operands.push_back(word);
+  return static_cast<std::uint16_t>(form_.operands.size() - 1);
+}
+
+std::uint16_t Combiner::addOutputs(const Playback& playback) {
+  assert(playback.page.outputs != format::kNone);
+  isTooLarge_ |= playback.table.shape().isScalar;
+  return addOperand(playback.page.outputs + static_cast<std::uint32_t>(playback.lane));
+}
+
+void Combiner::addConstant(std::size_t input, float value) {
+  form_.steps.push_back(
+      {Op::kConstant, static_cast<std::uint8_t>(input), addOperand(std::bit_cast<std::uint32_t>(value))});
+}
+
+void Combiner::addBase(const Stack& stack, const Layer& layer) {
+  const Playback playback = core_.playbacks[layer.id];
+  isUnreserved_ |= playback.link.isBeyondReserve();
+  if (layer.kind() == Layer::Kind::kFade) return addFade(stack, playback);
+  // One with several entities may be contested on another of them.
+  bool isContested = !stack.claims.empty() || (playback.roles() > 1 && playback.isIn(kContested));
+  const bool isActive = playback.isIn(kActive);
+  const std::uint16_t outputs = isActive ? addOutputs(playback) : 0;
+  forEachTrack(playback, layer, stack.entity, [&](std::size_t, const LinkedTrack& track) {
+    for (std::size_t i = 0; i < track.run.width; ++i) {
+      isContested |= useOf(*track.run.fields[i]).writers > 1;
+      if (isActive)
+        form_.steps.push_back({Op::kOverride, columnOf(*track.run.fields[i]), outputs, detailFor(track.column + i)});
+    }
+  });
+  playback.putIn(kContested, isContested);
+  form_.isStill &= !isActive;
+}
+
+/// As Fades::blend. A side that the sweep does not evaluate stands still, so its values are constants.
+void Combiner::addFade(const Stack& stack, const Playback& owner) {
+  Fades& fades = mixer_.fades();
+  const Fade& fade = fades.of(owner);
+  if (fade.isPaused) return;
+  form_.isStill = false;
+  form_.steps.push_back({Op::kWeight, 0, addOperand(fades.indexOf(owner))});
+  struct Side {
+    std::uint16_t outputs = 0;
+    std::span<const float> pose;
+  };
+  const auto sideOf = [&](PlaybackId id) -> Side {
+    if (id == kNoPlayback || !core_.playbacks[id].isBlended()) return {};
+    const Playback side = core_.playbacks[id];
+    return side.isIn(kActive) ? Side{addOutputs(side), {}} : Side{0, fades.poseOf(side)};
+  };
+  const auto load = [&](std::size_t input, const Side& side, std::size_t column) {
+    if (!side.pose.empty()) return addConstant(input, side.pose[column]);
+    form_.steps.push_back({Op::kOutput, static_cast<std::uint8_t>(input), side.outputs, detailFor(column)});
+  };
+  const Side incoming = sideOf(fade.owner);
+  const Side outgoing = sideOf(fade.outgoing);
+
+  const std::span<const FadeField> fields = core_.arena[fade.fields];
+  for (std::size_t first = 0; first < fields.size(); first += fields[first].width()) {
+    if (fields[first].entity != stack.entity) continue;
+    std::uint32_t columns = 0;
+    for (std::size_t i = 0; i < fields[first].width(); ++i) {
+      const FadeField& it = fields[first + i];
+      const bool comesIn = it.comesIn(owner);
+      it.outgoing != format::kNone
+          ? load(Step::kFirst + i, outgoing, it.outgoing)
+          : addConstant(Step::kFirst + i, !it.isFrozen && comesIn ? owner.registers()[it.read] : it.from);
+      comesIn ? load(Step::kSecond + i, incoming, it.incoming) : addConstant(Step::kSecond + i, it.rest);
+      columns |= std::uint32_t{it.field->isBound && (comesIn || it.goesOut()) ? columnOf(*it.field) : Step::kNoField}
+                 << 8 * i;
+    }
+    if (fields[first].kind == FadeField::Kind::kQuat) {
+      form_.steps.push_back({.op = Op::kSlerp, .detail = columns});
+    } else if (columns != Step::kNoField) {
+      form_.steps.push_back(
+          {Op::kFade, static_cast<std::uint8_t>(columns), 0, fields[first].kind == FadeField::Kind::kAngle ? 1U : 0U});
+    }
+  }
+}
+
+/// As Mixer::show.
+void Combiner::addOffset(const Stack& stack, const Layer& layer) {
+  const Playback playback = core_.playbacks[layer.id];
+  isUnreserved_ |= playback.link.isBeyondReserve();
+  if (playback.record.layered == 0) return;
+  const std::uint8_t isWeighted = playback.record.inFade ? 1 : 0;
+  if (isWeighted != 0) form_.steps.push_back({Op::kWeight, 0, addOperand(mixer_.fades().indexOf(playback)), 1});
+  form_.isStill &= playback.record.paused || !(playback.record.inFade || playback.isIn(kActive));
+  const std::uint16_t outputs = addOutputs(playback);
+  forEachTrack(playback, layer, stack.entity, [&](std::size_t touch, const LinkedTrack& track) {
+    if (!playback.hasRead(touch)) return;
+    const bool isQuat = track.kind == format::TrackKind::kQuat;
+    std::uint32_t columns = 0;
+    for (std::size_t i = 0; i < track.run.width; ++i) {
+      const std::size_t part = isQuat ? i : 0;
+      const std::uint8_t column = columnOf(*track.run.fields[i]);
+      addConstant(Step::kFirst + part, playback.registers()[track.reads[i]]);
+      form_.steps.push_back(
+          {Op::kOutput, static_cast<std::uint8_t>(Step::kSecond + part), outputs, detailFor(track.column + i)});
+      if (!isQuat) form_.steps.push_back({Op::kAdd, column, 0, isWeighted});
+      columns |= std::uint32_t{column} << 8 * i;
+    }
+    if (isQuat) form_.steps.push_back({Op::kRotate, isWeighted, 0, columns});
+  });
+}
+
+bool Combiner::countWriters(const Stack& stack) {
+  bool isShared = false;
+  forEachLayer(stack.bases, [&](const Layer& layer) {
+    const Playback playback = core_.playbacks[layer.id];
+    if (layer.kind() == Layer::Kind::kFade) {
+      isShared = true;
+      for (const FadeField& it : core_.arena[mixer_.fades().of(playback).fields])
+        useOf(*it.field).writers += it.entity == stack.entity ? 1 : 0;
+      return;
+    }
+    forEachTrack(playback, layer, stack.entity, [&](std::size_t, const LinkedTrack& track) {
+      for (std::size_t i = 0; i < track.run.width; ++i) isShared |= ++useOf(*track.run.fields[i]).writers > 1;
+    });
+  });
+  return isShared;
+}
+
+bool Combiner::suitsRecipe() {
+  std::array<const Component*, Recipe::kMaxComponents> components{};
+  for (const HostField* field : form_.fields) {
+    const auto known = std::find_if(components.begin(), components.end(),
+                                    [&](auto* it) { return it == nullptr || it == field->component; });
+    if (known == components.end() || !field->component->hasAddresses()) return false;
+    *known = field->component;
+    form_.isStill &= !field->additiveOutput;  // The host may clear that, and rely on the next tick to fill it.
+  }
+  return !isTooLarge_;
+}
+
+void Combiner::dissolve(StackId id) {
+  const Stack& stack = mixer_.stacks()[id];
+  forEachLayer(stack.bases, [&](const Layer& layer) {
+    const Playback playback = core_.playbacks[layer.id];
+    const bool isOneRole = layer.role != Layer::kSeveralRoles;
+    for (std::uint32_t role = isOneRole ? layer.role : 0; role < (isOneRole ? layer.role + 1U : playback.roles());
+         ++role) {
+      if (playback.entity(role) != stack.entity) continue;
+      playback.setStacked(role, false);
+      core_.playbacks.bringToFront(playback, role);
+    }
+    if (playback.roles() == 1) playback.putIn(kContested, false);
+  });
+  recipes_.remove(id);
+  mixer_.stacks().remove(id);
+}
+
+void Combiner::leaveToMixer(StackId id) {
+  recipes_.remove(id);
+  scalar_.push_back(id);
+  const auto leave = [&](PlaybackId side) {
+    if (side != kNoPlayback && core_.playbacks[side].isIn(kActive)) core_.playbacks[side].putIn(kLeftOver);
+  };
+  for (const Layers* layers : {&mixer_.stacks()[id].bases, &mixer_.stacks()[id].offsets}) {
+    forEachLayer(*layers, [&](const Layer& layer) {
+      leave(layer.id);
+      if (layer.kind() == Layer::Kind::kFade) leave(mixer_.fades().of(core_.playbacks[layer.id]).outgoing);
+    });
+  }
+}
+
+bool Combiner::build(StackId id) {
+  Stack& stack = mixer_.stacks()[id];
+  if (stack.isUnshown) mixer_.show(id);
+  core_.arena.eraseIf(stack.claims,
+                      [&](const Claim& it) { return it.moment <= state_.sweptAt && it.moment != core_.now; });
+  ++build_;
+  const bool forcesMixer = core_.tables.scheduler() == Scheduler::kMixer && stack.bases.count + stack.offsets.count > 0;
+  if (!countWriters(stack) && stack.offsets.count == 0 && stack.claims.empty() && !forcesMixer) {
+    dissolve(id);
+    return false;
+  }
+
+  // A recipe knows nothing of claims, so it cannot serve a stack in which one bears on the writes for the present.
+  const std::span<const Claim> claims = core_.arena[stack.claims];
+  isTooLarge_ = forcesMixer || stack.bases.count + stack.offsets.count > Recipe::kMaxLayers ||
+                std::any_of(claims.begin(), claims.end(), [&](const Claim& it) { return it.moment == core_.now; });
+  if (!isTooLarge_) {
+    form_.steps.clear();
+    form_.fields.clear();
+    form_.cells = stack.cells.size;
+    form_.isStill = true;
+    isUnreserved_ = false;
+    form_.operands.assign(1, stack.cells.block);
+    for (const Cell& cell : core_.arena[stack.cells]) columnOf(core_.host.field(cell.field));
+    forEachLayer(stack.bases, [&](const Layer& layer) { addBase(stack, layer); });
+    form_.steps.push_back({Op::kKeepBases});
+    forEachLayer(stack.offsets, [&](const Layer& layer) { addOffset(stack, layer); });
+  }
+  // Within the room that was reserved, a tick would rather be slow than allocate.
+  if (isTooLarge_ || !suitsRecipe() || (!form_.fields.empty() && !recipes_.assign(id, form_, isUnreserved_))) {
+    leaveToMixer(id);
+    return true;
+  }
+  if (form_.fields.empty()) recipes_.remove(id);
+  return !stack.claims.empty();
+}
+
+void Combiner::prepare() {
+  Stacks& stacks = mixer_.stacks();
+  if (std::exchange(state_.version, core_.host.version()) != core_.host.version()) {
+    stacks.forEach([&](StackId id) {
+      recipes_.remove(id);
+      stacks.markDirty(id);
+    });
+  }
+  scalar_.clear();
+  std::vector<StackId>& dirty = stacks.state().dirty;
+  if (dirty.empty()) return;
+  uses_.resize(core_.host.fieldCount());
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < dirty.size(); ++i) {  // NOLINT(modernize-loop-convert): finding a death can add to it.
+    const StackId id = dirty[i];
+    const bool staysDirty = build(id);
+    stacks[id].isDirty = staysDirty;
+    if (staysDirty) dirty[kept++] = id;
+  }
+  dirty.resize(kept);
+}
+
+void Combiner::report(const Recipe& recipe) {
+  for (std::size_t index = 0; index < recipe.pages.size; ++index) {
+    const Recipe::Page& page = recipes_.page(recipe, index);
+    for (std::size_t i = 0; i < recipe.components.size; ++i) {
+      Component* const component = core_.arena[recipe.components][i];
+      forEachLane(component->listsChanges() ? page.written[i] : 0,
+                  [&](std::size_t lane) { component->noteChange(page.entities[lane]); });
+      forEachLane(page.dead[i], [&](std::size_t lane) {
+        const Stack& stack = mixer_.stacks()[page.stacks[lane]];
+        for (const Layers* layers : {&stack.bases, &stack.offsets}) {
+          // From the end, since a fade that is told of the death leaves the list.
+          for (std::size_t end = layers->list.size; (end = std::min<std::size_t>(end, layers->list.size)) > 0; --end) {
+            const Layer layer = core_.arena[layers->list][end - 1];
+            if (layer.kind() != Layer::Kind::kVacant) mixer_.noteGone(layer, stack.entity, component);
+          }
+        }
+        mixer_.show(page.stacks[lane]);
+      });
+    }
+  }
+}
+
+void Combiner::run() {
+  Slab<Fade>& fades = mixer_.fades().state().fades;
+  weights_.resize(2 * std::size_t{fades.end()});
+  for (std::size_t i = 0; fades.count() > 0 && i < fades.end(); ++i) {
+    Fade& fade = fades[i];
+    if (fade.owner == kNoPlayback) continue;
+    weights_[2 * i] = mixer_.fades().progress(fade);
+    weights_[2 * i + 1] = Fades::offsetWeight(fade, weights_[2 * i]);
+    if (!fade.isPaused) fade.blendedAt = core_.now;
+  }
+  const RecipeContext context{core_.arena, weights_.data()};
+  const auto groupAt = [&](std::size_t index) { return Jobs::Group{recipes_[index].pages.size}; };
+  jobs_.run(recipes_.end(), groupAt, [&](std::size_t index, std::size_t first, std::size_t count) {
+    const Recipe& recipe = recipes_[index];
+    for (std::size_t i = first; i < first + count; ++i)
+      kernel_(context, recipe, recipes_.page(recipe, i),
+              std::min<std::size_t>(kPageLanes, recipe.count - i * kPageLanes));
+  });
+  for (std::size_t index = 0; index < recipes_.end(); ++index) report(recipes_[index]);
+  for (const StackId id : scalar_) mixer_.tick(id);
+}
+
+void Combiner::reserve(Room& room, std::size_t layers, std::size_t fades, std::size_t fields) {
+  room.make(weights_, 2 * fades);
+  room.make(scalar_, layers);
+  room.make(uses_, core_.host.fieldCount());
+  // No layer has more than a weight, and for each field two inputs and a step.
+  const std::size_t steps = std::min(layers, Recipe::kMaxLayers) * (1 + 3 * fields) + 1;
+  room.make(form_.steps, steps);
+  room.make(form_.fields, Recipe::kMaxFields);
+  room.make(form_.operands, steps + 2 * Recipe::kMaxLayers);
+}
+
+}  // namespace tween::detail

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <vector>
+
+#include "mix/mixer.hpp"
+
+namespace tween::detail {
+
+/// All that there is to one playback, lifted out of its table: what a snapshot stores, and what a reload rewrites.
+struct SavedPlayback {
+  struct Named {
+    Entity entity = 0;
+    bool isGone = false;
+  };
+
+  Phase phase = Phase::kFree;
+  std::uint64_t serial = 0;
+  std::uint32_t generation = 0;
+  /// A bit for each of the Record's flags that is state, and not bookkeeping. Their order is part of the format.
+  enum Flag : std::uint8_t {
+    kPaused,
+    kBackwards,
+    kPingPong,
+    kKeep,
+    kNudged,
+    kSynced,
+    kWantsPrime,
+    kPrimed,
+    kBelowZero,
+    kOwesComplete,
+    kOwesCancel,
+    kExpired,
+    kLayered,
+    kFlagCount
+  };
+  std::uint32_t flags = 0;
+  std::int64_t cycles = 1;
+  std::uint16_t clock = 0;
+  TimeMap timeMap;
+  std::int16_t rounding = 0;
+  Playhead playhead;
+  Flicks stop = 0;
+  std::uint32_t fired = 0;
+  std::uint32_t reads = 0;
+  std::vector<Named> entities;
+  /// Those of ease parameters mean nothing here. An additive playback has three more for each of its fields: the base,
+  /// what was stored, and its own value.
+  std::vector<float> registers;
+  /// For each ease parameter.
+  std::vector<Ease> eases;
+
+  [[nodiscard]] bool has(Flag flag) const { return (flags >> flag & 1) != 0; }
+  void set(Flag flag, bool value) { flags = (flags & ~(1U << flag)) | (value ? 1U << flag : 0); }
+  [[nodiscard]] bool isUnderWay() const { return phase == Phase::kWaiting || phase == Phase::kRunning; }
+};
+
+/// How many SavedPlayback::registers there are.
+std::size_t savedRegisters(const TimelineData& timeline);
+SavedPlayback capture(const Core& core, Mixer& mixer, const Playback& playback);
+/// Puts one that fits the link under a vacant id. It is in no fade, and the mixer and the agenda do not know it yet.
+Playback install(Core& core, PlaybackId id, Link& link, const SavedPlayback& saved);
+
+}  // namespace tween::detail

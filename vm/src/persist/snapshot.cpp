@@ -1,0 +1,199 @@
+#include "persist/snapshot.hpp"
+
+#include <map>
+
+#include "persist/checkpoint.hpp"
+#include "persist/snapshot_format.hpp"
+#include "timeline/eases.hpp"
+
+namespace tween::detail {
+namespace {
+
+/// Numbers things in the order in which they first come.
+template <class Key>
+class Numbering {
+ public:
+  /// `add` returns the number of a new one.
+  template <class Add>
+  std::uint32_t of(const Key& key, Add add) {
+    const auto [entry, isNew] = numbers_.try_emplace(key);
+    if (isNew) entry->second = static_cast<std::uint32_t>(add());
+    return entry->second;
+  }
+
+ private:
+  std::map<Key, std::uint32_t> numbers_;
+};
+
+class Saver {
+ public:
+  explicit Saver(Runtime& runtime) : runtime_(runtime), core_(runtime.core) {}
+
+  Snapshot take() && {
+    snapshot_.now = core_.now;
+    snapshot_.serial = core_.playbacks.state().serial;
+    snapshot_.generation = runtime_.launcher.generation();
+    snapshot_.clocks.assign(core_.clocks.states().begin(), core_.clocks.states().end());
+    numberPlaybacks();
+    snapshot_.playbacks.reserve(ids_.size());
+    for (const PlaybackId id : ids_) add(core_.playbacks[id]);
+    addClaims();
+    for (const auto& [id, skip] : runtime_.skips) snapshot_.skipped.push_back({savedId(id), skip});
+    if (const std::optional<End>& end = runtime_.dispatcher.announced()) snapshot_.announced = {*end};
+    snapshot_.version = snapshot_.handleIds.empty() && snapshot_.announced.empty() ? 1 : 2;
+    return std::move(snapshot_);
+  }
+
+ private:
+  std::uint32_t numberOf(const HostField& field) {
+    return fields_.of(&field, [&] {
+      snapshot_.fields.push_back({field.component->name(), field.name});
+      return snapshot_.fields.size() - 1;
+    });
+  }
+
+  void numberPlaybacks() {
+    core_.playbacks.forEach([&](PlaybackId id) {
+      ids_.push_back(id);
+      snapshot_.handleIds.push_back(static_cast<PlaybackId>(core_.playbacks.handleOf(id).id >> 32));
+    });
+    const bool isDense = ids_.empty() || ids_.back() < 16 * ids_.size() + 256;
+    if (isDense && snapshot_.handleIds == ids_) snapshot_.handleIds.clear();
+  }
+  [[nodiscard]] PlaybackId savedId(PlaybackId id) const {
+    if (snapshot_.handleIds.empty() || id == kNoPlayback) return id;
+    return static_cast<PlaybackId>(std::lower_bound(ids_.begin(), ids_.end(), id) - ids_.begin());
+  }
+
+  /// In an order that does not depend on how the Vm has numbered its stacks and fields.
+  void addClaims() {
+    std::map<std::tuple<Entity, std::string_view, std::string_view>, const Claim*> claims;
+    Stacks& stacks = runtime_.mixer.stacks();
+    stacks.forEach([&](StackId id) {
+      for (const Claim& claim : core_.arena[stacks[id].claims]) {
+        const HostField& field = core_.host.field(claim.field);
+        if (claim.moment == core_.now) claims[{stacks[id].entity, field.component->name(), field.name}] = &claim;
+      }
+    });
+    for (const auto& [key, claim] : claims)
+      snapshot_.claims.push_back({std::get<0>(key), numberOf(core_.host.field(claim->field)), claim->serial});
+  }
+
+  void add(const Playback& playback) {
+    snapshot_.ids.resize(savedId(playback.id));
+    snapshot_.ids.push_back(1);
+    const std::uint64_t fingerprint = playback.timeline().program->fingerprint;
+    Snapshot::Playback& saved = snapshot_.playbacks.emplace_back();
+    saved.program = programs_.of(fingerprint, [&] {
+      snapshot_.programs.push_back(fingerprint);
+      return snapshot_.programs.size() - 1;
+    });
+    saved.timeline = static_cast<std::uint32_t>(playback.timeline().index);
+    saved.saved = capture(core_, runtime_.mixer, playback);
+    for (const Ease& ease : saved.saved.eases) {
+      saved.eases.push_back(
+          eases_.of({Access::curves(ease), Access::index(ease)}, [&] { return appendEase(snapshot_.curves, ease); }));
+    }
+
+    const Fade* fade = runtime_.mixer.fades().ownedBy(playback);
+    if (fade == nullptr) return;
+    snapshot_.fades.push_back({savedId(fade->owner),
+                               savedId(fade->outgoing),
+                               fade->begin,
+                               fade->length,
+                               fade->leavingFrom,
+                               fade->blendedAt == core_.now,
+                               {}});
+    for (const FadeField& it : runtime_.mixer.fades().freeze(*fade, false)) {
+      snapshot_.fades.back().frozen.push_back({it.entity, numberOf(*it.field), it.kind, it.from, it.rest});
+    }
+  }
+
+  Runtime& runtime_;
+  const Core& core_;
+  Snapshot snapshot_;
+  std::vector<PlaybackId> ids_;  ///< Of all the playbacks, in rising order.
+  Numbering<std::uint64_t> programs_;
+  Numbering<const HostField*> fields_;
+  Numbering<std::pair<const CurveSet*, std::uint32_t>> eases_;
+};
+
+Result<> checkHost(Core& core, const Timeline& timeline, const SavedPlayback& saved) {
+  Link& link = core.links.of(timeline);
+  if (Result<> bound = core.links.check(link); !bound) return bound;
+  for (const Ease& ease : saved.eases) {
+    if (Result<> supplied = checkEase(ease, core.environment); !supplied) return supplied;
+  }
+  return {};
+}
+
+void restoreFade(Runtime& runtime, const Snapshot::Fade& saved, std::span<const HostField* const> fields) {
+  std::vector<FadeField> frozen;
+  frozen.reserve(saved.frozen.size());
+  for (const Snapshot::Frozen& it : saved.frozen) {
+    frozen.push_back({.entity = it.entity,
+                      .field = fields[it.field],
+                      .from = it.from,
+                      .rest = it.rest,
+                      .kind = it.kind,
+                      .isFrozen = true});
+  }
+  const Flicks blendedAt = saved.isBlended ? runtime.core.now : kNever;
+  runtime.mixer.beginFade({saved.owner, saved.outgoing, saved.begin, saved.length, saved.leavingFrom, blendedAt},
+                          frozen);
+}
+
+void restoreHandles(Playbacks& playbacks, const Snapshot& snapshot) {
+  std::vector<MovedHandle>& moved = playbacks.state().moved;
+  for (std::size_t i = 0; i < snapshot.handleIds.size(); ++i) {
+    const Snapshot::Playback& it = snapshot.playbacks[i];
+    if (snapshot.handleIds[i] != it.id) moved.push_back({it.saved.generation, snapshot.handleIds[i], it.id});
+  }
+  std::sort(moved.begin(), moved.end(), [](const auto& a, const auto& b) { return a.generation < b.generation; });
+}
+
+}  // namespace
+
+std::vector<std::uint8_t> save(Runtime& runtime) {
+  const Snapshot snapshot = Saver(runtime).take();
+  format::Writer writer;
+  writer(snapshot);
+  return format::seal({kSnapshotEnvelope.magic, snapshot.version, kSnapshotEnvelope.noun}, writer.bytes());
+}
+
+Result<> restore(Runtime& runtime, std::span<const std::uint8_t> bytes, std::span<const Program> programs) {
+  Core& core = runtime.core;
+  Snapshot snapshot;
+  std::vector<Timeline> timelines;
+  if (Result<> opened = openSnapshot(bytes, programs, snapshot, timelines); !opened) return opened;
+  for (std::size_t i = 0; i < timelines.size(); ++i) {
+    if (Result<> supplied = checkHost(core, timelines[i], snapshot.playbacks[i].saved); !supplied) return supplied;
+  }
+
+  // Nothing fails from here on.
+  CheckpointState(snapshot.now, snapshot.clocks).install(runtime);
+  core.playbacks.state().serial = snapshot.serial;
+  runtime.launcher.passGeneration(snapshot.generation);
+  for (std::size_t i = 0; i < timelines.size(); ++i)
+    install(core, snapshot.playbacks[i].id, core.links.of(timelines[i]), snapshot.playbacks[i].saved);
+  restoreHandles(core.playbacks, snapshot);
+  std::vector<const HostField*> fields;
+  fields.reserve(snapshot.fields.size());
+  for (const Snapshot::FieldName& name : snapshot.fields)
+    fields.push_back(&core.host.component(name.component).field(name.field));
+  for (const Snapshot::Fade& fade : snapshot.fades) restoreFade(runtime, fade, fields);
+  for (const Snapshot::Claim& claim : snapshot.claims)
+    runtime.mixer.restoreClaim(claim.entity, *fields[claim.field], claim.serial);
+  for (const Snapshot::Skipped& it : snapshot.skipped) runtime.skips.emplace(it.id, it.skip);
+  if (!snapshot.announced.empty()) runtime.dispatcher.announced() = snapshot.announced[0];
+  for (const Snapshot::Playback& it : snapshot.playbacks) {
+    const Playback playback = core.playbacks[it.id];
+    if (it.saved.has(SavedPlayback::kExpired)) core.playbacks.expire(it.id);
+    if (it.saved.phase == Phase::kRunning || playback.record.layered != 0) runtime.mixer.place(playback);
+    if (playback.record.layered != 0) runtime.mixer.restoreCells(playback);
+    runtime.lifecycle.reschedule(playback);
+  }
+  return {};
+}
+
+}  // namespace tween::detail

@@ -1,0 +1,143 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "format/serialize.hpp"
+#include "mix/fades.hpp"
+#include "persist/saved_playback.hpp"
+#include "runtime/dispatcher.hpp"
+
+// A snapshot is a Snapshot in the envelope of archive.hpp, written member by member as the transfers below say.
+// Version 2 adds members at the end. A snapshot that needs none of them is written as version 1.
+
+namespace tween {
+
+template <class Archive>
+void transfer(Archive& archive, End& it) {
+  std::int64_t flicks = it.time.flicks();
+  archive(it.handle.id, it.entity, flicks, it.state);
+  if (flicks != it.time.flicks()) it.time = Time::fromFlicks(flicks);
+}
+
+}  // namespace tween
+
+namespace tween::detail {
+
+inline constexpr format::Envelope kSnapshotEnvelope{{0x89, 'T', 'W', 'S'}, 2, "snapshot"};
+
+struct Snapshot {
+  struct FieldName {
+    std::string component;
+    std::string field;
+  };
+  struct Playback {
+    std::uint32_t program = 0;  ///< In `programs`.
+    std::uint32_t timeline = 0;
+    SavedPlayback saved;               ///< Without its eases.
+    std::vector<std::uint32_t> eases;  ///< In `curves`.
+    PlaybackId id = 0;
+  };
+  struct Frozen {
+    Entity entity = 0;
+    std::uint32_t field = 0;  ///< In `fields`.
+    FadeField::Kind kind = FadeField::Kind::kPlain;
+    float from = 0;
+    float rest = 0;
+  };
+  struct Fade {
+    PlaybackId owner = kNoPlayback;
+    PlaybackId outgoing = kNoPlayback;
+    Flicks begin = 0;
+    Flicks length = 1;
+    float leavingFrom = 0;
+    bool isBlended = false;
+    std::vector<Frozen> frozen;
+  };
+  struct Claim {
+    Entity entity = 0;
+    std::uint32_t field = 0;
+    std::uint64_t serial = 0;
+  };
+  struct Skipped {
+    PlaybackId id = kNoPlayback;
+    Skip skip;
+  };
+
+  Flicks now = 0;
+  std::uint64_t serial = 0;
+  std::uint32_t generation = 0;
+  std::vector<ClockState> clocks;
+  std::vector<std::uint64_t> programs;  ///< Their fingerprints.
+  std::vector<FieldName> fields;
+  CurveSet curves;
+  /// A byte for each id, 1 if it is in use. That way no id can ask for more memory than the snapshot's size allows.
+  std::vector<std::uint8_t> ids;
+  std::vector<Playback> playbacks;  ///< One for each id in use. `id` is not stored.
+  std::vector<Fade> fades;
+  std::vector<Claim> claims;
+  std::vector<Skipped> skipped;
+
+  std::uint32_t version = 1;  ///< From the envelope.
+  /// If a burst has left most ids unused, the playbacks are numbered anew, and this has the id in each one's handle.
+  std::vector<PlaybackId> handleIds;
+  /// At most one: see Dispatcher::announced.
+  std::vector<End> announced;
+};
+
+template <class Archive>
+void transfer(Archive& archive, ClockState& it) {
+  archive(it.parent, it.rate, it.timeMap.anchor, it.timeMap.base, it.rounding);
+}
+
+template <class Archive>
+void transfer(Archive& archive, Snapshot::FieldName& it) {
+  archive(it.component, it.field);
+}
+
+template <class Archive>
+void transfer(Archive& archive, SavedPlayback::Named& it) {
+  archive(it.entity, it.isGone);
+}
+
+template <class Archive>
+void transfer(Archive& archive, Snapshot::Playback& playback) {
+  SavedPlayback& it = playback.saved;
+  archive(playback.program, playback.timeline, it.phase, it.serial, it.generation, it.flags, it.cycles, it.clock,
+          it.timeMap.anchor, it.timeMap.base, it.timeMap.rate, it.rounding, it.playhead.time, it.playhead.substep.order,
+          it.playhead.substep.endingSide, it.stop, it.fired, it.reads, it.entities, it.registers, playback.eases);
+}
+
+template <class Archive>
+void transfer(Archive& archive, Snapshot::Frozen& it) {
+  archive(it.entity, it.field, it.kind, it.from, it.rest);
+}
+
+template <class Archive>
+void transfer(Archive& archive, Snapshot::Fade& it) {
+  archive(it.owner, it.outgoing, it.begin, it.length, it.leavingFrom, it.isBlended, it.frozen);
+}
+
+template <class Archive>
+void transfer(Archive& archive, Snapshot::Claim& it) {
+  archive(it.entity, it.field, it.serial);
+}
+
+template <class Archive>
+void transfer(Archive& archive, Snapshot::Skipped& it) {
+  archive(it.id, it.skip.from, it.skip.to, it.skip.fired, it.skip.backwards);
+}
+
+template <class Archive>
+void transfer(Archive& archive, Snapshot& it) {
+  archive(it.now, it.serial, it.generation, it.clocks, it.programs, it.fields, it.curves.curves, it.curves.constants,
+          it.curves.externEases, it.ids, it.playbacks, it.fades, it.claims, it.skipped);
+  if (it.version >= 2) archive(it.handleIds, it.announced);
+}
+
+/// Decodes a snapshot, and checks all that playing relies on but the host's bindings. Fills in each playback's id
+/// and eases, and its timeline from among the programs.
+Result<> openSnapshot(std::span<const std::uint8_t> bytes, std::span<const Program> programs, Snapshot& snapshot,
+                      std::vector<Timeline>& timelines);
+
+}  // namespace tween::detail

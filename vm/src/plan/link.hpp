@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "host/component.hpp"
+#include "plan/segments.hpp"
+#include "timeline/program_data.hpp"
+
+// Linking resolves a timeline's names against the host's bindings, and plans what playing, starting and ending it must
+// do. That happens once for each timeline and Vm, so that a playback only follows the plan.
+
+namespace tween::detail {
+
+/// Where in the host a track's values belong. A role is one of a playback's entities: 0 is the one played on, and the
+/// entity parameters follow.
+struct Destination {
+  std::uint32_t role = 0;
+  FieldRun run;
+
+  friend bool operator==(const Destination&, const Destination&) = default;
+};
+
+struct LinkedTrack : Destination {
+  /// The place of its first field, when the fields of all tracks are counted in order.
+  std::uint32_t column = 0;
+  /// For each field, the register that holds the value read.
+  std::array<std::uint32_t, 4> reads{};
+  format::TrackKind kind = format::TrackKind::kPlain;
+};
+
+struct Role {
+  /// Those that the timeline drives on this entity, sorted by id.
+  std::vector<const HostField*> fields;
+  /// The tracks that they are in, as places in TimelineData::touches.
+  std::vector<std::uint32_t> touches;
+};
+
+/// One field of each component of each role, with which `play` asks whether the entity is alive.
+struct Probe {
+  const HostField* field = nullptr;
+  /// The entity parameter, or kNone for the entity played on.
+  std::uint32_t parameter = format::kNone;
+};
+
+/// The room that Vm::reserve has been asked for.
+struct Reservation {
+  std::size_t playbacks = 0;
+  std::size_t fades = 0;
+  std::size_t events = 0;
+  std::size_t ends = 0;
+  /// Whether there is room for its playbacks to be in stacks.
+  bool isForStacks = false;
+};
+
+/// A program as one Vm knows it.
+struct ProgramLink {
+  std::shared_ptr<const ProgramData> program;
+  /// For each timeline: its Link, or kNone until it is first used.
+  std::vector<std::uint32_t> timelines;
+  /// For each curve that a linked timeline uses and that needs no register: its ease id. Negative otherwise.
+  std::vector<float> easeIds;
+};
+
+/// A timeline as one Vm knows it.
+struct Link {
+  const TimelineData* data = nullptr;
+  const format::Timeline* code = nullptr;
+  const ProgramLink* program = nullptr;
+  std::uint32_t index = 0;
+  std::uint32_t channel = 0;  ///< 0 for none.
+  /// The Host::version at which everything that it needs was last found to be bound.
+  std::uint64_t checkedAt = 0;
+  std::size_t playbacks = 0;
+  bool isAdditive = false;
+  bool hasTrackers = false;
+  bool hasEvents = false;
+
+  std::vector<LinkedTrack> tracks;
+  std::vector<Role> roles;
+  std::vector<Probe> probes;
+  /// For each tracker, the fields of the entity that it follows.
+  std::vector<std::array<const HostField*, 4>> followed;
+  std::vector<Segment> segments;
+  Reservation reserved;
+
+  [[nodiscard]] std::size_t fieldCount() const { return code->fields.size(); }
+  [[nodiscard]] bool isBeyondReserve() const { return playbacks > (reserved.isForStacks ? reserved.playbacks : 0); }
+  /// The track at a place in TimelineData::touches.
+  [[nodiscard]] const LinkedTrack& touched(std::size_t touch) const { return tracks[data->touches[touch].track]; }
+};
+
+/// Whether two roles drive a field in common.
+bool overlap(const Role& a, const Role& b);
+
+}  // namespace tween::detail

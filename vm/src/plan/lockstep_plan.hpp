@@ -1,0 +1,95 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "timeline/program_data.hpp"
+
+namespace tween::detail {
+
+/// A short timeline with no repeats inside it, decoded for the lockstep scheduler, which runs each of its instructions
+/// across a whole page of playbacks.
+struct LockstepPlan {
+  static constexpr std::size_t kMaxTimings = 24;
+  static constexpr std::size_t kMaxTemporaries = 48;
+
+  /// Instructions that are timed alike share their fractions, and if they are eased alike their weights.
+  struct Span {
+    double begin = 0;
+    float length = 0;
+
+    friend bool operator==(const Span&, const Span&) = default;
+  };
+  struct Timing {
+    std::size_t span = 0;
+    std::uint32_t ease = 0;
+
+    friend bool operator==(const Timing&, const Timing&) = default;
+  };
+  /// Which cycles a page's playbacks are in. Most code just chooses between the first and the others.
+  enum Cycles : std::uint8_t { kAnyCycle, kFirstCycle, kLaterCycles };
+  struct Operands {
+    /// With that choice made. Empty for the instruction's own.
+    std::vector<format::Slot> slots;
+    bool needRootCode = false;
+    bool needOwnCode = false;
+  };
+  struct Step {
+    const format::Instruction* instruction = nullptr;
+    /// Without an interpolator.
+    Blend blend;
+    std::uint8_t span = 0;
+    std::uint8_t timing = 0;
+    /// By Cycles.
+    std::array<Operands, 3> operands;
+    /// Steps of a track that have the same number have the same code.
+    std::size_t code = 0;
+    /// Its weights are not just its fractions.
+    bool isEased = false;
+    /// It gives the track's fields in order, and not through the host's interpolator.
+    bool isPlain = false;
+  };
+  /// Times in a period, [begin, end).
+  struct Stretch {
+    double begin = 0;
+    double end = 0;
+  };
+  struct Track {
+    const format::Track* track = nullptr;
+    const format::Block* root = nullptr;
+    std::size_t width = 1;
+    std::vector<Step> steps;
+    /// Where it has no statement. The first and last may reach into the periods on either side.
+    std::vector<Stretch> gaps;
+  };
+  struct Tracker {
+    std::vector<Stretch> gaps;
+    /// Where its tween is under way: once, or under pingPong twice.
+    std::vector<Stretch> tweens;
+  };
+
+  const TimelineData* timeline = nullptr;
+  bool pingPong = false;
+  /// It matters where a playback has come from in a tick, and not just where it is.
+  bool hasGaps = false;
+  /// The length of a cycle, or under pingPong of two; and one over that.
+  double period = 0;
+  double frequency = 0;
+  std::vector<Span> spans;
+  std::vector<Timing> timings;
+  std::vector<Track> tracks;
+  std::vector<Tracker> trackers;
+  /// Its steps read no register from this one on.
+  std::size_t registers = 0;
+
+  /// From how many playbacks on it costs less to run every instruction for each than to keep the pool's rows.
+  [[nodiscard]] std::size_t smallestCrowd() const;
+};
+
+/// Null if the timeline cannot be run in lockstep.
+std::unique_ptr<const LockstepPlan> planLockstep(const TimelineData& timeline, bool pingPong);
+
+}  // namespace tween::detail

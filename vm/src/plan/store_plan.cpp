@@ -1,0 +1,52 @@
+#include "plan/store_plan.hpp"
+
+#include <algorithm>
+
+namespace tween::detail {
+
+std::size_t joinStores(std::span<Store> stores) {
+  std::sort(stores.begin(), stores.end(), [](const Store& a, const Store& b) {
+    if (a.first->component != b.first->component) return std::less<>()(a.first->component, b.first->component);
+    return a.first->offset != b.first->offset ? a.first->offset < b.first->offset : a.columns[0] < b.columns[0];
+  });
+  const auto isContinuedBy = [](const Store& store, const HostField& field) {
+    return store.width < 4 && store.first->component == field.component && store.first->type == FieldType::kFloat &&
+           field.type == FieldType::kFloat && field.offset == store.first->offset + store.width * sizeof(float);
+  };
+  std::size_t count = 0;
+  for (const Store& single : stores) {
+    if (count > 0 && isContinuedBy(stores[count - 1], *single.first)) {
+      Store& last = stores[count - 1];
+      last.columns[last.width++] = single.columns[0];
+    } else {
+      stores[count++] = single;
+    }
+  }
+  return count;
+}
+
+StorePlan::StorePlan(std::span<const LinkedTrack> tracks) {
+  for (std::size_t i = 0; i < tracks.size(); ++i) {
+    const FieldRun& run = tracks[i].run;
+    const bool joins = i > 0 && tracks[i - 1].role == tracks[i].role && tracks[i - 1].run.component == run.component &&
+                       batches_.back().columns + run.width <= kMaxColumns;
+    if (!joins) batches_.push_back({.firstTrack = i, .firstColumn = tracks[i].column});
+    batches_.back().endTrack = i + 1;
+    batches_.back().columns += run.width;
+    fields_.insert(fields_.end(), run.fields.data(), run.fields.data() + run.width);
+  }
+  stores_.resize(fields_.size());
+}
+
+void StorePlan::plan(std::uint64_t version) {
+  version_ = version;
+  hasAddresses_ = true;
+  for (Batch& batch : batches_) {
+    const std::span<Store> stores = std::span(stores_).subspan(batch.firstColumn, batch.columns);
+    for (std::size_t i = 0; i < stores.size(); ++i) stores[i] = Store::of(*fields_[batch.firstColumn + i], i);
+    batch.stores = stores.first(joinStores(stores));
+    hasAddresses_ = hasAddresses_ && stores[0].first->component->hasAddresses();
+  }
+}
+
+}  // namespace tween::detail

@@ -1,0 +1,126 @@
+#include "playback/tables.hpp"
+
+#include <algorithm>
+
+namespace tween::detail {
+namespace {
+
+using format::Opcode;
+
+void addOpcodes(const format::Timeline& code, const format::Block& block, TrackShape& track) {
+  for (const format::Instruction& instruction : format::slice(code.instructions, block.instructions)) {
+    if (instruction.opcode == Opcode::kRepeat) {
+      addOpcodes(code, code.blocks[instruction.extra], track);
+    } else if (instruction.length > 0 && fitsRow(instruction, track.run.width)) {
+      track.opcodes |= 1U << static_cast<unsigned>(instruction.opcode);
+      track.points = std::max(track.points, static_cast<std::uint32_t>(describe(instruction.opcode).count));
+    }
+  }
+}
+
+Shape shapeOf(const Link& link) {
+  Shape shape{link.data->entities, link.data->layout.count, static_cast<std::uint32_t>(link.fieldCount()),
+              link.isAdditive, link.hasTrackers};
+  for (const Destination& destination : link.tracks) shape.tracks.push_back({destination});
+  return shape;
+}
+
+Shape poolShapeOf(const Link& link, bool isScalar) {
+  Shape shape = shapeOf(link);
+  shape.registers = (shape.registers + 3) / 4 * 4;  // So that more timelines share it.
+  shape.isScalar = isScalar;
+  for (std::size_t i = 0; !isScalar && i < shape.tracks.size(); ++i) {
+    TrackShape& track = shape.tracks[i];
+    track.points = 2;
+    addOpcodes(*link.code, link.code->blocks[link.code->tracks[i].block], track);
+    if (track.opcodes == 0) track.opcodes = 1U << static_cast<unsigned>(Opcode::kLinear);
+  }
+  return shape;
+}
+
+}  // namespace
+
+void Tables::joinPool(Link& link) {
+  homes_.resize(std::max<std::size_t>(homes_.size(), homeOf(link, kKinds)));
+  smallestCrowds_.resize(homes_.size() / kKinds);
+  if (homes_[homeOf(link, kPool)].table != nullptr) return;
+  const bool isScalar = scheduler_ == Scheduler::kMixer || link.data->temporaries > kMaxPageTemporaries;
+  Shape shape = poolShapeOf(link, isScalar);
+  const auto found = std::find_if(tables_.begin(), tables_.end(), [&](const auto& table) {
+    return table->plan() == nullptr && table->shape() == shape;
+  });
+  Table& table = found != tables_.end()
+                     ? **found
+                     : *tables_.emplace_back(std::make_unique<Table>(link, std::move(shape), nullptr, arena_));
+  table.users.push_back(&link);
+  homes_[homeOf(link, kPool)] = {&link, &table};
+
+  const auto plan = isScalar || scheduler_ == Scheduler::kPool ? nullptr : planLockstep(*link.data, false);
+  smallestCrowds_[link.index] = !plan ? SIZE_MAX : scheduler_ == Scheduler::kLockstep ? 1 : plan->smallestCrowd();
+}
+
+void Tables::addLockstep(Link& link, std::uint32_t home) {
+  if (homes_[home].table != nullptr) return;
+  auto plan = planLockstep(*link.data, home % kKinds == kMirrored);
+  homes_[home] = {&link,
+                  tables_.emplace_back(std::make_unique<Table>(link, shapeOf(link), std::move(plan), arena_)).get()};
+  homes_[home].table->users = {&link};
+}
+
+std::uint32_t Tables::chooseAnew(Link& link, std::uint32_t lockstep) {
+  joinPool(link);
+  // A table is not made while there is reserved room in the pool, since that would allocate.
+  const std::size_t unreserved = link.playbacks + 1 - std::min(link.playbacks + 1, link.reserved.playbacks);
+  const bool hasLockstep =
+      homes_[homeOf(link, kForwards)].table != nullptr || homes_[homeOf(link, kMirrored)].table != nullptr;
+  if (unreserved < smallestCrowds_[link.index] && !hasLockstep) return homeOf(link, kPool);
+  addLockstep(link, lockstep);
+  Room room(false);
+  homes_[lockstep].table->reserve(room, link.reserved.playbacks);
+  return lockstep;
+}
+
+std::size_t Tables::reservedIn(const Table& table) const {
+  std::size_t count = 0;
+  for (const Link* link : table.users) {
+    const bool hasLockstep =
+        homes_[homeOf(*link, link->code->repeat.pingPong ? kMirrored : kForwards)].table != nullptr;
+    if (table.plan() != nullptr || !hasLockstep) count += link->reserved.playbacks;
+  }
+  return count;
+}
+
+void Tables::reserve(Room& room, Link& link) {
+  joinPool(link);
+  if (link.reserved.playbacks >= smallestCrowds_[link.index])
+    addLockstep(link, homeOf(link, link.code->repeat.pingPong ? kMirrored : kForwards));
+  for (const Home& home : std::span(homes_).subspan(homeOf(link, kPool), kKinds)) {
+    if (home.table != nullptr) home.table->reserve(room, reservedIn(*home.table));
+  }
+}
+
+std::size_t Tables::outputBytes(std::size_t stacked) const {
+  std::size_t bytes = 0;
+  for (const auto& table : tables_) {
+    const std::size_t pages = (reservedIn(*table) + table->stride() - 1) / table->stride();
+    bytes += std::min(pages, stacked) * Arena::sizeFor(table->outputColumns() * sizeof(Column));
+  }
+  return bytes;
+}
+
+void Tables::shrink() {
+  for (const auto& table : tables_) table->shrinkTo(reservedIn(*table));
+}
+
+void Tables::forget(const Link& link) {
+  assert(link.playbacks == 0);
+  for (std::uint32_t home = homeOf(link, kPool); home < std::min<std::size_t>(homeOf(link, kKinds), homes_.size());
+       ++home) {
+    Table* const table = std::exchange(homes_[home], {}).table;
+    if (table == nullptr) continue;
+    std::erase(table->users, &link);
+    if (table->users.empty()) std::erase_if(tables_, [&](const auto& it) { return it.get() == table; });
+  }
+}
+
+}  // namespace tween::detail

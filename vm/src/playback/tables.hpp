@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "playback/table.hpp"
+
+namespace tween::detail {
+
+/// Tests force each way of evaluating, and require the same bits of all. With kMixer no vector code runs across
+/// playbacks, and every playback is in a stack.
+enum class Scheduler : std::uint8_t { kBest, kPool, kLockstep, kMixer };
+
+/// The most temporaries that a job of the sweep has room for.
+inline constexpr std::uint32_t kMaxPageTemporaries = 1024;
+
+/// A timeline, and one of the tables that hold its playbacks.
+struct Home {
+  Link* link = nullptr;
+  Table* table = nullptr;
+};
+
+/// All the tables, and the choice among them. Timelines of one shape share a table of the pool; a crowd on one short
+/// timeline gets a lockstep table of its own.
+class Tables {
+ public:
+  explicit Tables(Arena& arena) : arena_(arena) {}
+
+  void force(Scheduler scheduler) { scheduler_ = scheduler; }
+  [[nodiscard]] Scheduler scheduler() const { return scheduler_; }
+
+  /// The home for a new playback. Its table exists afterwards.
+  std::uint32_t choose(Link& link, bool pingPong) {
+    const std::uint32_t lockstep = homeOf(link, pingPong ? kMirrored : kForwards);
+    return lockstep < homes_.size() && homes_[lockstep].table != nullptr ? lockstep : chooseAnew(link, lockstep);
+  }
+  const Home& operator[](std::uint32_t home) const { return homes_[home]; }
+  [[nodiscard]] std::span<const std::unique_ptr<Table>> all() const { return tables_; }
+
+  /// For Link::reserved, which has grown.
+  void reserve(Room& room, Link& link);
+  /// How much of the arena the reserved pages' outputs take, if so many playbacks are in stacks.
+  [[nodiscard]] std::size_t outputBytes(std::size_t stacked) const;
+  /// Gives back the memory that is neither in use nor reserved.
+  void shrink();
+  /// Drops the tables that only this link used.
+  void forget(const Link& link);
+
+ private:
+  enum Kind : std::uint8_t { kPool, kForwards, kMirrored, kKinds };
+  static std::uint32_t homeOf(const Link& link, Kind kind) { return link.index * kKinds + kind; }
+
+  std::uint32_t chooseAnew(Link& link, std::uint32_t lockstep);
+  void joinPool(Link& link);
+  void addLockstep(Link& link, std::uint32_t home);
+  /// How many playbacks its users have reserved room for in it.
+  [[nodiscard]] std::size_t reservedIn(const Table& table) const;
+
+  Arena& arena_;
+  std::vector<std::unique_ptr<Table>> tables_;
+  std::vector<Home> homes_;
+  /// For each link: see LockstepPlan::smallestCrowd.
+  std::vector<std::size_t> smallestCrowds_;
+  Scheduler scheduler_ = Scheduler::kBest;
+};
+
+}  // namespace tween::detail

@@ -1,0 +1,308 @@
+#include "runtime/controls.hpp"
+
+#include <algorithm>
+
+#include "format/floats.hpp"
+#include "playback/parameters.hpp"
+#include "timeline/arguments.hpp"
+
+namespace tween::detail {
+
+bool Controls::pause(const Playback& playback) {
+  if (!playback.record.isUnderWay() || playback.record.paused) return false;
+  mixer_.settle(playback);
+  playback.pause(core_.clockTime(playback));
+  if (Fade* fade = mixer_.fades().ownedBy(playback)) {
+    fade->begin -= core_.clockTime(playback);
+    fade->isPaused = true;
+    if (fade->outgoing != kNoPlayback) {
+      const Playback outgoing = core_.playbacks[fade->outgoing];
+      outgoing.pause(core_.clockTime(outgoing));
+      lifecycle_.reschedule(outgoing);
+    }
+    mixer_.invalidate(playback);
+  }
+  lifecycle_.reschedule(playback);
+  return true;
+}
+
+void Controls::rejoin(const Playback& playback) {
+  // What the others have written up to now comes first, whether a tick has ended since or not.
+  mixer_.place(playback);
+  mixer_.settle(playback);
+  mixer_.join(playback);
+}
+
+bool Controls::resume(const Playback& playback) {
+  if (!playback.record.paused || !playback.record.isUnderWay()) return false;
+  if (playback.record.phase() == Phase::kRunning || playback.record.joined || playback.record.inFade) rejoin(playback);
+  if (core_.isTicking()) lifecycle_.look(playback);
+  playback.resume(core_.clockTime(playback));
+  if (playback.link.isAdditive) mixer_.refresh(playback);
+  if (Fade* fade = mixer_.fades().ownedBy(playback)) {
+    fade->begin += core_.clockTime(playback);
+    fade->isPaused = false;
+    if (fade->outgoing != kNoPlayback) {
+      const Playback outgoing = core_.playbacks[fade->outgoing];
+      outgoing.resume(core_.clockTime(outgoing));
+      if (core_.isTicking()) lifecycle_.look(outgoing);
+      lifecycle_.reschedule(outgoing);
+    }
+    mixer_.invalidate(playback);
+  }
+  lifecycle_.reschedule(playback);
+  return true;
+}
+
+bool Controls::cancel(const Playback& playback) {
+  if (playback.record.isUnderWay()) {
+    lifecycle_.cancel(playback);
+    return true;
+  }
+  if (mixer_.fades().ownedBy(playback) != nullptr) lifecycle_.dropFade(playback);
+  return false;
+}
+
+void Controls::release(const Playback& playback) {
+  const bool goesNow = playback.record.isKept() && !playback.record.owesEnd();
+  playback.record.keep = false;
+  if (goesNow) core_.playbacks.expire(playback.id);
+}
+
+Result<> Controls::revive(const Playback& playback) {
+  const Result<std::uint32_t> chain = outbox_.extendChain();
+  if (!chain) return chain.error();
+  const PlaybackId holder = lifecycle_.holderOf(playback.entity(), playback.link.channel);
+  if (holder != kNoPlayback && holder != playback.id) lifecycle_.evict(core_.playbacks[holder]);
+  rejoin(playback);
+  if (core_.isTicking() && !playback.isIn(kTracking)) lifecycle_.look(playback);
+  core_.playbacks.bringToFront(playback, 0);
+  Record& record = playback.record;
+  record.moveTo(Phase::kRunning);
+  record.chain = *chain;
+  record.stop = playback.position();
+  record.fired = kAllFired;
+  playback.anchor(core_.clockTime(playback));
+  if (playback.link.isAdditive && record.layered == 0) mixer_.unfold(playback);
+  return {};
+}
+
+void Controls::wake(const Playback& playback) {
+  if (!core_.isTicking() || playback.record.paused) lifecycle_.look(playback);
+  if (playback.record.phase() == Phase::kWaiting) {
+    playback.anchor(core_.clockTime(playback));
+    if (Fade* fade = mixer_.fades().ownedBy(playback)) fade->begin = std::min(fade->begin, playback.timeMap().anchor);
+    return lifecycle_.start(playback);
+  }
+  playback.record.paused ? rejoin(playback) : mixer_.settle(playback);
+}
+
+void Controls::leap(const Playback& playback, Flicks time, bool isLast) {
+  lifecycle_.moveTo(playback, {.to = {time, {}}, .isLeap = true, .isLast = isLast});
+  playback.anchor(core_.clockTime(playback));
+  playback.record.rounding = 0;
+  Lifecycle::aim(playback, time);
+}
+
+Result<> Controls::seek(const Playback& playback, Time time) {
+  if (!isValid(time))
+    return Error(ErrorCode::kInvalidArgument, "the time to seek to is not finite, or is past 100 years");
+  const bool goesBelowZero = playback.record.cycles == kForever && playback.record.belowZero;
+  const Flicks to = std::clamp(time.flicks(), goesBelowZero ? -kMaxTime : 0, playback.length());
+  if (playback.record.phase() == Phase::kFinished) {
+    if (to == playback.position()) return {};
+    if (Result<> revived = revive(playback); !revived) return revived;
+  }
+  wake(playback);
+  leap(playback, to, false);
+  lifecycle_.reschedule(playback);
+  return {};
+}
+
+Result<> Controls::seekLabel(const Playback& playback, std::string_view label) {
+  const auto& labels = playback.code().labels;
+  const auto found =
+      std::find_if(labels.begin(), labels.end(), [&](const format::Label& it) { return it.name == label; });
+  if (found == labels.end()) {
+    return Error(ErrorCode::kNotFound, inQuotes(playback.code().name) + " has no label called " + inQuotes(label));
+  }
+  const format::Repeat repeat = playback.repeat();
+  const Playhead playhead = playback.playheadAt(core_.now, core_.clocks);
+  const CycleTime at = split(repeat, playhead.time, playhead.substep.endingSide);
+  return seek(playback,
+              Time::fromFlicks(at.cycle * repeat.length + (at.mirrored ? repeat.length - found->time : found->time)));
+}
+
+bool Controls::finish(const Playback& playback) {
+  if (!playback.record.isUnderWay()) return false;
+  wake(playback);
+  const Record& record = playback.record;
+  if (playback.link.hasEvents && record.fired != kAllFired) {
+    skips_.emplace(playback.id, Skip{record.stop, playback.end(), record.fired, record.backwards});
+  }
+  leap(playback, playback.end(), true);
+  if (Fade* fade = mixer_.fades().ownedBy(playback)) {
+    fade->begin = playback.timeMap().anchor - fade->length;
+    lifecycle_.completeFade(playback);
+  }
+  lifecycle_.complete(playback);
+  lifecycle_.reschedule(playback);
+  return true;
+}
+
+Result<> Controls::setSpeed(const Playback& playback, double speed) {
+  if (!format::isFinite(speed)) return Error(ErrorCode::kInvalidArgument, "the speed is not finite");
+  if (speed == playback.speed()) return {};
+  Record& record = playback.record;
+  const bool turns = speed != 0 && (speed < 0) != record.backwards;
+  if (record.phase() == Phase::kFinished && turns && playback.length() != 0) {
+    if (Result<> revived = revive(playback); !revived) return revived;
+  }
+  if (record.phase() != Phase::kRunning) {
+    playback.setSpeed(speed);
+    if (record.phase() == Phase::kWaiting)
+      playback.startFrom(record.synced ? playback.position() : playback.beginning());
+    return {};
+  }
+
+  mixer_.settle(playback);
+  if (turns && playback.isAtStop()) {
+    // It turns away from the events that are left here.
+    if (record.paused) mixer_.join(playback);
+    lifecycle_.moveTo(playback, {.to = {playback.position(), {}}, .isLeap = true});
+  }
+  const Flicks clockTime = core_.clockTime(playback);
+  const int remainder =
+      record.paused || playback.position() == record.stop ? 0 : playback.timeMap().remainder(clockTime);
+  playback.setSpeed(speed);
+  playback.anchor(clockTime);
+  if (turns) Lifecycle::aim(playback, playback.position());
+  if (speed != 0 && !record.paused && playback.position() != record.stop) {
+    int rounding = record.rounding;
+    playback.columns.anchorLocal[playback.lane] += takeWholeFlick(rounding, remainder, record.backwards);
+    record.rounding = static_cast<std::int16_t>(rounding);
+  }
+  lifecycle_.reschedule(playback);
+  return {};
+}
+
+Result<> Controls::setTimes(const Playback& playback, std::int64_t times) {
+  Record& record = playback.record;
+  if (const auto repeat = chooseRepeat(playback.code(), times, playback.repeat().pingPong); !repeat)
+    return repeat.error();
+  if (record.phase() == Phase::kWaiting) {
+    record.cycles = times;
+    playback.startFrom(record.synced ? std::min(playback.position(), playback.length()) : playback.beginning());
+    return {};
+  }
+
+  const format::Repeat old = playback.repeat();
+  const Playhead playhead = playback.playheadAt(core_.now, core_.clocks);
+  Flicks shift = 0;
+  if (playhead.time < 0 && times != kForever) {
+    // A finite playback has no cycles before 0, so this one becomes the first.
+    if (playback.timeline().carries) {
+      return Error(ErrorCode::kNotAllowed, inQuotes(playback.code().name) +
+                                               " has run back past 0 and accumulates, so it can only stay endless");
+    }
+    const Flicks period = old.length * (old.pingPong ? 2 : 1);
+    shift = -floorDivide(playhead.time, period) * period;
+  }
+  const std::int64_t cycles = std::max(times, split(old, playhead.time + shift, playhead.substep.endingSide).cycle + 1);
+  if (cycles == old.cycles) return {};
+  if (record.phase() == Phase::kFinished) {
+    if (record.backwards && cycles != kForever) {
+      record.cycles = cycles;
+      playback.anchor(core_.clockTime(playback));
+      return {};
+    }
+    if (Result<> revived = revive(playback); !revived) return revived;
+  }
+
+  mixer_.settle(playback);
+  const bool wasAtStop = playback.isAtStop();
+  const std::uint64_t firedHere = playback.events().count(playhead.time, playhead.time);
+  record.cycles = cycles;
+  playback.setPlayhead({playhead.time + shift, playback.playhead().substep});
+  const Flicks base = playback.timeMap().base;
+  if (shift != 0 || (cycles != kForever && (base < 0 || base > playback.length())))
+    playback.anchor(core_.clockTime(playback));
+  record.stop = playback.position();
+  if (!wasAtStop && !record.backwards && playhead.time == format::totalLength(old)) {
+    // What was its end is now the beginning of a cycle too, with jumps and events of its own.
+    record.fired = static_cast<std::uint32_t>(firedHere);
+    playback.setSubstep({kLastOrder - 1, true});
+  } else if (!wasAtStop) {
+    Lifecycle::aim(playback, playback.position());
+  }
+  lifecycle_.reschedule(playback);
+  return {};
+}
+
+Result<> Controls::setArgument(const Playback& playback, std::string_view name, const Value& value) {
+  const TimelineData& timeline = playback.timeline();
+  const Result<std::size_t> parameter = findParameter(timeline, name);
+  if (!parameter) return parameter.error();
+  if (Result<> fits = checkArgument(timeline, *parameter, value, core_.environment); !fits) return fits;
+  const Type type = timeline.parameters[*parameter].type;
+  const std::uint32_t place = timeline.places[*parameter];
+  if (type == Type::kEntity && !playback.link.roles[place].fields.empty()) {
+    return Error(ErrorCode::kNotAllowed,
+                 "the entity " + inQuotes(name) + " cannot change: " + inQuotes(timeline.code->name) + " acts on it");
+  }
+  const auto valueOf = [&](std::size_t i) { return i == *parameter ? value : argumentOf(core_, playback, i); };
+  if (Result<> finite = tryArguments(core_, timeline, valueOf); !finite) return finite;
+
+  mixer_.settle(playback);
+  if (type == Type::kEntity) {
+    core_.playbacks.retarget(playback, place, value.entity());
+  } else {
+    const float oldEase = type == Type::kEase ? playback.registers()[place] : 0;
+    storeArgument(core_, playback, *parameter, value);
+    core_.eases.release(oldEase);
+    core_.evaluator(playback).setUp();
+    playback.dropRows();
+    if (playback.record.inFade) mixer_.invalidate(playback);
+  }
+  if (core_.isTicking()) lifecycle_.look(playback);
+  if (playback.link.isAdditive) mixer_.refresh(playback);
+  return {};
+}
+
+Result<> Controls::setRate(Clock clock, double rate) {
+  if (Result<> known = core_.clocks.check(clock); !known) return known;
+  if (clock.id == 0) return Error(ErrorCode::kNotAllowed, "the Vm's own clock has no rate: scale dt, or add a clock");
+  if (!format::isFinite(rate) || rate < 0)
+    return Error(ErrorCode::kInvalidArgument, "a clock's rate must be finite, and 0 or more");
+  const auto id = static_cast<std::uint16_t>(clock.id);
+  if (rate == core_.clocks.rate(id)) return {};
+
+  core_.clocks.noteUse(clock);
+  const auto forEachOnClock = [&](auto visit) {
+    core_.clocks.forEachFrom(id, [&](std::uint16_t it) { core_.playbacks.forEachOnClock(it, visit); });
+  };
+  // The mixer works out the moments of past writes from the rates, so those are to be made first.
+  if (core_.isTicking()) forEachOnClock([&](const Playback& playback) { mixer_.settle(playback); });
+  core_.clocks.setRate(id, rate, core_.now);
+  forEachOnClock([&](const Playback& playback) { lifecycle_.reschedule(playback); });
+  return {};
+}
+
+void Controls::choose(Entity entity) {
+  chosen_.clear();
+  core_.playbacks.forEachNaming(entity, [&](const Playback& playback, std::uint32_t role) {
+    if (role == 0) chosen_.push_back(playback.id);
+    return true;
+  });
+}
+
+void Controls::remove(Entity entity) {
+  mixer_.forget(entity);
+  choose(entity);
+  forEachChosen([&](const Playback& playback) {
+    cancel(playback);
+    if (!playback.record.isFree()) release(playback);
+  });
+}
+
+}  // namespace tween::detail

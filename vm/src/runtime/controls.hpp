@@ -1,0 +1,68 @@
+#pragma once
+
+#include "runtime/dispatcher.hpp"
+
+namespace tween::detail {
+
+/// What the host can do to a playback. Each takes one that is under way or kept, and acts at the present moment.
+class Controls {
+ public:
+  Controls(Core& core, Mixer& mixer, Lifecycle& lifecycle, Outbox& outbox, Skips& skips)
+      : core_(core), mixer_(mixer), lifecycle_(lifecycle), outbox_(outbox), skips_(skips) {}
+
+  // These return whether they changed anything.
+  bool pause(const Playback& playback);
+  bool resume(const Playback& playback);
+  bool cancel(const Playback& playback);
+  /// It must have an end.
+  bool finish(const Playback& playback);
+
+  void release(const Playback& playback);
+  Result<> setSpeed(const Playback& playback, double speed);
+  Result<> seek(const Playback& playback, Time time);
+  Result<> seekLabel(const Playback& playback, std::string_view label);
+  Result<> setTimes(const Playback& playback, std::int64_t times);
+  Result<> setArgument(const Playback& playback, std::string_view name, const Value& value);
+
+  Result<> setRate(Clock clock, double rate);
+  void remove(Entity entity);
+
+  /// Calls `act` for each playback that was played on an entity, oldest first, and counts those that it changed.
+  template <class Act>
+  std::size_t forAll(Entity entity, Act act) {
+    choose(entity);
+    std::size_t changed = 0;
+    forEachChosen([&](const Playback& playback) { changed += act(playback) ? 1U : 0U; });
+    return changed;
+  }
+  void reserve(Room& room) { room.make(chosen_, 64); }
+
+ private:
+  /// Those that were played on an entity.
+  void choose(Entity entity);
+  /// Lets a paused or kept playback write again, from the present on.
+  void rejoin(const Playback& playback);
+  template <class Visit>
+  void forEachChosen(Visit visit) {
+    std::sort(chosen_.begin(), chosen_.end(), [&](PlaybackId a, PlaybackId b) {
+      return core_.playbacks.record(a).serial < core_.playbacks.record(b).serial;
+    });
+    for (const PlaybackId id : chosen_) {
+      if (!core_.playbacks.record(id).isFree()) visit(core_.playbacks[id]);
+    }
+  }
+  /// Sets a kept playback running again from where it is.
+  Result<> revive(const Playback& playback);
+  /// Readies it for a leap: ends its delay, and brings it up to the present.
+  void wake(const Playback& playback);
+  void leap(const Playback& playback, Flicks time, bool isLast);
+
+  Core& core_;
+  Mixer& mixer_;
+  Lifecycle& lifecycle_;
+  Outbox& outbox_;
+  Skips& skips_;
+  std::vector<PlaybackId> chosen_;
+};
+
+}  // namespace tween::detail

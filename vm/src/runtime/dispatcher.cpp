@@ -1,0 +1,216 @@
+#include "runtime/dispatcher.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tween::detail {
+namespace {
+
+std::uint64_t stir(std::uint64_t hash, std::uint64_t word) {
+  hash = (hash ^ word) * 0x9E3779B97F4A7C15;
+  return hash ^ hash >> 29;
+}
+
+std::uint64_t eventsLeftAt(const Playback& playback, Flicks time, std::uint32_t fired) {
+  const std::uint64_t count = playback.events().count(time, time);
+  return count - std::min<std::uint64_t>(count, fired);
+}
+
+}  // namespace
+
+void Dispatcher::process(const Playback& playback) {
+  const PlaybackId id = playback.id;
+  Record& record = playback.record;
+  if (record.isUnderWay() && playback.isGone(0)) lifecycle_.cancel(playback);
+  if (record.owesEnd()) return deliverEnds(id);
+
+  if (record.phase() == Phase::kWaiting) {
+    if (lifecycle_.isDueToStart(playback)) {
+      lifecycle_.start(playback);
+    } else if (record.wantsPrime) {
+      mixer_.prime(playback);
+    }
+  }
+  if (record.isFadingOut()) mixer_.settle(playback);
+  if (const Fade* fade = mixer_.fades().ownedBy(playback)) {
+    if (mixer_.fades().endOf(*fade) <= core_.now) lifecycle_.completeFade(playback);
+    if (record.isFree()) return;
+    if (record.isMoving() && lifecycle_.arrivalOf(playback) > core_.now) return lifecycle_.reschedule(playback);
+  }
+  if (record.isMoving()) return arrive(playback);
+  deliverEnds(id);
+}
+
+void Dispatcher::deliverAnnounced() {
+  if (!announced_) return;
+  const End end = *std::exchange(announced_, std::nullopt);
+  if (outbox_.callsOnEnd()) mixer_.settleEntity(end.entity);
+  outbox_.send(end, 0);
+}
+
+void Dispatcher::arrive(const Playback& playback) {
+  const PlaybackId id = playback.id;
+  const Flicks time = playback.record.stop;
+  if (time < 0 && playback.record.reads < playback.timeline().touches.size()) lifecycle_.moveTo(playback, {{time, {}}});
+  if (!playback.link.hasEvents || playback.record.fired == kAllFired) return leaveInstant(playback);
+
+  // A callback cannot free a playback that was under way: its end would still be owing.
+  if (fireEvents(id)) return leaveInstant(core_.playbacks[id]);
+  lifecycle_.reschedule(core_.playbacks[id]);
+}
+
+bool Dispatcher::fireEvents(PlaybackId id) {
+  const Record before = core_.playbacks.record(id);
+  std::uint32_t next = 0;
+  const auto fire = [&](const format::Emit& emit, Substep substep) {
+    if (next++ < before.fired) return true;
+    const Playback playback = core_.playbacks[id];
+    playback.record.fired = next;
+    if (outbox_.callsOnEvent() && !outbox_.isFull()) settleFor(playback, substep, playback.entity(emit.entity));
+    if (!isAlive(playback, 0)) return false;
+    const bool isHeard = emit.entity == 0 || isAlive(playback, emit.entity);
+    isHeard ? send(playback, emit, before.stop, next, nullptr) : outbox_.passOver();
+    const Record& after = core_.playbacks.record(id);
+    return after.isMoving() && !after.owesEnd() && after.stop == before.stop && after.fired == next &&
+           after.backwards == before.backwards && after.cycles == before.cycles;
+  };
+  return core_.playbacks[id].events().visit(before.stop, before.backwards, fire);
+}
+
+void Dispatcher::settleFor(const Playback& playback, Substep substep, Entity entity) {
+  const Playhead playhead{playback.record.stop, substep};
+  const std::vector<FirstTouch>& touches = playback.timeline().touches;
+  std::uint32_t count = playback.record.reads;
+  for (Cursor cursor; count < touches.size() && touches[count].time <= playhead.time; ++count) {
+    playback.times(touches[count].track).locate(playhead, cursor);
+    if (cursor.instruction == nullptr) break;
+  }
+  mixer_.read(playback, count);
+  const bool isPast = playback.position() == playhead.time && playback.playhead().substep.isWhole();
+  if (!isPast && !playback.isAt(playhead)) mixer_.settle(playback, {playhead});
+  mixer_.settleEntity(entity);
+}
+
+void Dispatcher::leaveInstant(const Playback& playback) {
+  const Flicks time = playback.record.stop;
+  mixer_.read(playback, Lifecycle::touchesBy(playback, time));
+  if (time == playback.end() && (playback.timeMap().rate != 0 || playback.length() == 0)) {
+    mixer_.settle(playback, {.to = {time, {}}, .isLast = true});
+    playback.isGone(0) ? lifecycle_.cancel(playback) : lifecycle_.complete(playback);
+    return deliverEnds(playback.id);
+  }
+
+  // A playhead that has not been settled to this instant is left where it is, for the sweep to bring across.
+  if (playback.position() == time && !playback.playhead().substep.isWhole()) {
+    if (playback.timeline().hasJumps || !Mixer::isDirect(playback) || time == playback.end()) {
+      mixer_.settle(playback, {{time, {}}});
+    } else {
+      playback.setSubstep({});
+      playback.putIn(kUnwritten);
+    }
+  }
+  Lifecycle::aim(playback, time);
+  if (outbox_.isFull()) countRestOfTick(playback, time);
+  lifecycle_.reschedule(playback);
+}
+
+void Dispatcher::countRestOfTick(const Playback& playback, Flicks time) {
+  const Flicks reach = playback.timeMap().at(core_.clocks.timeAt(playback.clock(), core_.tickEnd));
+  const Flicks stop = Lifecycle::nextStopButEvents(playback, time);
+  const bool backwards = playback.record.backwards;
+  const Flicks last = backwards ? std::max(reach, stop + 1) : std::min(reach, stop - 1);
+  if (backwards ? last >= time : last <= time) return;
+  outbox_.drop(backwards ? playback.events().count(last, time - 1) : playback.events().count(time + 1, last));
+  Lifecycle::aim(playback, last);
+}
+
+void Dispatcher::deliverEnds(PlaybackId id) {
+  for (auto skip = skips_.lower_bound(id); skip != skips_.end() && skip->first == id;) {
+    deliverSkipped(id, skip->second);
+    skip = skips_.erase(skip);
+  }
+  const std::uint64_t serial = core_.playbacks.record(id).serial;
+  if (Record& record = core_.playbacks.record(id); record.owesComplete != 0) {
+    record.owesComplete = 0;
+    deliverEnd(core_.playbacks[id], State::kFinished);
+  } else if (record.owesCancel != 0) {
+    record.owesCancel = 0;
+    deliverEnd(core_.playbacks[id], State::kCancelled);
+  }
+
+  const Record& record = core_.playbacks.record(id);
+  if (record.isFree() || record.serial != serial) return;  // The callback has released it.
+  if (record.isSpent() || (record.isKept() && !record.owesEnd() && core_.playbacks[id].isGone(0)))
+    core_.playbacks.expire(id);
+  if (!record.isFree()) lifecycle_.reschedule(core_.playbacks[id]);
+}
+
+void Dispatcher::deliverEnd(const Playback& playback, State state) {
+  const End end{core_.playbacks.handleOf(playback.id), playback.entity(), Time::fromFlicks(core_.now), state};
+  const std::uint32_t chain = playback.record.chain;
+  const bool isFinished = state == State::kFinished;
+  const std::uint32_t name = isFinished ? playback.code().onComplete : playback.code().onCancel;
+  if (outbox_.callsOnEnd() || (name != format::kNone && outbox_.callsOnEvent())) mixer_.settleEntity(end.entity);
+  if (name != format::kNone) {
+    Event event{.name = playback.timeline().module().events[name],
+                .entity = end.entity,
+                .backwards = isFinished && playback.record.backwards};
+    announced_ = end;
+    send(playback, event, playback.position(), isFinished ? kOnComplete : kOnCancel);
+    announced_.reset();
+  }
+  outbox_.send(end, chain);
+}
+
+void Dispatcher::deliverSkipped(PlaybackId id, Skip& skip) {
+  const Events events = core_.playbacks[id].events();
+  const auto isWithin = [&] { return skip.backwards ? skip.from >= skip.to : skip.from <= skip.to; };
+  while (isWithin() && !outbox_.isFull()) {
+    std::uint32_t next = 0;
+    events.visit(skip.from, skip.backwards, [&](const format::Emit& emit, Substep) {
+      if (next++ < skip.fired) return true;
+      skip.fired = next;
+      const Playback playback = core_.playbacks[id];
+      if (outbox_.callsOnEvent()) mixer_.settleEntity(playback.entity(emit.entity));
+      isAlive(playback, emit.entity) ? send(playback, emit, skip.from, next, &skip) : outbox_.passOver();
+      return true;
+    });
+    skip.from = skip.backwards ? events.previous(skip.from - 1) : events.next(skip.from + 1);
+    skip.fired = 0;
+  }
+  if (!isWithin()) return;
+  outbox_.drop(eventsLeftAt(core_.playbacks[id], skip.from, skip.fired));
+  outbox_.drop(skip.backwards ? events.count(skip.to, skip.from - 1) : events.count(skip.from + 1, skip.to));
+}
+
+bool Dispatcher::isAlive(const Playback& playback, std::uint32_t role) {
+  if (playback.isGone(role)) return false;
+  const auto& fields = playback.link.roles[role].fields;
+  if (fields.empty() || fields[0]->component->isAlive(playback.entity(role), *fields[0])) return true;
+  mixer_.noteGone(playback, role);
+  return false;
+}
+
+void Dispatcher::send(const Playback& playback, const format::Emit& emit, Flicks time, std::uint32_t ordinal,
+                      const Skip* skip) {
+  Event event = eventOf(playback.timeline().module(), emit, core_.evaluator(playback).frame());
+  event.entity = playback.entity(emit.entity);
+  event.backwards = skip != nullptr ? skip->backwards : playback.record.backwards;
+  event.skipped = skip != nullptr;
+  send(playback, event, time, ordinal);
+}
+
+void Dispatcher::send(const Playback& playback, Event& event, Flicks time, std::uint32_t ordinal) {
+  if (outbox_.isFull()) return outbox_.drop(1);
+  event.handle = core_.playbacks.handleOf(playback.id);
+  event.time = Time::fromFlicks(core_.now);
+  event.id = playback.record.serial;
+  for (const std::uint64_t word :
+       {std::uint64_t{0}, event.entity, static_cast<std::uint64_t>(core_.now), static_cast<std::uint64_t>(time),
+        std::uint64_t{playback.timeline().index} << 33 | std::uint64_t{ordinal} << 1 | (event.backwards ? 1 : 0)}) {
+    event.id = stir(event.id, word);
+  }
+  outbox_.send(event, playback.record.chain);
+}
+
+}  // namespace tween::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "runtime/lifecycle.hpp"
+#include "runtime/outbox.hpp"
+
+namespace tween::detail {
+
+/// The events that Vm::finish jumped over, until a tick delivers them.
+struct Skip {
+  Flicks from = 0;
+  Flicks to = 0;
+  /// As in Record, of those at `from`.
+  std::uint32_t fired = 0;
+  bool backwards = false;
+};
+using Skips = std::multimap<PlaybackId, Skip>;
+
+/// Does what a playback has to do at the present moment: start, read, fire events, end. This is the only place from
+/// which the host is called back, and after each call anything may have changed.
+class Dispatcher {
+ public:
+  Dispatcher(Core& core, Mixer& mixer, Lifecycle& lifecycle, Outbox& outbox, Skips& skips)
+      : core_(core), mixer_(mixer), lifecycle_(lifecycle), outbox_(outbox), skips_(skips) {}
+
+  /// Leaves it rescheduled, or gone.
+  void process(const Playback& playback);
+  /// The end whose onComplete or onCancel has fired, while that callback runs or after it has thrown.
+  std::optional<End>& announced() { return announced_; }
+  /// At the beginning of a tick: delivers that end, if a callback has thrown.
+  void deliverAnnounced();
+
+ private:
+  /// What tells the events of one playback and moment apart, besides their time.
+  enum Ordinal : std::uint32_t { kOnComplete = kAllFired - 1, kOnCancel = kAllFired };
+
+  void arrive(const Playback& playback);
+  /// Returns false if a callback has taken the playback off its way.
+  bool fireEvents(PlaybackId id);
+  void settleFor(const Playback& playback, Substep substep, Entity entity);
+  void leaveInstant(const Playback& playback);
+  void countRestOfTick(const Playback& playback, Flicks time);
+
+  void deliverEnds(PlaybackId id);
+  void deliverEnd(const Playback& playback, State state);
+  void deliverSkipped(PlaybackId id, Skip& skip);
+  [[nodiscard]] bool isAlive(const Playback& playback, std::uint32_t role);
+  void send(const Playback& playback, Event& event, Flicks time, std::uint32_t ordinal);
+  void send(const Playback& playback, const format::Emit& emit, Flicks time, std::uint32_t ordinal, const Skip* skip);
+
+  Core& core_;
+  Mixer& mixer_;
+  Lifecycle& lifecycle_;
+  Outbox& outbox_;
+  Skips& skips_;
+  std::optional<End> announced_;
+};
+
+}  // namespace tween::detail

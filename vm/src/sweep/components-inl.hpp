@@ -1,0 +1,137 @@
+// Loads and stores between columns and the host's components. Highway includes this once for each target.
+#if defined(TWEEN_SWEEP_COMPONENTS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TWEEN_SWEEP_COMPONENTS_INL
+#undef TWEEN_SWEEP_COMPONENTS_INL
+#else
+#define TWEEN_SWEEP_COMPONENTS_INL
+#endif
+
+#include "kernels/stores-inl.hpp"
+#include "plan/store_plan.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tween::detail::HWY_NAMESPACE {
+
+/// The addresses of some lanes plus `offset`, and `sink` for the others: then no store needs a branch.
+inline HWY_NOINLINE void divert(void* const* addresses, Lanes which, std::size_t lanes, std::size_t offset, float* sink,
+                                void** diverted) {
+  using AddressTag = hn::CappedTag<hwy::UnsignedFromSize<sizeof(void*)>, kDoubleLanes>;
+  using Address = hn::TFromD<AddressTag>;
+  const auto elsewhere = hn::Set(AddressTag(), static_cast<Address>(reinterpret_cast<std::uintptr_t>(sink)));
+  const auto shift = hn::Set(AddressTag(), static_cast<Address>(offset));
+  forEachVector<hn::MaxLanes(AddressTag())>(lanes, [&](std::size_t i) HWY_ATTR {
+    const auto given = hn::LoadU(AddressTag(), reinterpret_cast<const Address*>(addresses + i));
+    hn::StoreU(hn::IfThenElse(maskOf(AddressTag(), which, i), given + shift, elsewhere), AddressTag(),
+               reinterpret_cast<Address*>(diverted + i));
+  });
+}
+
+/// The addresses in an array, if all of the entities are within it.
+HWY_INLINE bool findInArray(const StridedArray& array, const Entity* HWY_RESTRICT entities, std::size_t lanes,
+                            void** HWY_RESTRICT addresses) {
+  if (array.count == 0 || (array.count | array.stride) >> 31 != 0) return false;
+#if HWY_TARGET != HWY_SCALAR
+  if constexpr (sizeof(void*) == sizeof(Entity)) {
+    const hn::Rebind<Entity, DoubleTag> tag;
+    const hn::Repartition<std::uint32_t, DoubleTag> halves;
+    const auto last = hn::Set(tag, array.count - 1);
+    const auto stride = hn::Set(halves, static_cast<std::uint32_t>(array.stride));
+    const auto data = hn::Set(tag, reinterpret_cast<std::uintptr_t>(array.data));
+    auto beyond = hn::Zero(tag);
+    forEachVector<kDoubleLanes>(lanes, [&](std::size_t i) HWY_ATTR {
+      const auto entity = hn::LoadU(tag, entities + i);
+      beyond = hn::Or(beyond, hn::Or(entity, last - entity));
+      hn::StoreU(data + hn::MulEven(hn::BitCast(halves, entity), stride), tag,
+                 reinterpret_cast<Entity*>(addresses + i));
+    });
+    return hn::AllTrue(tag, hn::ShiftRight<63>(beyond) == hn::Zero(tag));
+  }
+#endif
+  for (std::size_t i = 0; i < lanes; ++i) {
+    if (entities[i] >= array.count) return false;
+    addresses[i] = static_cast<std::byte*>(array.data) + entities[i] * array.stride;
+  }
+  return true;
+}
+
+/// One component of the entities in a page's lanes. It must have addresses.
+class Components {
+ public:
+  HWY_INLINE Components() {}  // NOLINT(modernize-use-equals-default): `find` fills in what is used.
+
+  /// Looks up the lanes that are wanted, among so many, and returns those of them whose entity is dead.
+  HWY_INLINE Lanes find(const Component& component, const Entity* entities, Lanes wanted, std::size_t lanes) {
+    lanes_ = lanes;
+    divertedLanes_ = 0;
+    const StridedArray* array = component.array();
+    if (array != nullptr && findInArray(*array, entities, lanes, addresses_)) return 0;
+    return component.resolve(entities, wanted, addresses_);
+  }
+
+  /// The other lanes get numbers of no meaning.
+  HWY_INLINE void read(const HostField& field, Lanes which, float* HWY_RESTRICT column) {
+    if (field.type != FieldType::kFloat) return readConverted(field, which, column);
+    const Targets targets = targetsOf(which, field.offset);
+    for (std::size_t i = 0; i < lanes_; i += kLanes) {
+      TWEEN_UNROLL
+      for (std::size_t k = 0; k < kLanes; ++k) std::memcpy(column + i + k, targets[i + k], sizeof(float));
+    }
+  }
+
+  /// `which` has the lanes to write for each of the columns.
+  HWY_INLINE void write(const Store& store, const Column* columns, const Lanes* which) {
+    static constexpr std::array kStores{storeColumns<1>, storeColumns<2>, storeColumns<3>, storeColumns<4>};
+    Neighbours them;
+    for (std::size_t k = 0; k < 4; ++k) {
+      them.columns[k] = columns[store.columns[k]].lanes;
+      them.lanes[k] = which[store.columns[k]];
+    }
+    const Lanes some = them.lanes[0] | them.lanes[1] | them.lanes[2] | them.lanes[3];
+    const Lanes every = them.lanes[0] & them.lanes[1] & them.lanes[2] & them.lanes[3];
+    if (some == 0) return;
+    if (store.first->type != FieldType::kFloat) return writeConverted(*store.first, some, them.columns[0]);
+    if (some == every) return kStores[store.width - 1U](targetsOf(some, store.first->offset), them.columns, lanes_);
+    if (store.width == 4) return mergeQuads(targetsOf(some, store.first->offset), them, lanes_);
+    for (std::size_t first = 0, end = 1; first < store.width; first = end++) {
+      while (end < store.width && them.lanes[end] == them.lanes[first]) ++end;
+      if (them.lanes[first] == 0) continue;
+      kStores[end - first - 1](targetsOf(them.lanes[first], store.first->offset + first * sizeof(float)),
+                               them.columns + first, lanes_);
+    }
+  }
+
+ private:
+  HWY_NOINLINE void readConverted(const HostField& field, Lanes which, float* column) const {
+    std::fill_n(column, lanes_, 0.0F);
+    forEachLane(which,
+                [&](std::size_t lane) { column[lane] = loadField(static_cast<std::byte*>(addresses_[lane]), field); });
+  }
+  HWY_NOINLINE void writeConverted(const HostField& field, Lanes which, const float* column) const {
+    forEachLane(which,
+                [&](std::size_t lane) { storeField(static_cast<std::byte*>(addresses_[lane]), field, column[lane]); });
+  }
+
+  /// Offsets mostly come in rising order, so the same lanes can share their diverted addresses.
+  HWY_INLINE Targets targetsOf(Lanes which, std::size_t offset) {
+    if (which == kAllLanes >> (kPageLanes - lanes_)) return {addresses_, offset};
+    if (which != divertedLanes_ || which == 0 || offset - divertedOffset_ > sizeof sink_ - sizeof(Parts)) {
+      std::fill_n(sink_, std::size(sink_), 0.0F);
+      divert(addresses_, which, lanes_, offset, sink_, diverted_);
+      divertedLanes_ = which;
+      divertedOffset_ = offset;
+    }
+    return {diverted_, offset - divertedOffset_};
+  }
+
+  alignas(64) void* addresses_[kPageLanes];
+  alignas(64) void* diverted_[kPageLanes];
+  alignas(64) float sink_[16];
+  std::size_t lanes_ = 0;
+  Lanes divertedLanes_ = 0;
+  std::size_t divertedOffset_ = 0;
+};
+
+}  // namespace tween::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

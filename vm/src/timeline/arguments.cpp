@@ -1,0 +1,123 @@
+#include "timeline/arguments.hpp"
+
+#include <algorithm>
+
+namespace tween::detail {
+namespace {
+
+Error unregistered(const char* kind, std::string_view name) {
+  return Error(ErrorCode::kUnbound,
+               std::string("the extern ") + kind + ' ' + inQuotes(name) + " has not been registered");
+}
+
+Result<> checkCurve(const Curves& curves, std::uint32_t index, const Environment& environment) {
+  const format::Curve& curve = curves.curves[index];
+  if (curve.kind == format::CurveKind::kExtern && environment.findEase(curves.externEases[curve.a]) == nullptr) {
+    return unregistered("ease", curves.externEases[curve.a]);
+  }
+  if (curve.kind != format::CurveKind::kCrossFade) return {};
+  const Result<> first = checkCurve(curves, curve.a, environment);
+  return first ? checkCurve(curves, curve.b, environment) : first;
+}
+
+/// Null if the value fits; else what is wrong with it.
+const char* misfit(const ParameterInfo& parameter, const Value& value) {
+  const std::span<const float> numbers = value.numbers();
+  if (!isNumeric(parameter.type)) {
+    if (value.type() != parameter.type) return "is of the wrong type";
+    const bool otherTime = parameter.type == Type::kTime && value.time() != parameter.defaultValue->time();
+    return otherTime ? "is fixed when it is compiled: only 'run' can give it another time" : nullptr;
+  }
+  if (numbers.empty()) return "is of the wrong type";
+  const bool fits = numbers.size() == format::registersOf(parameter.type) ||
+                    (numbers.size() == 1 && parameter.type != Type::kQuat) ||
+                    (numbers.size() == 3 && parameter.type == Type::kColor);
+  return fits ? misfitOf(parameter.type, numbers) : "has the wrong count of numbers";
+}
+
+Error badArgument(const TimelineData& timeline, const ParameterInfo& parameter, std::string_view fault) {
+  return Error(ErrorCode::kInvalidArgument, "the argument " + inQuotes(parameter.name) + " (" +
+                                                std::string(nameOf(parameter.type)) + ") of " +
+                                                inQuotes(timeline.code->name) + ' ' + std::string(fault));
+}
+
+}  // namespace
+
+Result<std::size_t> findParameter(const TimelineData& timeline, std::string_view name) {
+  for (std::size_t i = 0; i < timeline.parameters.size(); ++i) {
+    if (timeline.parameters[i].name == name) return i;
+  }
+  return Error(ErrorCode::kNotFound, inQuotes(timeline.code->name) + " has no parameter called " + inQuotes(name));
+}
+
+Result<> checkArgument(const TimelineData& timeline, std::size_t parameter, const Value& value,
+                       const Environment& environment) {
+  if (const char* fault = misfit(timeline.parameters[parameter], value)) {
+    return badArgument(timeline, timeline.parameters[parameter], fault);
+  }
+  return checkEase(value.ease(), environment);
+}
+
+Result<> checkEase(const Ease& ease, const Environment& environment) {
+  const CurveSet* curves = Access::curves(ease);
+  return curves != nullptr ? checkCurve(curvesOf(*curves), Access::index(ease), environment) : Result<>();
+}
+
+Error notFiniteWith(const TimelineData& timeline) {
+  return Error(ErrorCode::kInvalidArgument, "with these arguments a value of " + inQuotes(timeline.code->name) +
+                                                " is not finite: it overflows, or divides by zero");
+}
+
+Result<> checkExterns(const TimelineData& timeline, const Environment& environment) {
+  const format::Module& module = timeline.module();
+  for (const std::uint32_t ease : timeline.externEases) {
+    if (environment.findEase(module.externEases[ease]) == nullptr)
+      return unregistered("ease", module.externEases[ease]);
+  }
+  for (const std::uint32_t component : timeline.externComponents) {
+    const std::string& name = module.components[component].name;
+    if (environment.findInterpolator(name) == nullptr) return unregistered("property", name);
+  }
+  return {};
+}
+
+Result<> Arguments::check(const Environment& environment, bool needsEntities) const {
+  const auto& parameters = timeline_.parameters;
+  if (positional_ > parameters.size()) {
+    return Error(ErrorCode::kInvalidArgument, inQuotes(timeline_.code->name) + " has " +
+                                                  std::to_string(parameters.size()) + " parameters, and was given " +
+                                                  std::to_string(given_.size()) + " arguments");
+  }
+  for (const Argument& argument : given_.subspan(positional_)) {
+    if (argument.name.empty()) return Error(ErrorCode::kInvalidArgument, "an argument by position follows one by name");
+    const Result<std::size_t> parameter = findParameter(timeline_, argument.name);
+    if (!parameter) return parameter.error();
+    if ((*this)[*parameter] != &argument.value) return badArgument(timeline_, parameters[*parameter], "is given twice");
+  }
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    if (const Value* value = (*this)[i]) {
+      if (Result<> fits = checkArgument(timeline_, i, *value, environment); !fits) return fits;
+    } else if (needsEntities || parameters[i].type != Type::kEntity) {
+      return badArgument(timeline_, parameters[i], "is missing, and has no default");
+    }
+  }
+  return {};
+}
+
+const Value* Arguments::operator[](std::size_t parameter) const {
+  if (parameter < positional_) return &given_[parameter].value;
+  const ParameterInfo& info = timeline_.parameters[parameter];
+  for (const Argument& argument : given_.subspan(positional_)) {
+    if (argument.name == info.name) return &argument.value;
+  }
+  return info.defaultValue ? &*info.defaultValue : nullptr;
+}
+
+Parts numbersOf(const Kernels& kernels, Type type, const Value& value) {
+  const std::span<const float> given = value.numbers();
+  Parts parts{given[0], given[0], given[0], given.size() == 3 ? 1 : given[0]};
+  for (std::size_t i = 1; i < given.size(); ++i) parts[i] = given[i];
+  return type == Type::kQuat ? kernels.normalize(parts) : parts;
+}
+
+}  // namespace tween::detail

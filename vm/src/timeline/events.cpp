@@ -1,0 +1,142 @@
+#include "timeline/events.hpp"
+
+namespace tween::detail {
+namespace {
+
+std::uint64_t saturatingMultiply(std::uint64_t a, std::uint64_t b) {
+  return a != 0 && b > ~std::uint64_t{0} / a ? ~std::uint64_t{0} : a * b;
+}
+
+}  // namespace
+
+Events::Periods::Periods(const format::Repeat& repeat, bool belowZero)
+    : length(repeat.length),
+      stride(repeat.cycles == 1 ? kNever
+             : repeat.pingPong  ? 2 * repeat.length
+                                : repeat.length),
+      first(belowZero && repeat.cycles == kForever ? -kNever / stride : 0),
+      last(repeat.cycles == kForever ? kNever / stride : (repeat.cycles - 1) / (repeat.pingPong ? 2 : 1)) {}
+
+std::vector<EventSummary> summariseEvents(const format::Timeline& timeline) {
+  std::vector<EventSummary> summaries(timeline.eventBlocks.size());
+  // Children come after their parents.
+  for (std::size_t index = summaries.size(); index-- > 0;) {
+    const format::EventBlock& block = timeline.eventBlocks[index];
+    const auto emits = format::slice(timeline.emits, block.emits);
+    Flicks first = kNever;
+    Flicks last = 0;
+    std::uint64_t count = emits.size();
+    for (std::uint32_t k = 0; k < block.children.count; ++k) {
+      const std::uint32_t rising = block.children.first + k;
+      const Events::Periods periods(timeline.eventBlocks[rising].repeat);
+      const Flicks begin = timeline.eventBlocks[rising].begin;
+      const bool endless = timeline.eventBlocks[rising].repeat.cycles == kForever;
+      last = std::max(last, endless ? kNever : begin + periods.last * periods.stride + summaries[rising].last);
+      summaries[rising].lastSoFar = last;
+      count = saturatingAdd(
+          count, saturatingMultiply(summaries[rising].perCycle, static_cast<std::uint64_t>(periods.last) + 1));
+
+      const std::uint32_t falling = block.children.first + block.children.count - 1 - k;
+      first = std::min(first, timeline.eventBlocks[falling].begin + summaries[falling].first);
+      summaries[falling].firstFromHere = first;
+    }
+    summaries[index].first = emits.empty() ? first : std::min(first, emits.front().time);
+    summaries[index].last = emits.empty() ? last : std::max(last, emits.back().time);
+    summaries[index].perCycle = count;
+  }
+  return summaries;
+}
+
+std::span<const format::Emit> Events::emitsWithin(std::uint32_t block, Flicks first, Flicks last) const {
+  const auto emits = format::slice(code_.emits, code_.eventBlocks[block].emits);
+  const auto begin =
+      std::partition_point(emits.begin(), emits.end(), [&](const auto& emit) { return emit.time < first; });
+  return {begin, std::partition_point(begin, emits.end(), [&](const auto& emit) { return emit.time <= last; })};
+}
+
+format::Range Events::childrenWithin(std::uint32_t block, Flicks first, Flicks last) const {
+  const format::Range all = code_.eventBlocks[block].children;
+  const auto children = format::slice(summaries_, all);
+  const auto begin =
+      std::partition_point(children.begin(), children.end(), [&](auto& it) { return it.lastSoFar < first; });
+  const auto end = std::partition_point(begin, children.end(), [&](auto& it) { return it.firstFromHere <= last; });
+  return {all.first + static_cast<std::uint32_t>(begin - children.begin()), static_cast<std::uint32_t>(end - begin)};
+}
+
+Flicks Events::next(std::uint32_t block, const Periods& periods, Flicks time) const {
+  const EventSummary& summary = summaries_[block];
+  // The first period whose last event is not yet past.
+  const std::int64_t index = time <= summary.last && periods.first == 0
+                                 ? 0
+                                 : std::max(periods.first, -floorDivide(summary.last - time, periods.stride));
+  if (index > periods.last) return kNever;
+  const Flicks origin = index * periods.stride;
+  const Flicks within = time - origin;
+  if (within <= summary.first) return origin + summary.first;
+
+  const auto emits = emitsWithin(block, within, kNever);
+  Flicks best = emits.empty() ? kNever : emits.front().time;
+  const format::Range children = childrenWithin(block, within, best);
+  for (std::uint32_t i = children.first; i < children.first + children.count && summaries_[i].firstFromHere < best;
+       ++i) {
+    const format::EventBlock& child = code_.eventBlocks[i];
+    best = std::min(best, child.begin + next(i, Periods(child.repeat), within - child.begin));
+  }
+  return origin + best;
+}
+
+Flicks Events::previous(std::uint32_t block, const Periods& periods, Flicks time) const {
+  const EventSummary& summary = summaries_[block];
+  const std::int64_t index = std::min(periods.last, floorDivide(time - summary.first, periods.stride));
+  if (index < periods.first) return -kNever;
+  const Flicks origin = index * periods.stride;
+  const Flicks within = time - origin;
+  if (within >= summary.last) return origin + summary.last;
+
+  const auto emits = emitsWithin(block, 0, within);
+  Flicks best = emits.empty() ? -kNever : emits.back().time;
+  const format::Range children = childrenWithin(block, best, within);
+  for (std::uint32_t i = children.first + children.count; i-- > children.first;) {
+    if (summaries_[i].lastSoFar <= best) break;
+    const format::EventBlock& child = code_.eventBlocks[i];
+    best = std::max(best, child.begin + previous(i, Periods(child.repeat), within - child.begin));
+  }
+  return origin + best;
+}
+
+std::uint64_t Events::count(std::uint32_t block, const Periods& periods, Flicks first, Flicks last) const {
+  if (first > last) return 0;
+  // The period before the one that holds `first` may end on it.
+  const std::int64_t firstIndex = std::max(periods.first, floorDivide(first - 1, periods.stride));
+  const std::int64_t lastIndex = std::min(periods.last, floorDivide(last, periods.stride));
+  if (firstIndex > lastIndex) return 0;
+  const auto inPeriod = [&](std::int64_t index) {
+    return countInCycle(block, first - index * periods.stride, last - index * periods.stride);
+  };
+  if (firstIndex == lastIndex) return inPeriod(firstIndex);
+  const auto between = static_cast<std::uint64_t>(lastIndex - firstIndex - 1);
+  return saturatingAdd(saturatingAdd(inPeriod(firstIndex), inPeriod(lastIndex)),
+                       saturatingMultiply(between, summaries_[block].perCycle));
+}
+
+std::uint64_t Events::countInCycle(std::uint32_t block, Flicks first, Flicks last) const {
+  const EventSummary& summary = summaries_[block];
+  if (first <= summary.first && last >= summary.last) return summary.perCycle;
+  if (first > summary.last || last < summary.first) return 0;
+  std::uint64_t total = emitsWithin(block, first, last).size();
+  const format::Range children = childrenWithin(block, first, last);
+  for (std::uint32_t i = children.first; i < children.first + children.count; ++i) {
+    const format::EventBlock& child = code_.eventBlocks[i];
+    total = saturatingAdd(
+        total, count(i, Periods(child.repeat), std::max(first - child.begin, Flicks{0}), last - child.begin));
+  }
+  return total;
+}
+
+Event eventOf(const format::Module& module, const format::Emit& emit, const Frame& frame) {
+  Event event{.name = module.events[emit.name], .valueCount = static_cast<std::uint8_t>(emit.values.size())};
+  for (std::size_t i = 0; i < emit.values.size(); ++i) event.values[i] = frame[emit.values[i]];
+  return event;
+}
+
+}  // namespace tween::detail

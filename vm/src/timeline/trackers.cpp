@@ -1,0 +1,64 @@
+#include "timeline/trackers.hpp"
+
+#include <algorithm>
+
+#include "format/floats.hpp"
+
+namespace tween::detail {
+
+void TrackerState::clear() const {
+  for (std::size_t i = 0; i < 3 * std::size_t{tracker_.width}; ++i) registers_[first_ + i] = format::kNotANumber;
+}
+
+void TrackerState::look(const Kernels& kernels, const Frame& frame, const Parts* seen) const {
+  Parts target{format::kNotANumber, format::kNotANumber, format::kNotANumber, format::kNotANumber};
+  if (seen != nullptr || !tracker_.value.empty()) {
+    for (std::size_t i = 0; i < tracker_.width; ++i)
+      target[i] = seen != nullptr ? (*seen)[i] : frame[tracker_.value[i]];
+    if (tracker_.isQuat) target = kernels.normalize(target);
+  }
+  // A target that is gone, or that the host has left a NaN in, stays where it was last seen.
+  for (std::size_t i = 0; i < tracker_.width; ++i) {
+    if (format::isFinite(target[i])) at(kSeen, i) = target[i];
+  }
+}
+
+void TrackerState::fillIn(const TimelineData& timeline, const format::Repeat& repeat, Playhead playhead) const {
+  Cursor cursor;
+  TrackTimes(timeline, tracker_.block, repeat).locate(playhead, cursor);
+  if (playhead.time >= 0 && cursor.instruction == nullptr) return;
+  const auto isLater = [](const Cursor::Level& level) { return level.period != 0; };
+  const bool isPast = playhead.time < 0 || !cursor.moving || cursor.mirrored ||
+                      std::any_of(cursor.levels, cursor.levels + cursor.depth, isLater);
+  for (std::size_t i = 0; i < tracker_.width; ++i) {
+    if (!format::isFinite(at(kLive, i))) at(kLive, i) = at(kSeen, i);
+    if (isPast && !format::isFinite(at(kKept, i))) at(kKept, i) = at(kSeen, i);
+  }
+}
+
+void TrackerState::follow(const TimelineData& timeline, const format::Repeat& repeat, Playhead from,
+                          Playhead to) const {
+  bool isKnown = true;
+  for (std::size_t i = 0; i < tracker_.width; ++i) isKnown = isKnown && format::isFinite(at(kKept, i));
+  if (!isKnown) fillIn(timeline, repeat, to);
+  const TrackTimes times(timeline, tracker_.block, repeat);
+  Cursor cursor;
+  times.locate(to, cursor);
+  if (times.lastTouch(from, to, cursor) == kNever) return;
+
+  // It has ended on the way, unless the way lies within the tween or the hold before it.
+  bool hasEnded = to.time >= from.time;
+  if (cursor.moving && hasEnded) {
+    hasEnded = false;
+    if (const Playhead edge{cursor.begin - 1, {}}; from.time <= edge.time) {
+      times.locate(edge, cursor);
+      hasEnded = times.lastTouch(from, edge, cursor) != kNever;
+    }
+  }
+  for (std::size_t i = 0; i < tracker_.width; ++i) {
+    at(kLive, i) = at(kSeen, i);
+    if (hasEnded) at(kKept, i) = at(kSeen, i);
+  }
+}
+
+}  // namespace tween::detail

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "timeline/evaluate.hpp"
+
+namespace tween::detail {
+
+/// The registers of one `track` statement in one playback. format::Chase says what they are for.
+class TrackerState {
+ public:
+  enum Group : std::uint8_t { kSeen, kLive, kKept };
+
+  TrackerState(const format::Chase& tracker, Registers registers, std::uint32_t first)
+      : tracker_(tracker), registers_(registers), first_(first) {}
+
+  /// The same statement in another playback.
+  [[nodiscard]] TrackerState in(Registers registers) const { return {tracker_, registers, first_}; }
+  /// No target has been seen.
+  void clear() const;
+  /// Takes the target for the tick: `seen` if that is not null, else the statement's own value, else nothing.
+  void look(const Kernels& kernels, const Frame& frame, const Parts* seen) const;
+  /// Hands the target on to the statement, as far as the way from one playhead to another touches it.
+  void follow(const TimelineData& timeline, const format::Repeat& repeat, Playhead from, Playhead to) const;
+  /// A playback that runs backwards, begins midway or is reloaded can be in or past the statement without having gone
+  /// through it. This gives it the target that it has seen, for whatever it needs there and does not have.
+  void fillIn(const TimelineData& timeline, const format::Repeat& repeat, Playhead playhead) const;
+  [[nodiscard]] float& at(Group group, std::size_t part) const {
+    return registers_[first_ + group * tracker_.width + part];
+  }
+
+ private:
+  const format::Chase& tracker_;
+  Registers registers_;
+  std::uint32_t first_;
+};
+
+template <class Visit>
+void forEachTracker(const TimelineData& timeline, Registers registers, Visit visit) {
+  std::uint32_t first = timeline.layout.chases;
+  for (const format::Chase& tracker : timeline.code->chases) {
+    visit(tracker, TrackerState(tracker, registers, first));
+    first += 3U * tracker.width;
+  }
+}
+
+}  // namespace tween::detail
