@@ -30,7 +30,8 @@ bool isOneExpression(const std::string& text, Fragment fragment) {
   syntax::Sources sources;
   syntax::Reporter reporter;
   const std::uint32_t file = sources.add("", *decoded);
-  const std::optional<syntax::Expr> expr = syntax::parseFragment(sources, file, 0, fragment, reporter);
+  Arena arena;
+  const std::optional<syntax::Expr> expr = syntax::parseFragment(sources, file, 0, fragment, arena, reporter);
   return expr && decoded->find_first_not_of(" \t", expr->span.end) == std::string::npos;
 }
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -67,6 +69,8 @@ class HashIndex {
   std::vector<Slot> slots_;
   std::size_t count_ = 0;
 };
+
+inline std::uint64_t hashOf(std::string_view name) { return std::hash<std::string_view>()(name); }
 
 /// One key for two numbers, which sorts by the first.
 constexpr std::uint64_t keyOf(std::uint32_t high, std::uint32_t low) { return std::uint64_t{high} << 32 | low; }

@@ -52,7 +52,7 @@ class Reading final : public check::ValueNames {
   }
 
   std::optional<Expr> parse(Fragment fragment) {
-    std::optional<Expr> expr = syntax::parseFragment(sources_, 0, end_, fragment, reporter_);
+    std::optional<Expr> expr = syntax::parseFragment(sources_, 0, end_, fragment, arena_, reporter_);
     if (expr) end_ = expr->span.end;
     return expr;
   }
@@ -121,6 +121,7 @@ class Reading final : public check::ValueNames {
   std::uint32_t end_;
   syntax::Sources sources_;
   syntax::Reporter reporter_;
+  Arena arena_;
   check::Model model_;
   check::ExpressionChecker checker_;
 };

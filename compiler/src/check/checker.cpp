@@ -87,6 +87,7 @@ Size measure(const Timeline& timeline, const Model& model, std::span<const Size>
 
 std::vector<std::uint32_t> flatteningOrder(Model& model, syntax::Reporter& reporter) {
   std::vector<Dependent> items;
+  items.reserve(model.timelines.size());
   for (const Timeline& timeline : model.timelines) {
     items.push_back({timeline.signature.name});
     for (const Statement& statement : timeline.statements) {
@@ -130,13 +131,15 @@ Model check(const Files& files, const syntax::Sources& sources, syntax::Reporter
   std::vector<const syntax::Declaration*> bodies;
   for (const std::uint32_t file : files.order) {
     for (const syntax::Declaration& declaration : files.files[file].tree.declarations) {
-      if (declaration.kind != syntax::DeclarationKind::kTimeline) continue;
-      names.declare(declaration.name);
-      bodies.push_back(&declaration);
-      model.timelines.push_back({checkSignature(declaration, context, declarations), declaration.name.span,
-                                 sources.lineNumber(declaration.name.span)});
-      model.timelines.back().hasGaps = declaration.broken;
+      if (declaration.kind == syntax::DeclarationKind::kTimeline) bodies.push_back(&declaration);
     }
+  }
+  model.timelines.reserve(bodies.size());
+  for (const syntax::Declaration* body : bodies) {
+    names.declare(body->name);
+    model.timelines.push_back(
+        {checkSignature(*body, context, declarations), body->name.span, sources.lineNumber(body->name.span)});
+    model.timelines.back().hasGaps = body->broken;
   }
   for (std::uint32_t i = 0; i < bodies.size(); ++i) {
     model.timelines[i].isVisible = names.isVisible(i);

@@ -12,14 +12,12 @@ using syntax::Expr;
 using syntax::ExprKind;
 using syntax::quote;
 
-std::uint32_t intern(std::string_view name, std::unordered_map<std::string_view, std::uint32_t>& places,
-                     std::vector<std::string>& names) {
-  const auto [place, isNew] = places.emplace(name, static_cast<std::uint32_t>(names.size()));
+std::uint32_t intern(std::string_view name, HashIndex& places, std::vector<std::string>& names) {
+  const auto [place, isNew] =
+      places.findOrAdd(hashOf(name), names.size(), [&](std::uint32_t other) { return names[other] == name; });
   if (isNew) names.emplace_back(name);
-  return place->second;
+  return place;
 }
-
-std::uint64_t hashOf(std::string_view name) { return std::hash<std::string_view>()(name); }
 
 auto isField(const format::Module& module, std::uint32_t component, std::string_view name) {
   return [&module, component, name](std::uint32_t place) {

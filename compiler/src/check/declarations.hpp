@@ -80,8 +80,8 @@ class Declarations final : public ValueNames {
   // The host knows components, fields, extern eases and events by name alone, whichever file declares them.
   std::unordered_map<std::string_view, std::uint32_t> moduleComponents_;
   HashIndex moduleFields_;
-  std::unordered_map<std::string_view, std::uint32_t> externEases_;
-  std::unordered_map<std::string_view, std::uint32_t> events_;
+  HashIndex externEases_;
+  HashIndex events_;
   NumberMap<std::uint32_t> fieldProperties_;
   std::set<std::uint32_t> angleFields_;
 };

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "arena.hpp"
 #include "check/terms.hpp"
 #include "format/bytecode.hpp"
 #include "syntax/source.hpp"
@@ -93,7 +94,7 @@ struct Stretch {
   Route route = Route::kStraight;
   EaseId ease = 0;
   std::uint32_t line = 0;
-  std::vector<Point> points;  ///< Of the route.
+  List<Point> points;  ///< Of the route.
 };
 
 struct Chase {
@@ -107,14 +108,14 @@ struct Motion {
   Kind kind = Kind::kTo;
   bool inOklab = false;
   std::uint32_t property = 0;  ///< In Model::properties.
-  std::optional<Point> from;
-  std::vector<Stretch> stretches;  ///< Just one, but for `keys`.
-  std::optional<Chase> chase;
+  const Point* from = nullptr;
+  List<Stretch> stretches;  ///< Just one, but for `keys`.
+  const Chase* chase = nullptr;
 };
 
 struct Emit {
   std::uint32_t name = 0;  ///< In Module::events.
-  std::vector<Term> values;
+  List<Term> values;
 };
 
 struct Argument {
@@ -123,16 +124,16 @@ struct Argument {
 };
 
 struct Run {
-  std::uint32_t timeline = 0;       ///< In Model::timelines.
-  std::vector<Argument> arguments;  ///< Those that were given.
+  std::uint32_t timeline = 0;  ///< In Model::timelines.
   bool forever = false;
-  std::optional<Quantity> times;
-  std::optional<Quantity> length;
+  List<Argument> arguments;  ///< Those that were given.
+  const Quantity* times = nullptr;
+  const Quantity* length = nullptr;
 };
 
 struct Step {
   Quantity wait;
-  std::optional<Emit> emit;
+  const Emit* emit = nullptr;
 };
 
 struct Label {
@@ -197,6 +198,7 @@ struct Model {
   /// Has its files, components, fields, properties, extern eases and events; the rest is for the encoder.
   format::Module module;
   Terms terms;
+  Arena arena;                      ///< Has all that statements point to.
   bool hasTooManyFormulas = false;  ///< That has been reported, and no more expressions are checked.
   std::vector<EaseForm> eases;
   std::vector<Property> properties;

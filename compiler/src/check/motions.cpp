@@ -31,13 +31,16 @@ Motion TimelineChecker::motion(const syntax::Statement& statement) {
 
   if (statement.kind == StatementKind::kKeys) {
     if (statement.keys.empty()) fail({statement.braces, "'keys' needs at least one key", "write { 0s: 0, 1s: 100 }"});
-    for (const syntax::Key& each : statement.keys) result.stretches.push_back(key(each, property));
+    std::vector<Stretch> stretches;
+    stretches.reserve(statement.keys.size());
+    for (const syntax::Key& each : statement.keys) stretches.push_back(key(each, property));
+    result.stretches = context_.model.arena.list(stretches);
   } else {
-    result.stretches.push_back(tween(statement, property));
+    result.stretches = context_.model.arena.list(std::array{tween(statement, property)});
   }
-  if (const syntax::Clause* from = clause(ClauseKind::kFrom)) result.from = point(from->values[0], property);
+  if (const syntax::Clause* from = clause(ClauseKind::kFrom)) result.from = keep(point(from->values[0], property));
   if (clause(ClauseKind::kTrack) != nullptr) {
-    result.chase = chase(statement, property);
+    result.chase = keep(chase(statement, property));
   } else if (const syntax::Clause* fallback = clause(ClauseKind::kElse)) {
     fail({fallback->span, "'else' goes with 'track'", "write: to P track S else V"});
   }
@@ -85,7 +88,7 @@ Stretch TimelineChecker::key(const syntax::Key& key, const Property& property) {
   Stretch result{need(expressions_.time(key.time)), point(key.value, property)};
   result.line = context_.sources.lineNumber(key.span);
   std::span<const Expr> controls = key.via;
-  const Expr* ease = key.ease ? &*key.ease : nullptr;
+  const Expr* ease = key.ease;
   if (ease == nullptr && controls.size() == 2 && expressions_.namesEase(controls[1])) {
     ease = &controls[1];
     controls = controls.first(1);
@@ -105,12 +108,13 @@ void TimelineChecker::addRoute(Stretch& stretch, Route route, std::span<const Ex
     return fail({span, "this path passes the limit of " + std::to_string(format::kMaxPathSpans) + " points"});
   }
   stretch.route = route;
+  std::vector<Point> checked;
   for (const Expr& expr : points) {
     // A control point of a curve between rotations is not a rotation itself, and must keep its length.
     const bool isRaw = isQuat && expr.kind == ExprKind::kTuple && expr.operands.size() == 4;
-    stretch.points.push_back(isRaw ? Point{Point::Form::kPlain, need(expressions_.check(expr)).parts}
-                                   : point(expr, property));
+    checked.push_back(isRaw ? Point{Point::Form::kPlain, need(expressions_.check(expr)).parts} : point(expr, property));
   }
+  stretch.points = context_.model.arena.list(checked);
 }
 
 Chase TimelineChecker::chase(const syntax::Statement& statement, const Property& property) {

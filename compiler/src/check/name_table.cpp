@@ -1,7 +1,7 @@
 #include "check/name_table.hpp"
 #include "tween/diagnose.hpp"
 
-#include <algorithm>
+#include <utility>
 
 namespace tween::check {
 
@@ -17,32 +17,37 @@ syntax::Problem duplicate(std::string_view what, const syntax::Name& second, syn
 
 std::uint32_t NameTable::declare(const syntax::Name& name) {
   const auto number = static_cast<std::uint32_t>(declarations_.size());
-  declarations_.push_back(name);
-  std::vector<std::uint32_t>& namesakes = byName_[name.text];
-  if (!namesakes.empty() && declarations_[namesakes.back()].span.file == name.span.file) {
-    reporter_.error(duplicate(kind_, name, declarations_[namesakes.back()].span));
+  const auto [first, isNew] = firsts_.findOrAdd(hashOf(name.text), number, isNamed(name.text));
+  declarations_.push_back({name, std::nullopt, number});
+  if (isNew) return number;
+  std::uint32_t& last = declarations_[first].latest;
+  if (const syntax::Span other = declarations_[last].name.span; other.file == name.span.file) {
+    reporter_.error(duplicate(kind_, name, other));
   } else {
-    namesakes.push_back(number);
+    declarations_.back().earlier = std::exchange(last, number);
   }
   return number;
 }
 
+std::optional<std::uint32_t> NameTable::latest(std::string_view text) const {
+  const std::optional<std::uint32_t> first = firsts_.find(hashOf(text), isNamed(text));
+  return first ? std::optional(declarations_[*first].latest) : std::nullopt;
+}
+
 std::optional<std::uint32_t> NameTable::find(const syntax::Name& name) {
-  const auto namesakes = byName_.find(name.text);
-  if (namesakes == byName_.end()) return std::nullopt;
   // A file comes after those that it sees, so the last one in sight can be hidden by no other.
   std::optional<std::uint32_t> found;
-  for (auto other = namesakes->second.rbegin(); other != namesakes->second.rend(); ++other) {
+  for (auto other = latest(name.text); other; other = declarations_[*other].earlier) {
     if (!sees(name.span.file, *other)) continue;
     if (!found) found = *other;
-    const syntax::Span chosen = declarations_[*found].span;
+    const syntax::Span chosen = declarations_[*found].name.span;
     if (chosen.file == name.span.file) break;
     if (sees(chosen.file, *other)) continue;
     reporter_.error({name.span,
                      "two imports declare the " + kind_ + " " + quote(name.text),
                      "give one of them another name",
                      std::nullopt,
-                     {{declarations_[*other].span, "one is here"}, {chosen, "the other is here"}}});
+                     {{declarations_[*other].name.span, "one is here"}, {chosen, "the other is here"}}});
     break;
   }
   return found;
@@ -57,13 +62,13 @@ std::optional<std::uint32_t> NameTable::require(const syntax::Name& name) {
 }
 
 bool NameTable::isVisible(std::uint32_t declaration) const {
-  return byName_.at(declarations_[declaration].text).back() == declaration;
+  return latest(declarations_[declaration].name.text) == declaration;
 }
 
 std::vector<std::string_view> NameTable::namesSeenBy(std::uint32_t file) const {
   std::vector<std::string_view> names;
   for (std::uint32_t i = 0; i < declarations_.size(); ++i) {
-    if (sees(file, i)) names.push_back(declarations_[i].text);
+    if (sees(file, i)) names.push_back(declarations_[i].name.text);
   }
   return names;
 }

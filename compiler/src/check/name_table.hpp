@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "check/loader.hpp"
+#include "hash_index.hpp"
 #include "syntax/ast.hpp"
 
 namespace tween::check {
@@ -30,15 +30,25 @@ class NameTable {
   [[nodiscard]] std::vector<std::string_view> namesSeenBy(std::uint32_t file) const;
 
  private:
+  struct Entry {
+    syntax::Name name;
+    std::optional<std::uint32_t> earlier;  // The namesake before it.
+    std::uint32_t latest = 0;              // In the first of its name: the last namesake.
+  };
+
+  [[nodiscard]] auto isNamed(std::string_view text) const {
+    return [this, text](std::uint32_t declaration) { return declarations_[declaration].name.text == text; };
+  }
+  [[nodiscard]] std::optional<std::uint32_t> latest(std::string_view text) const;
   [[nodiscard]] bool sees(std::uint32_t file, std::uint32_t declaration) const {
-    return files_.files[file].sees(declarations_[declaration].span.file);
+    return files_.files[file].sees(declarations_[declaration].name.span.file);
   }
 
   std::string kind_;
   const Files& files_;
   syntax::Reporter& reporter_;
-  std::vector<syntax::Name> declarations_;
-  std::unordered_map<std::string_view, std::vector<std::uint32_t>> byName_;
+  std::vector<Entry> declarations_;
+  HashIndex firsts_;  // The first declaration of each name.
 };
 
 /// "the WHAT 'name' is already declared", pointing at both.

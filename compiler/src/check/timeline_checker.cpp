@@ -160,7 +160,7 @@ void TimelineChecker::checkStatement(const syntax::Statement& statement) {
   }
   timeline_.isFlawed = timeline_.isFlawed || failed_;
   // Even a faulty step parts its groups, and without it they would seem to overlap.
-  if (acts && (!failed_ || statement.kind == StatementKind::kStep)) timeline_.statements.push_back(std::move(checked));
+  if (acts && (!failed_ || statement.kind == StatementKind::kStep)) timeline_.statements.push_back(checked);
 }
 
 bool TimelineChecker::isFirstOfItsKind(const syntax::Statement& statement) {
@@ -218,29 +218,30 @@ std::uint32_t TimelineChecker::entity(const Expr& expr) {
 }
 
 Emit TimelineChecker::emit(const Expr& call) {
-  Emit result{declarations_.event(call.text)};
+  const std::uint32_t name = declarations_.event(call.text);
+  std::vector<Term> values;
   for (const Expr& operand : call.operands) {
     const Typed value = need(expressions_.check(operand));
     if (!isNumeric(value.type)) {
       fail({operand.span, "an event carries numbers, but this is " + describe(value.type),
             value.type == Type::kTime ? "for its seconds, divide it by 1s" : ""});
     }
-    result.values.insert(result.values.end(), value.parts.begin(), value.parts.begin() + partsOf(value.type));
+    values.insert(values.end(), value.parts.begin(), value.parts.begin() + partsOf(value.type));
   }
-  if (result.values.size() > 4) {
-    fail({call.span, "an event carries up to four numbers, but this has " + std::to_string(result.values.size())});
+  if (values.size() > 4) {
+    fail({call.span, "an event carries up to four numbers, but this has " + std::to_string(values.size())});
   }
-  return result;
+  return {name, context_.model.arena.list(values)};
 }
 
 Run TimelineChecker::run(const syntax::Statement& statement) {
   Run result;
   if (const syntax::Clause* times = clause(ClauseKind::kTimes)) {
     result.forever = times->values[0].kind == ExprKind::kName && times->values[0].text == "forever";
-    if (!result.forever) result.times = need(expressions_.count(times->values[0]));
+    if (!result.forever) result.times = keep(need(expressions_.count(times->values[0])));
   }
   if (const syntax::Clause* length = clause(ClauseKind::kFor))
-    result.length = need(expressions_.time(length->values[0]));
+    result.length = keep(need(expressions_.time(length->values[0])));
 
   const Expr& call = statement.operands[0];
   const std::optional<std::uint32_t> found = timelineNames_.require(call.name());
@@ -254,15 +255,17 @@ Run TimelineChecker::run(const syntax::Statement& statement) {
 
   const std::size_t errors = context_.reporter.errorCount();
   std::unordered_set<std::uint32_t> given;
+  std::vector<Argument> arguments;
   for (const auto& [place, expr] : expressions_.matchArguments(call, callee.signature)) {
     const Parameter& parameter = callee.signature.parameters[place];
     given.insert(place);
     failed_ = failed_ || !parameter.isValid;
     if (!parameter.isValid) continue;
     const Type type = parameter.symbol.type;
-    result.arguments.push_back({place, type == Type::kEntity ? Typed{.type = type, .index = entity(*expr)}
-                                                             : need(expressions_.check(*expr, type))});
+    arguments.push_back({place, type == Type::kEntity ? Typed{.type = type, .index = entity(*expr)}
+                                                      : need(expressions_.check(*expr, type))});
   }
+  result.arguments = context_.model.arena.list(arguments);
   failed_ = failed_ || context_.reporter.errorCount() != errors;
   for (const std::uint32_t place : callee.signature.required) {
     if (failed_) break;
@@ -278,7 +281,7 @@ Run TimelineChecker::run(const syntax::Statement& statement) {
 Step TimelineChecker::step(const syntax::Statement& statement) {
   Step result{{Term{}, statement.span}};
   if (!statement.operands.empty()) result.wait = need(expressions_.time(statement.operands[0]));
-  if (const syntax::Clause* event = clause(ClauseKind::kEmit)) result.emit = emit(event->values[0]);
+  if (const syntax::Clause* event = clause(ClauseKind::kEmit)) result.emit = keep(emit(event->values[0]));
   return failed_ ? Step{{Term{}, statement.span}} : result;
 }
 

@@ -32,6 +32,10 @@ class TimelineChecker final : public ValueNames {
     failed_ = failed_ || !result;
     return result.value_or(T{});
   }
+  template <class T>
+  const T* keep(const T& item) {
+    return context_.model.arena.keep(item);
+  }
   void fail(syntax::Problem problem);
   [[nodiscard]] const syntax::Clause* clause(ClauseKind kind) const { return clauses_[static_cast<std::size_t>(kind)]; }
 

@@ -57,7 +57,7 @@ class Hints {
     }
   }
 
-  void visit(const std::vector<Expr>& expressions) {
+  void visit(List<Expr> expressions) {
     for (const Expr& expression : expressions) visit(expression);
   }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "arena.hpp"
 #include "syntax/source.hpp"
 
 // The source as it was written. Every string_view points into Sources, and every span runs from the first token of its
@@ -45,7 +46,7 @@ struct Expr {
   char joiner = 0;  ///< In a sum or product: the operator in front of this operand.
   Span span;
   std::string_view text;
-  std::vector<Expr> operands;
+  List<Expr> operands;
 
   /// Of a name, call, member or named argument.
   [[nodiscard]] Name name() const {
@@ -76,7 +77,7 @@ inline constexpr std::array<std::string_view, 12> kClauseWords{"from", "over",  
 struct Clause {
   ClauseKind kind = ClauseKind::kFrom;
   Span span;
-  std::vector<Expr> values;
+  List<Expr> values;
 };
 
 /// `time: value [via C1 [C2]] [ease]`. In `via C1 name` only the checker can tell that the name is an ease.
@@ -84,8 +85,8 @@ struct Key {
   Span span;
   Expr time;
   Expr value;
-  std::vector<Expr> via;
-  std::optional<Expr> ease;
+  List<Expr> via;
+  const Expr* ease = nullptr;
 };
 
 /// With what each has in Statement::operands. A property is a name, or a member of a name.
@@ -114,9 +115,9 @@ inline constexpr std::array<std::string_view, 15> kStatementWords{
 struct Statement {
   StatementKind kind = StatementKind::kTo;
   Span span;
-  std::vector<Expr> operands;
-  std::vector<Clause> clauses;  ///< In source order. Those of `keys` may stand before or after its braces.
-  std::vector<Key> keys;
+  List<Expr> operands;
+  List<Clause> clauses;  ///< In source order. Those of `keys` may stand before or after its braces.
+  List<Key> keys;
   Span braces;  ///< Of `keys`: from `{` to `}`.
 };
 
@@ -124,7 +125,7 @@ struct Statement {
 struct Member {
   Name name;
   Name type;  ///< Of a parameter.
-  std::optional<Expr> value;
+  const Expr* value = nullptr;
 };
 
 enum class DeclarationKind : std::uint8_t {
@@ -150,13 +151,14 @@ struct Declaration {
   Span span;
   Name name;
   Name type;
-  std::optional<Expr> value;
+  const Expr* value = nullptr;
   std::vector<Member> members;
   std::vector<Statement> statements;
   Span braces;  ///< From `{` to `}`, or to where the `}` is missing.
 };
 
 struct File {
+  Arena arena;  ///< Has the lists and expressions that the declarations point to.
   std::vector<Declaration> declarations;
   std::vector<Span> comments;  ///< In order, with their `//` or `/* */` and without a line end.
 };

@@ -47,10 +47,10 @@ struct Expression;
 struct Value : Expect<Expression, "a value"> {};
 
 struct NamedArgument
-    : seq<at<AnyName, Gap, one<':'>>, Take<&B::beginNamed, AnyName>, Mark<':'>, Value, Build<&B::attach>> {};
+    : seq<at<AnyName, Gap, one<':'>>, Take<&B::beginNamed, AnyName>, Mark<':'>, Value, Build<&B::endOwner>> {};
 struct Percentages
-    : seq<at<Decimal, star<peg::blank>, one<'%'>>, Build<&B::beginStop>, plus<Number, Build<&B::attach>>> {};
-struct Argument : seq<sor<NamedArgument, seq<Expression, opt<Percentages>>>, Build<&B::attach>> {};
+    : seq<at<Decimal, star<peg::blank>, one<'%'>>, Build<&B::beginStop>, plus<Number>, Build<&B::endOwner>> {};
+struct Argument : sor<NamedArgument, seq<Expression, opt<Percentages>>> {};
 struct ArgumentsTail : ListTail<Argument, &B::endList> {};
 struct Arguments : seq<Take<&B::beginCall, one<'('>>, ArgumentsTail> {};
 
@@ -59,8 +59,8 @@ using NameOrCall = seq<Build<&B::name, Build<&B::token, NameRule>>,
                        sor<Arguments, seq<Gap, opt<If<&B::mayCallAcrossSpace>, Arguments>>>>;
 
 // Parentheses and tuples are one rule: as two, each level of nesting would double the time.
-struct Tuple : seq<Take<&B::beginTuple, one<'('>>, sor<not_at<one<')'>>, Fail<"a value">>,
-                   ListTail<seq<Expression, Build<&B::attach>>, &B::endList>> {};
+struct Tuple
+    : seq<Take<&B::beginTuple, one<'('>>, sor<not_at<one<')'>>, Fail<"a value">>, ListTail<Expression, &B::endList>> {};
 struct Member : seq<not_at<Decimal>, Mark<'.'>, Expect<Take<&B::member, AnyName>, "a name after '.'">> {};
 struct Operand : sor<ValueName, seq<AnyName, at<one<'.'>, AnyName>>> {};
 struct Primary : sor<Number, Color, seq<sor<Tuple, NameOrCall<Operand>>, star<Member>>> {};
@@ -68,8 +68,8 @@ struct Signed : sor<seq<Take<&B::beginSign, one<'-', '+'>>, Expect<Signed, "a va
 
 template <class Item, class Operator, auto kBegin>
 using Chain =
-    seq<Item,
-        opt<at<Operator>, Build<kBegin>, plus<Take<&B::joiner, Operator>, Expect<Item, "a value">, Build<&B::join>>>>;
+    seq<Item, opt<at<Operator>, Build<kBegin>,
+                  plus<Take<&B::joiner, Operator>, Expect<Item, "a value">, Build<&B::join>>, Build<&B::endOwner>>>;
 struct Product : Chain<Signed, one<'*', '/'>, &B::beginProduct> {};
 struct Expression : Chain<Product, seq<not_at<AtDashes>, one<'+', '-'>>, &B::beginSum> {};
 

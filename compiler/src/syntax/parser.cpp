@@ -15,14 +15,17 @@ void run(std::string_view text, TreeBuilder& builder) {
 }  // namespace
 
 File parse(const Sources& sources, std::uint32_t file, Reporter& reporter) {
-  TreeBuilder builder(sources, file, reporter);
+  Arena arena;
+  TreeBuilder builder(sources, file, arena, reporter);
   run<grammar::WholeFile>(sources[file].text, builder);
-  return builder.takeFile();
+  File tree = builder.takeFile();
+  tree.arena = std::move(arena);
+  return tree;
 }
 
 std::optional<Expr> parseFragment(const Sources& sources, std::uint32_t file, std::uint32_t offset, Fragment fragment,
-                                  Reporter& reporter) {
-  TreeBuilder builder(sources, file, reporter);
+                                  Arena& arena, Reporter& reporter) {
+  TreeBuilder builder(sources, file, arena, reporter);
   const std::string_view text = std::string_view(sources[file].text).substr(offset);
   try {
     switch (fragment) {

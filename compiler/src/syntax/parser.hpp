@@ -19,6 +19,6 @@ enum class Fragment : std::uint8_t {
 
 /// Reads as much as it can from a byte of the file, and leaves what follows alone. Empty after an error.
 std::optional<Expr> parseFragment(const Sources& sources, std::uint32_t file, std::uint32_t offset, Fragment fragment,
-                                  Reporter& reporter);
+                                  Arena& arena, Reporter& reporter);
 
 }  // namespace tween::syntax

@@ -1,14 +1,14 @@
 #include "syntax/tree_builder.hpp"
 
-#include <iterator>
+#include <span>
 #include <utility>
 
 #include "syntax/unicode.hpp"
 
 namespace tween::syntax {
 
-TreeBuilder::TreeBuilder(const Sources& sources, std::uint32_t file, Reporter& reporter)
-    : source_(sources[file]), file_(file), reporter_(reporter), lastToken_{file} {}
+TreeBuilder::TreeBuilder(const Sources& sources, std::uint32_t file, Arena& arena, Reporter& reporter)
+    : source_(sources[file]), file_(file), arena_(arena), reporter_(reporter), lastToken_{file} {}
 
 Span TreeBuilder::spanOf(Text text) const {
   const auto begin = static_cast<std::uint32_t>(text.data() - source_.text.data());
@@ -28,7 +28,10 @@ const char* TreeBuilder::recover(const SyntaxError& error, bool inBody) {
                                  ? source_.text.size()
                                  : skipBroken(source_.text, error.offset, {parentheses_.size(), inBraces, inBody});
   statement_ = {};
+  clauses_.clear();
+  keys_.clear();
   stack_.clear();
+  owners_.clear();
   joiners_.clear();
   parentheses_.clear();
   signs_ = 0;
@@ -78,33 +81,39 @@ void TreeBuilder::open(Text text) {
 void TreeBuilder::close(Text /*text*/) { parentheses_.pop_back(); }
 
 Expr TreeBuilder::pop() {
-  Expr top = std::move(stack_.back());
+  const Expr top = stack_.back();
   stack_.pop_back();
   return top;
 }
 
-std::vector<Expr> TreeBuilder::popAll() {
-  std::vector<Expr> all(std::make_move_iterator(stack_.begin()), std::make_move_iterator(stack_.end()));
-  stack_.clear();
+List<Expr> TreeBuilder::popAll(std::size_t kept) {
+  const List<Expr> all = arena_.list(std::span(stack_).subspan(kept));
+  stack_.resize(kept);
   return all;
 }
 
+void TreeBuilder::pushOwner(ExprKind kind, Text text) {
+  owners_.push_back(stack_.size());
+  push(kind, text);
+}
+
 void TreeBuilder::wrap(ExprKind kind) {
-  Expr first = pop();
+  const Expr first = pop();
+  owners_.push_back(stack_.size());
   stack_.push_back({.kind = kind, .span = first.span});
-  stack_.back().operands.push_back(std::move(first));
+  stack_.push_back(first);
 }
 
-void TreeBuilder::attach(Text /*text*/) {
-  Expr operand = pop();
-  stack_.back().span.end = operand.span.end;
-  stack_.back().operands.push_back(std::move(operand));
+void TreeBuilder::endOwner(Text /*text*/) {
+  Expr& owner = stack_[owners_.back()];
+  owner.span.end = stack_.back().span.end;
+  owner.operands = popAll(owners_.back() + 1);
+  owners_.pop_back();
 }
 
-void TreeBuilder::join(Text text) {
+void TreeBuilder::join(Text /*text*/) {
   stack_.back().joiner = joiners_.back();
   joiners_.pop_back();
-  attach(text);
 }
 
 void TreeBuilder::unit(Text text) {
@@ -116,6 +125,7 @@ void TreeBuilder::unit(Text text) {
 
 void TreeBuilder::member(Text text) {
   wrap(ExprKind::kMember);
+  endOwner(text);
   stack_.back().text = text;
   stack_.back().span.end = spanOf(text).end;
   std::size_t depth = 0;
@@ -124,29 +134,31 @@ void TreeBuilder::member(Text text) {
 }
 
 void TreeBuilder::beginTuple(Text text) {
-  push(ExprKind::kTuple, text);
+  pushOwner(ExprKind::kTuple, text);
   open(text);
 }
 
 void TreeBuilder::beginCall(Text text) {
   stack_.back().kind = ExprKind::kCall;
+  owners_.push_back(stack_.size() - 1);
   open(text);
 }
 
 void TreeBuilder::endList(Text text) {
+  endOwner(text);
   stack_.back().span.end = spanOf(text).end;
   close(text);
 }
 
 void TreeBuilder::beginSign(Text text) {
-  push(ExprKind::kSign, text);
+  pushOwner(ExprKind::kSign, text);
   ++signs_;
   checkNesting(0);
 }
 
 void TreeBuilder::endSign(Text text) {
   --signs_;
-  attach(text);
+  endOwner(text);
 }
 
 void TreeBuilder::beginStatement(Text text) {
@@ -157,36 +169,40 @@ void TreeBuilder::beginStatement(Text text) {
 void TreeBuilder::endOperands(Text /*text*/) { statement_.operands = popAll(); }
 
 void TreeBuilder::beginClause(Text text) {
-  statement_.clauses.push_back({findWord<ClauseKind>(kClauseWords, text).value_or(ClauseKind::kFrom), spanOf(text)});
-  inVia_ = statement_.clauses.back().kind == ClauseKind::kVia;
+  clauses_.push_back({findWord<ClauseKind>(kClauseWords, text).value_or(ClauseKind::kFrom), spanOf(text)});
+  inVia_ = clauses_.back().kind == ClauseKind::kVia;
 }
 
 void TreeBuilder::endClause(Text /*text*/) {
-  statement_.clauses.back().values = popAll();
-  statement_.clauses.back().span.end = lastToken_.end;
+  clauses_.back().values = popAll();
+  clauses_.back().span.end = lastToken_.end;
   inVia_ = false;
 }
 
 void TreeBuilder::endStatement(Text /*text*/) {
   statement_.span.end = lastToken_.end;
+  statement_.clauses = arena_.list(clauses_);
+  statement_.keys = arena_.list(keys_);
+  clauses_.clear();
+  keys_.clear();
   declaration_.statements.push_back(std::exchange(statement_, {}));
 }
 
 void TreeBuilder::beginKey(Text /*text*/) {
-  Key& key = statement_.keys.emplace_back();
+  Key& key = keys_.emplace_back();
   key.value = pop();
   key.time = pop();
   key.span = key.time.span;
 }
 
 void TreeBuilder::endKeyVia(Text /*text*/) {
-  statement_.keys.back().via = popAll();
+  keys_.back().via = popAll();
   inVia_ = false;
 }
 
 void TreeBuilder::endKey(Text /*text*/) {
-  if (!stack_.empty()) statement_.keys.back().ease = pop();
-  statement_.keys.back().span.end = lastToken_.end;
+  if (!stack_.empty()) keys_.back().ease = arena_.keep(pop());
+  keys_.back().span.end = lastToken_.end;
 }
 
 void TreeBuilder::beginDeclaration(Text text) {

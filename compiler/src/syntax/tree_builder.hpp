@@ -16,8 +16,9 @@ class TreeBuilder {
  public:
   using Text = std::string_view;
 
-  TreeBuilder(const Sources& sources, std::uint32_t file, Reporter& reporter);
+  TreeBuilder(const Sources& sources, std::uint32_t file, Arena& arena, Reporter& reporter);
 
+  /// Without its arena.
   File takeFile() { return std::move(tree_); }
   Expr takeExpr() { return pop(); }
 
@@ -48,7 +49,7 @@ class TreeBuilder {
   void beginTuple(Text text);
   void beginCall(Text text);
   void endList(Text text);
-  void beginNamed(Text text) { push(ExprKind::kNamed, text); }
+  void beginNamed(Text text) { pushOwner(ExprKind::kNamed, text); }
   void beginSign(Text text);
   void endSign(Text text);
   void beginSum(Text /*text*/) { wrap(ExprKind::kSum); }
@@ -56,8 +57,8 @@ class TreeBuilder {
   void beginStop(Text /*text*/) { wrap(ExprKind::kStop); }
   void joiner(Text text) { joiners_.push_back(text[0]); }
   void join(Text text);
-  /// Makes the top expression the last operand of the one below it.
-  void attach(Text text);
+  /// Gives the innermost owner the expressions above it on the stack, as its operands.
+  void endOwner(Text text);
 
   // Statements.
   void beginStatement(Text text);
@@ -78,10 +79,10 @@ class TreeBuilder {
   void declarationName(Text text);
   void importPath(Text text);
   void declarationType(Text text) { declaration_.type = {text, spanOf(text)}; }
-  void declarationValue(Text /*text*/) { declaration_.value = pop(); }
+  void declarationValue(Text /*text*/) { declaration_.value = arena_.keep(pop()); }
   void memberName(Text text) { declaration_.members.push_back({{text, spanOf(text)}}); }
   void memberType(Text text) { declaration_.members.back().type = {text, spanOf(text)}; }
-  void memberValue(Text /*text*/) { declaration_.members.back().value = pop(); }
+  void memberValue(Text /*text*/) { declaration_.members.back().value = arena_.keep(pop()); }
   void openBody(Text text) { declaration_.braces = spanOf(text); }
   void closeBody(Text text) { declaration_.braces.end = spanOf(text).end; }
   void endDeclaration(Text text);
@@ -89,21 +90,27 @@ class TreeBuilder {
  private:
   [[nodiscard]] Span spanOf(Text text) const;
   void push(ExprKind kind, Text text) { stack_.push_back({.kind = kind, .span = spanOf(text), .text = text}); }
+  void pushOwner(ExprKind kind, Text text);
   Expr pop();
-  std::vector<Expr> popAll();
-  /// Makes the top expression the first operand of a new one.
+  /// Takes all but the lowest `kept` expressions off the stack.
+  List<Expr> popAll(std::size_t kept = 0);
+  /// Makes the top expression the first operand of a new owner.
   void wrap(ExprKind kind);
   void checkNesting(std::size_t more) const;
   const char* recover(const SyntaxError& error, bool inBody);
 
   const SourceFile& source_;
   std::uint32_t file_;
+  Arena& arena_;
   Reporter& reporter_;
 
   File tree_;
   Declaration declaration_;
   Statement statement_;
+  std::vector<Clause> clauses_;  // Of that statement.
+  std::vector<Key> keys_;        // Likewise.
   std::vector<Expr> stack_;
+  std::vector<std::size_t> owners_;  // The places on the stack of the expressions whose operands are being read.
   std::vector<char> joiners_;
   std::vector<Span> parentheses_;  // Those that are open.
   std::uint32_t signs_ = 0;        // Likewise.
