@@ -1,5 +1,7 @@
 #include "tween/compiler.hpp"
 
+#include <deque>
+
 #include "check/checker.hpp"
 #include "encode/module_writer.hpp"
 #include "flatten/flatten.hpp"
@@ -12,50 +14,67 @@ namespace {
 
 /// Flattening a file near its limits takes seconds. Nearly all errors are found sooner and far more cheaply, so a large
 /// file is first only scheduled, and goes no further if it has any by then.
-bool isWorthFlattening(const check::Model& model, syntax::Reporter& reporter) {
+bool isWorthFlattening(const check::Model& model, flatten::Schedule& schedule, syntax::Reporter& reporter) {
   constexpr std::uint64_t kManyTweens = 250'000;
   std::uint64_t tweens = 0;
   for (const std::uint32_t index : model.order) tweens += model.timelines[index].tweenCount;
   if (tweens <= kManyTweens) return true;
   std::vector<bool> failed(model.timelines.size(), true);
   for (const std::uint32_t index : model.order)
-    failed[index] = !flatten::schedule(model, model.timelines[index], failed, reporter);
+    failed[index] = !flatten::schedule(model, model.timelines[index], failed, schedule, reporter);
   return reporter.errorCount() == 0;
 }
 
-/// Gives the visible timelines, in the order of Model::order. It goes on after errors, so that one run finds them all.
-std::vector<flatten::FlatTimeline> flattenAll(const check::Model& model, syntax::Reporter& reporter) {
-  std::vector<flatten::FlatTimeline> flats;
-  if (!isWorthFlattening(model, reporter)) return flats;
-  flats.reserve(model.order.size());
+/// Finds the remaining errors, all in one run. Gives the visible timelines in the order of Model::order, but only as
+/// many as fit in a fixed amount of memory, so that a refusal never pays for more output than that.
+std::deque<flatten::FlatTimeline> flattenAll(const check::Model& model, syntax::Reporter& reporter) {
+  constexpr std::size_t kKeptBytes = std::size_t{64} << 20;
+  std::deque<flatten::FlatTimeline> flats;
+  flatten::Schedule schedule;
+  if (!isWorthFlattening(model, schedule, reporter)) return flats;
   std::vector<bool> failed(model.timelines.size(), true);
-  std::uint64_t budget = check::kMaxFileOperations;
+  flatten::Budget budget{.bytes = kKeptBytes};
   for (const std::uint32_t index : model.order) {
     const check::Timeline& source = model.timelines[index];
-    std::optional<flatten::Schedule> schedule = flatten::schedule(model, source, failed, reporter);
-    if (!schedule) continue;
-    flatten::warnOfStandingStill(*schedule, model, reporter);
-    std::optional<flatten::FlatTimeline> flat = flatten::flatten(std::move(*schedule), model, budget, reporter);
-    failed[index] = !flat;
-    if (!flat && budget == 0) break;
-    if (flat && source.isVisible && reporter.errorCount() == 0) flats.push_back(std::move(*flat));
+    const std::size_t errors = reporter.errorCount();
+    if (errors != 0) budget.bytes = 0;
+    if (!flatten::schedule(model, source, failed, schedule, reporter)) continue;
+    flatten::warnOfStandingStill(schedule, model, reporter);
+    std::optional<flatten::FlatTimeline> flat = flatten::flatten(schedule, model, budget, reporter);
+    failed[index] = reporter.errorCount() != errors;
+    if (failed[index] && budget.operations == 0) break;
+    if (flat && source.isVisible) flats.push_back(std::move(*flat));
   }
   return flats;
 }
 
+/// Of a timeline that is known to have no errors.
+flatten::FlatTimeline flattenAgain(const check::Timeline& source, const check::Model& model,
+                                   const std::vector<bool>& noneFailed, flatten::Schedule& schedule) {
+  syntax::Reporter unused;
+  flatten::Budget budget;
+  flatten::schedule(model, source, noneFailed, schedule, unused);
+  return flatten::flatten(schedule, model, budget, unused).value();
+}
+
 /// `flats` is what flattenAll gave, without an error.
-format::Module encodeAll(std::vector<flatten::FlatTimeline> flats, const check::Model& model) {
+format::Module encodeAll(std::deque<flatten::FlatTimeline> flats, const check::Model& model) {
   encode::ModuleWriter writer(model);
   std::vector<format::Timeline> timelines(model.timelines.size());
-  auto flat = flats.begin();
+  const std::vector<bool> noneFailed(model.timelines.size());
+  flatten::Schedule schedule;
   for (const std::uint32_t index : model.order) {
     const check::Timeline& source = model.timelines[index];
-    if (source.isVisible) timelines[index] = encode::encodeTimeline(std::move(*flat++), source, writer);
+    if (!source.isVisible) continue;
+    if (flats.empty()) flats.push_back(flattenAgain(source, model, noneFailed, schedule));
+    timelines[index] = encode::encodeTimeline(std::move(flats.front()), source, writer);
+    flats.pop_front();
   }
 
   format::Module& module = writer.module();
   for (const auto& [name, value] : model.constants)
     module.namedConstants.push_back({std::string(name), writer.literal(value)});
+  module.timelines.reserve(timelines.size());
   for (std::size_t i = 0; i < timelines.size(); ++i) {
     if (model.timelines[i].isVisible) module.timelines.push_back(std::move(timelines[i]));
   }
@@ -75,7 +94,7 @@ Compilation compile(std::string_view source, const CompileOptions& options) {
     return check::check(files, sources, reporter);
   }();
   // Encoding finds no errors, so it waits until there can be no more, and a refusal does not pay for it.
-  std::vector<flatten::FlatTimeline> flats = flattenAll(model, reporter);
+  std::deque<flatten::FlatTimeline> flats = flattenAll(model, reporter);
   if (reporter.errorCount() == 0) result.bytes = format::encode(encodeAll(std::move(flats), model));
   result.diagnostics = reporter.diagnostics(sources);
   return result;

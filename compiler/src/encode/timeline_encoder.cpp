@@ -77,11 +77,11 @@ class TimelineEncoder {
 
   void need(Node node, Site site) {
     if (!needsCode(node)) return;
-    if (users_[node.bits].count == 0) {
+    if (users_[node.bits()].count == 0) {
       pending_.push_back(node);
       std::push_heap(pending_.begin(), pending_.end());
     }
-    users_[node.bits].add(site);
+    users_[node.bits()].add(site);
   }
 
   std::span<const Node> nodesOf(const Instruction& instruction) const {
@@ -111,14 +111,14 @@ class TimelineEncoder {
       const Node node = pending_.back();
       pending_.pop_back();
       const flatten::Vertex& vertex = graph_[node];
-      Users users = std::exchange(users_[node.bits], {});
+      Users users = std::exchange(users_[node.bits()], {});
       if (users.count > 2 || vertex.op == Operator::kCycle || vertex.op == Operator::kCycleAngle) {
         users = {{siteOfBlock(blockAt_[vertex.level])}, 1};
       }
       for (const Site site : std::span(users.sites).first(users.count)) {
-        steps_.push_back({node.bits, firstSteps_[site]});
+        steps_.push_back({node.bits(), firstSteps_[site]});
         firstSteps_[site] = static_cast<std::uint32_t>(steps_.size() - 1);
-        for (const Node input : vertex.inputs.all()) need(input, site);
+        for (const Node input : vertex.inputs()) need(input, site);
       }
     }
   }
@@ -132,10 +132,10 @@ class TimelineEncoder {
     for (std::uint32_t step = firstSteps_[site]; step != kNone; step = steps_[step].next) {
       const std::uint32_t place = steps_[step].vertex;
       if (isOnStack(place)) continue;
-      const flatten::Vertex& vertex = graph_[Node{place, true}];
+      const flatten::Vertex& vertex = graph_[Node(place, true)];
       format::Operation operation{vertex.op};
       for (std::size_t i = 0; i < static_cast<std::size_t>(describe(vertex.op).count); ++i)
-        operation.inputs[i] = slot(vertex.inputs[i]);
+        operation.inputs[i] = slot(vertex.input(i));
       timeline_.code.push_back(operation);
       places_[place] = static_cast<std::uint32_t>(stack_.size());
       stack_.push_back(place);
@@ -145,14 +145,14 @@ class TimelineEncoder {
   }
 
   Slot slot(Node node) {
-    if (!node.isVertex) return writer_.constant(node.value());
+    if (!node.isVertex()) return writer_.constant(node.value());
     if (!graph_.isOperation(node)) return Slot::make(Slot::Space::kRegister, graph_[node].index());
-    if (needsCode(node)) return Slot::make(Slot::Space::kTemporary, places_[node.bits]);
-    if (registers_[node.bits] == kNone) {
-      registers_[node.bits] = firstDerived_ + static_cast<std::uint32_t>(derived_.size());
+    if (needsCode(node)) return Slot::make(Slot::Space::kTemporary, places_[node.bits()]);
+    if (registers_[node.bits()] == kNone) {
+      registers_[node.bits()] = firstDerived_ + static_cast<std::uint32_t>(derived_.size());
       derived_.push_back(node);
     }
-    return Slot::make(Slot::Space::kRegister, registers_[node.bits]);
+    return Slot::make(Slot::Space::kRegister, registers_[node.bits()]);
   }
 
   void emitOperands(std::uint32_t first, std::size_t count) {
@@ -188,7 +188,7 @@ class TimelineEncoder {
     distribute();
     timeline_.setup = emitCode(kSetup);
     for (const Node node : derived_)
-      timeline_.derived.push_back(Slot::make(Slot::Space::kTemporary, places_[node.bits]));
+      timeline_.derived.push_back(Slot::make(Slot::Space::kTemporary, places_[node.bits()]));
   }
 
   std::uint32_t curve(EaseRef ease) {

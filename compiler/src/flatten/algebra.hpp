@@ -23,7 +23,7 @@ struct Value {
   Level compounds = kAtPlay;
   std::uint32_t rotation = format::kNone;  ///< The Rotation that it is a part of.
 
-  [[nodiscard]] bool hasBase() const { return base.isVertex; }
+  [[nodiscard]] bool hasBase() const { return base.isVertex(); }
 };
 using Values = std::array<Value, 4>;
 using Targets = std::array<std::uint32_t, 4>;

@@ -83,9 +83,10 @@ bool Carry::carryRotation(const Rotation& body, std::uint32_t index) {
   // Turning k times by the factor is one turn about its axis, by k times its angle.
   const Node half = graph_.apply(Operator::kAtan2, math_.length(std::span(body.factor).first(3)), body.factor[3]);
   const Node count = countBy(loop_.cycles);
-  const double wholeAngle = count.is(0) || half.isVertex ? 0 : double{half.value()} * static_cast<double>(loop_.cycles);
-  const Node total = half.isVertex ? math_.multiply(half, count)
-                                   : graph_.constant(static_cast<float>(std::fmod(wholeAngle, 2 * std::numbers::pi)));
+  const double wholeAngle =
+      count.is(0) || half.isVertex() ? 0 : double{half.value()} * static_cast<double>(loop_.cycles);
+  const Node total = half.isVertex() ? math_.multiply(half, count)
+                                     : graph_.constant(static_cast<float>(std::fmod(wholeAngle, 2 * std::numbers::pi)));
 
   const Rotation first = algebra_.rotationOf(before, body.targets, isUnit_[body.targets[0]]);
   const Nodes unit = math_.product(first.base, first.factor);

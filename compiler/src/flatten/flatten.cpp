@@ -38,7 +38,7 @@ struct Subject {
 /// Walks a schedule in order of time, knowing at each point what every field holds.
 class Flattener {
  public:
-  Flattener(Schedule& schedule, const check::Model& model, std::uint64_t budget, syntax::Reporter& reporter)
+  Flattener(Schedule& schedule, const check::Model& model, Budget& budget, syntax::Reporter& reporter)
       : schedule_(schedule),
         model_(model),
         budget_(budget),
@@ -46,10 +46,12 @@ class Flattener {
         graph_(schedule.graph),
         math_(graph_),
         algebra_(graph_),
-        partition_(partition(schedule, model)),
-        writer_(partition_, schedule.tweens.size(), flat_) {}
+        partition_(partition(schedule, model)) {
+    if (hasRoom(schedule.tweens.size() * sizeof(format::Instruction) + schedule.events.size() * sizeof(format::Emit)))
+      writer_.emplace(partition_, schedule.tweens.size(), flat_);
+  }
 
-  FlatTimeline run() {
+  std::optional<FlatTimeline> run() {
     const std::vector<std::uint32_t> fieldOf = sortFields();
     for (std::uint32_t target = 0; target < fieldOf.size(); ++target) {
       state_.push_back(algebra_.opaque(graph_.reg(schedule_.argumentRegisters + fieldOf[target], kWhenRead)));
@@ -57,26 +59,47 @@ class Flattener {
     }
     nextRegister_ = schedule_.argumentRegisters + static_cast<std::uint32_t>(fieldOf.size());
     repeat(Cue{}, false);
-    if (isOverBudget()) return {};
+    if (isOverBudget()) {
+      budget_.operations = 0;
+      return std::nullopt;
+    }
+    budget_.operations -= operations();
+    replaceEntries();
+    if (!writer_) return std::nullopt;
 
-    writer_.finish(fieldOf);
+    writer_->finish(fieldOf);
     flattenEvents(schedule_, flat_);
-    spent_ = operations();
-    graph_.replaceEntries(flat_.operands, kRootCycle,
-                          [&](const Vertex& entry) { return entries_.at(keyOf(entry.level, entry.index())); });
-    checkFinite(schedule_.scopes[0].span);
     flat_.shape.repeat = schedule_.scopes[0].repeat;
     flat_.shape.groups = std::move(schedule_.groups);
     flat_.shape.labels = std::move(schedule_.labels);
     flat_.curves = std::move(schedule_.curves);
-    graph_.freeze();
-    flat_.graph = std::move(graph_);
+    flat_.graph = graph_.freeze();
+    budget_.bytes -= std::min(budget_.bytes, flat_.bytes());
     return std::move(flat_);
   }
 
-  [[nodiscard]] std::uint64_t spent() const { return spent_; }
-
  private:
+  /// Whether so many more bytes fit. If not, nothing more is written for the rest of the file.
+  bool hasRoom(std::size_t bytes) {
+    if (flat_.bytes() + bytes <= budget_.bytes) return true;
+    budget_.bytes = 0;
+    writer_.reset();
+    return false;
+  }
+
+  void replaceEntries() {
+    const auto replacement = [&](const Vertex& entry) { return entries_.at(keyOf(entry.level, entry.index())); };
+    if (!writer_ && graph_.mayOverflow(replacement)) {
+      for (std::uint32_t place = 0; place < isOperand_.size(); ++place) {
+        if (isOperand_[place]) flat_.operands.emplace_back(place, true);
+      }
+    } else if (!writer_) {
+      flat_.operands.clear();
+    }
+    if (!flat_.operands.empty()) graph_.replaceEntries(flat_.operands, kRootCycle, replacement);
+    checkFinite(schedule_.scopes[0].span);
+  }
+
   std::vector<std::uint32_t> sortFields() {
     const std::vector<format::Target>& targets = schedule_.targets;
     std::vector<std::uint32_t> sorted(targets.size());
@@ -95,12 +118,11 @@ class Flattener {
   /// Each track has its own copy of the repeats around its tweens, so the count of instructions does not bound those.
   [[nodiscard]] std::uint64_t operations() const {
     constexpr std::uint64_t kPerNestedRepeat = 4;
-    return graph_.size() + kPerNestedRepeat * writer_.nestedRepeats();
+    return graph_.size() + kPerNestedRepeat * nestedRepeats_;
   }
 
   bool isOverBudget() {
-    if (operations() <= budget_) return false;
-    spent_ = budget_;
+    if (operations() <= budget_.operations) return false;
     reporter_.error(overBudget(schedule_));
     return true;
   }
@@ -143,12 +165,14 @@ class Flattener {
     for (const std::uint32_t target : carries ? std::span(scope.targets) : std::span<const std::uint32_t>()) {
       state_[target] = algebra_.opaque(graph_.entry(level, target));
     }
-    if (isRoot) {
-      writer_.begin(scope, state_);
-    } else {
-      writer_.enter(scope, cue, level);
+    if (depth_ > 1) {
+      for (const std::uint32_t target : scope.targets) nestedRepeats_ += partition_.leads(target) ? 1 : 0;
     }
+    if (writer_ && isRoot) writer_->begin(scope, state_);
+    if (writer_ && !isRoot) writer_->enter(scope, cue, level);
+    ++depth_;
     std::vector<Value> opening = walk(scope, wantsOpening || returns);
+    --depth_;
     if (isOverBudget()) return opening;
 
     if (carries) {
@@ -163,7 +187,7 @@ class Flattener {
       checkFinite(scope.span);
     }
     if (returns) setState(scope.targets, opening);
-    if (!isRoot) writer_.leave();
+    if (writer_ && !isRoot) writer_->leave();
     return opening;
   }
 
@@ -185,6 +209,7 @@ class Flattener {
     std::vector<Value> opening = wantsOpening ? stateOf(scope) : std::vector<Value>();
     for (const Cue& cue : scope.cues) {
       if (isOverBudget()) break;
+      if (writer_) hasRoom(graph_.size() * sizeof(Vertex));
       const bool opens = wantsOpening && cue.begin == 0;
       const auto show = [&](std::span<const std::uint32_t> targets, std::span<const Value> values) {
         for (std::size_t i = 0; opens && i < targets.size(); ++i) {
@@ -285,7 +310,7 @@ class Flattener {
     append(nodesOf(to));
     for (std::size_t i = 0; i < instruction.width && instruction.length > 0; ++i) {
       // The VM blends by this difference, so it must be finite too.
-      if (!begin[i].isVertex && !to[i].node.isVertex) math_.subtract(to[i].node, begin[i]);
+      if (!begin[i].isVertex() && !to[i].node.isVertex()) math_.subtract(to[i].node, begin[i]);
     }
 
     const std::size_t points = subject.tween.stretch->points.size();
@@ -304,7 +329,11 @@ class Flattener {
       blend.operands.insert(blend.operands.end(), spans.begin(), spans.end());
       blend.instruction.extra = static_cast<std::uint32_t>(points + 1);
     }
-    writer_.add(blend);
+    if (writer_) return writer_->add(blend);
+    if (isOperand_.size() < graph_.size()) isOperand_.resize(2 * graph_.size());
+    for (const Node node : blend.operands) {
+      if (node.isVertex()) isOperand_[node.bits()] = true;
+    }
   }
 
   /// Two thirds of the way, where a cubic has the control points that make it a quadratic.
@@ -327,14 +356,18 @@ class Flattener {
       return graph_.level(value.node) > (graph_.isOperation(value.node) ? kAtPlay : kWhenRead);
     });
     const Node mark = graph_.constant(std::numeric_limits<float>::lowest());
-    flat_.shape.chases.push_back({instruction.width,
-                                  writer_.addTimer(instruction),
-                                  tween.prey,
-                                  tween.prey == kNone ? std::vector<std::uint32_t>() : subject.property.fields,
-                                  {},
-                                  subject.isQuat && !isMarked});
-    const Nodes followed = isMarked ? Nodes{mark, mark, mark, mark} : nodesOf(fallback);
-    flat_.chaseValues.emplace_back(followed.begin(), followed.begin() + (hasValue ? width : 0));
+    // Its timer is a track of its own.
+    nestedRepeats_ += std::max(depth_, 2U) - 2;
+    if (writer_) {
+      flat_.shape.chases.push_back({instruction.width,
+                                    writer_->addTimer(instruction),
+                                    tween.prey,
+                                    tween.prey == kNone ? std::vector<std::uint32_t>() : subject.property.fields,
+                                    {},
+                                    subject.isQuat && !isMarked});
+      const Nodes followed = isMarked ? Nodes{mark, mark, mark, mark} : nodesOf(fallback);
+      flat_.chaseValues.emplace_back(followed.begin(), followed.begin() + (hasValue ? width : 0));
+    }
 
     const auto target = [&](std::uint32_t first) {
       Nodes seen{};
@@ -366,16 +399,16 @@ class Flattener {
 
   Schedule& schedule_;
   const check::Model& model_;
-  std::uint64_t budget_;
-  std::uint64_t spent_ = 0;
+  Budget& budget_;
   syntax::Reporter& reporter_;
   Graph& graph_;
   check::Geometry<Graph> math_;
   Algebra algebra_;
   FlatTimeline flat_;
   Partition partition_;
-  TrackWriter writer_;
-  Blend blend_;  // Kept for the memory of its operands.
+  std::optional<TrackWriter> writer_;  // Empty if the timeline is only being checked.
+  std::vector<bool> isOperand_;        // By vertex: those that would have been written since then.
+  Blend blend_;                        // Kept for the memory of its operands.
 
   std::vector<Value> state_;  // By target.
   std::vector<bool> isUnit_;
@@ -383,13 +416,21 @@ class Flattener {
   NumberMap<Node> entries_;                              // By level and target: what the placeholder stands for.
   std::unordered_map<std::uint32_t, Span> multipliers_;  // By target: its latest `start * E`.
   std::uint32_t nextRegister_ = 0;
+  std::uint32_t depth_ = 0;          // The scopes that are being walked.
+  std::uint64_t nestedRepeats_ = 0;  // The repeat instructions so far that lie within another.
 };
 
 }  // namespace
 
-std::optional<FlatTimeline> flatten(Schedule schedule, const check::Model& model, std::uint64_t& budget,
+std::size_t FlatTimeline::bytes() const {
+  const auto bytesOf = [](const auto&... arrays) { return ((arrays.size() * sizeof(arrays[0])) + ...); };
+  return sizeof(FlatTimeline) + graph.size() * sizeof(Vertex) +
+         bytesOf(operands, shape.instructions, shape.blocks, shape.tracks, shape.chases, shape.emits);
+}
+
+std::optional<FlatTimeline> flatten(Schedule& schedule, const check::Model& model, Budget& budget,
                                     syntax::Reporter& reporter) {
-  if (!orderInstants(schedule, model, budget)) {
+  if (!orderInstants(schedule, model, budget.operations)) {
     reporter.error(overBudget(schedule));
     return std::nullopt;
   }
@@ -398,9 +439,7 @@ std::optional<FlatTimeline> flatten(Schedule schedule, const check::Model& model
     return std::nullopt;
   }
   const std::size_t errors = reporter.errorCount();
-  Flattener flattener(schedule, model, budget, reporter);
-  FlatTimeline flat = flattener.run();
-  budget -= flattener.spent();
+  std::optional<FlatTimeline> flat = Flattener(schedule, model, budget, reporter).run();
   if (reporter.errorCount() != errors) return std::nullopt;
   return flat;
 }

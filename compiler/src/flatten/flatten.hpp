@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -18,11 +19,21 @@ struct FlatTimeline {
   std::vector<std::vector<Node>> chaseValues;
   std::vector<std::vector<Node>> emitValues;
   std::vector<OpenCurve> curves;
+
+  /// Roughly the memory that it takes.
+  [[nodiscard]] std::size_t bytes() const;
 };
 
-/// Works out each tween's end points and each loop's carry. `budget` is the operations that the file has left, and is
-/// reduced. Empty after an error.
-std::optional<FlatTimeline> flatten(Schedule schedule, const check::Model& model, std::uint64_t& budget,
+/// What a file has left. Flattening a timeline reduces it.
+struct Budget {
+  std::uint64_t operations = check::kMaxFileOperations;  ///< To pass this is an error.
+  /// For FlatTimelines. Once this has run out, timelines are only checked, which is quicker and keeps nothing.
+  std::size_t bytes = std::numeric_limits<std::size_t>::max();
+};
+
+/// Works out each tween's end points and each loop's carry, and uses up the schedule. Empty after an error, or if there
+/// are not the bytes for it.
+std::optional<FlatTimeline> flatten(Schedule& schedule, const check::Model& model, Budget& budget,
                                     syntax::Reporter& reporter);
 
 /// Fills the event blocks and emits, and their values.

@@ -56,12 +56,6 @@ void Frame::bind(std::uint32_t parameter, const check::Typed& value, Frame& from
     slot(symbol.parts[part]) = from.operand(value.parts[part]);
 }
 
-Frame::Operand Frame::operand(Term term) const {
-  if (term.isFormula) return values_[term.index - timeline_.formulas.first];
-  const check::Number number = shared_.model.terms.number(term);
-  return {shared_.schedule.graph.constant(number.value), number.exact};
-}
-
 void Frame::evaluate() {
   Graph& graph = shared_.schedule.graph;
   for (std::uint32_t i = 0; i < values_.size(); ++i) {
@@ -83,12 +77,6 @@ void Frame::evaluate() {
   }
 }
 
-Point Frame::point(const check::Point& point) const {
-  Point result{point.form};
-  for (std::size_t part = 0; part < 4; ++part) result.parts[part] = node(point.parts[part]);
-  return result;
-}
-
 EaseRef Frame::addCurve(const OpenCurve& curve) {
   std::vector<OpenCurve>& curves = shared_.schedule.curves;
   const auto [place, isNew] = shared_.curves.emplace(curve, static_cast<std::uint32_t>(curves.size()));
@@ -104,7 +92,7 @@ EaseRef Frame::ease(check::EaseId id) {
   OpenCurve curve{form.kind, form.a, form.b};
   for (std::size_t i = 0; i < form.numbers.size(); ++i) {
     const Node number = curve.numbers[i] = node(form.numbers[i]);
-    const char* rule = number.isVertex ? nullptr : check::brokenEaseRule(form.kind, form.a, i, number.value());
+    const char* rule = number.isVertex() ? nullptr : check::brokenEaseRule(form.kind, form.a, i, number.value());
     if (rule != nullptr) shared_.easeFault = std::string("an argument of an ease is out of range: ") + rule;
   }
   if (form.kind == CurveKind::kCrossFade) {

@@ -30,7 +30,6 @@ class Frame {
   [[nodiscard]] std::uint32_t entity(std::uint32_t own) const { return entities_[own]; }
   [[nodiscard]] Node node(check::Term term) const { return operand(term).node; }
   [[nodiscard]] double exact(check::Term term) const { return operand(term).exact; }
-  [[nodiscard]] Point point(const check::Point& point) const;
   EaseRef ease(check::EaseId id);
 
  private:
@@ -40,7 +39,11 @@ class Frame {
   };
 
   Frame(Shared& shared, const check::Timeline& timeline, std::uint32_t self, std::uint32_t outerOrigin);
-  [[nodiscard]] Operand operand(check::Term term) const;
+  [[nodiscard]] Operand operand(check::Term term) const {
+    if (term.isFormula) return values_[term.index - timeline_.formulas.first];
+    const check::Number number = shared_.model.terms.number(term);
+    return {Node(std::bit_cast<std::uint32_t>(number.value)), number.exact};
+  }
   Operand& slot(check::Term formula) { return values_[formula.index - timeline_.formulas.first]; }
   void bind(std::uint32_t parameter, const check::Typed& value, Frame& from);
   void evaluate();

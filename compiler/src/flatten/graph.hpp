@@ -14,14 +14,22 @@
 
 namespace tween::flatten {
 
-/// A number in a Graph. Equal nodes are the same expression. By default it is the constant 0.
-struct Node {
-  std::uint32_t bits = 0;  ///< The float, or the place of the vertex.
-  bool isVertex = false;
+/// A number in a Graph. Equal nodes are the same expression, and vertices sort after constants, by age.
+/// By default it is the constant 0.
+class Node {
+ public:
+  Node() = default;
+  explicit Node(std::uint32_t bits, bool isVertex = false) : word_(std::uint64_t{isVertex} << 32 | bits) {}
 
-  [[nodiscard]] float value() const { return std::bit_cast<float>(bits); }
-  [[nodiscard]] bool is(float number) const { return !isVertex && value() == number; }
+  /// The float, or the place of the vertex.
+  [[nodiscard]] std::uint32_t bits() const { return static_cast<std::uint32_t>(word_); }
+  [[nodiscard]] bool isVertex() const { return word_ >> 32 != 0; }
+  [[nodiscard]] float value() const { return std::bit_cast<float>(bits()); }
+  [[nodiscard]] bool is(float number) const { return !isVertex() && value() == number; }
   friend auto operator<=>(const Node&, const Node&) = default;
+
+ private:
+  std::uint64_t word_ = 0;  // The CPU stalls on copying a struct whose members have just been written one by one.
 };
 using Nodes = std::array<Node, 4>;
 
@@ -31,21 +39,7 @@ inline constexpr Level kAtPlay = 0;     ///< Constants and arguments.
 inline constexpr Level kWhenRead = 1;   ///< First values and tracked targets.
 inline constexpr Level kRootCycle = 2;  ///< In each cycle of the timeline itself.
 
-/// Three nodes in less room than an array of them, because a graph can have tens of millions of vertices.
-class Inputs {
- public:
-  Inputs(Node a = {}, Node b = {}, Node c = {})
-      : bits_{a.bits, b.bits, c.bits}, isVertex_{a.isVertex, b.isVertex, c.isVertex} {}
-
-  Node operator[](std::size_t i) const { return {bits_[i], isVertex_[i]}; }
-  [[nodiscard]] std::array<Node, 3> all() const { return {(*this)[0], (*this)[1], (*this)[2]}; }
-  friend bool operator==(const Inputs&, const Inputs&) = default;
-
- private:
-  std::array<std::uint32_t, 3> bits_;
-  std::array<bool, 3> isVertex_;
-};
-
+/// Its inputs are packed, because a graph can have tens of millions of these.
 struct Vertex {
   enum class Kind : std::uint8_t {
     kOperation,
@@ -56,12 +50,14 @@ struct Vertex {
   Kind kind = Kind::kOperation;
   format::Operator op = format::Operator::kAdd;
   bool usesEntry = false;
+  std::uint8_t vertexInputs = 0;  ///< A bit for each.
   Level level = kAtPlay;
-  Inputs inputs{};
+  std::array<std::uint32_t, 3> inputBits{};
 
+  [[nodiscard]] Node input(std::size_t i) const { return Node(inputBits[i], (vertexInputs >> i & 1) != 0); }
+  [[nodiscard]] std::array<Node, 3> inputs() const { return {input(0), input(1), input(2)}; }
   /// Of a register, its number; of an entry, the field.
-  [[nodiscard]] std::uint32_t index() const { return inputs[0].bits; }
-  friend bool operator==(const Vertex&, const Vertex&) = default;
+  [[nodiscard]] std::uint32_t index() const { return inputBits[0]; }
 };
 
 /// The arithmetic of one timeline, folded and simplified as it is made. A vertex comes after its inputs.
@@ -72,6 +68,7 @@ class Graph {
   using Replacement = std::function<Node(const Vertex& entry)>;
 
   Node constant(float value);
+  /// Each register may be asked for only once.
   Node reg(std::uint32_t index, Level level);
   Node entry(Level level, std::uint32_t field);
   Node cycle(Level level);
@@ -80,17 +77,21 @@ class Graph {
 
   /// Replaces the entries of `level` and above in each node, and any such in their replacements.
   void replaceEntries(std::span<Node> nodes, Level level, const Replacement& replacement);
+  /// False if replacing all the entries is sure to make no constant that overflows. Far cheaper than doing so.
+  [[nodiscard]] bool mayOverflow(const Replacement& replacement) const;
 
-  [[nodiscard]] const Vertex& operator[](Node node) const { return vertices_[node.bits]; }
-  [[nodiscard]] Level level(Node node) const { return node.isVertex ? vertices_[node.bits].level : kAtPlay; }
+  [[nodiscard]] const Vertex& operator[](Node node) const { return vertices_[node.bits()]; }
+  [[nodiscard]] Level level(Node node) const { return node.isVertex() ? vertices_[node.bits()].level : kAtPlay; }
   [[nodiscard]] bool isOperation(Node node) const {
-    return node.isVertex && (*this)[node].kind == Vertex::Kind::kOperation;
+    return node.isVertex() && (*this)[node].kind == Vertex::Kind::kOperation;
   }
   [[nodiscard]] std::size_t size() const { return vertices_.size(); }
   /// Whether a constant that is not finite has been made since the last call.
   bool takeOverflow();
-  /// Frees what only making nodes needs. From here on the graph may only be read.
-  void freeze();
+  /// Gives the vertices to a graph that may only be read. This one must then be cleared.
+  Graph freeze();
+  /// Keeps the memory.
+  void clear();
 
  private:
   struct Rewrite {
@@ -100,7 +101,9 @@ class Graph {
 
   [[nodiscard]] bool isOperation(Node node, Operator op) const { return isOperation(node) && (*this)[node].op == op; }
   [[nodiscard]] std::optional<Node> simplify(Operator op, Node a, Node b, Node c) const;
-  Node intern(const Vertex& vertex);
+  /// Finds the vertex, or adds it.
+  Node intern(Vertex::Kind kind, Operator op, Level level, Node a, Node b = {}, Node c = {});
+  Node add(const Vertex& vertex);
 
   std::vector<Vertex> vertices_;
   // Most vertices are the only user of their newest input. Finding those through that input, which is still in the

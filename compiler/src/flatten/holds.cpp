@@ -15,16 +15,27 @@ std::string describe(const Hold& hold) {
 
 }  // namespace
 
-std::vector<std::uint32_t> checkHolds(std::vector<Hold> holds, const OverlapHandler& onOverlap) {
+std::vector<std::uint32_t> checkHolds(std::vector<Hold> holds, std::span<Flicks> ends,
+                                      const OverlapHandler& onOverlap) {
+  // Usually each hold begins after the one written before it has ended, and then there is no need to sort them.
+  std::vector<std::uint32_t> targets;
+  bool isInTurn = true;
+  for (const Hold& hold : holds) {
+    if (ends[hold.target] == kUnheld) targets.push_back(hold.target);
+    isInTurn = isInTurn && hold.begin >= ends[hold.target];
+    ends[hold.target] = hold.end;
+  }
+  for (const std::uint32_t target : targets) ends[target] = kUnheld;
+  sortIfNeeded(targets);
+  if (isInTurn) return targets;
+
   // At one time a jump sorts first, so it meets only the holds that it lies strictly inside.
   sortIfNeeded(holds, [](const Hold& a, const Hold& b) {
     return std::tie(a.target, a.begin, a.end, a.statement) < std::tie(b.target, b.begin, b.end, b.statement);
   });
-  std::vector<std::uint32_t> targets;
   const Hold* latest = nullptr;
   for (const Hold& hold : holds) {
     if (latest == nullptr || latest->target != hold.target) {
-      targets.push_back(hold.target);
       latest = &hold;
       continue;
     }

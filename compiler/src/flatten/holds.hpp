@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,8 +21,11 @@ struct Hold {
 /// Gets two holds that overlap, in source order.
 using OverlapHandler = std::function<void(const Hold& first, const Hold& second)>;
 
+inline constexpr Flicks kUnheld = -1;
+
 /// Applies the rule of one driver to the holds of a timeline, and gives their targets, sorted and without repeats.
-std::vector<std::uint32_t> checkHolds(std::vector<Hold> holds, const OverlapHandler& onOverlap);
+/// `ends` is room to work in: kUnheld for each target, before and after.
+std::vector<std::uint32_t> checkHolds(std::vector<Hold> holds, std::span<Flicks> ends, const OverlapHandler& onOverlap);
 
 syntax::Problem explainOverlap(const Hold& first, const Hold& second, const std::string& field);
 

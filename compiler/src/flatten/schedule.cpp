@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "flatten/frame.hpp"
@@ -29,6 +30,23 @@ Flicks rescale(Flicks time, Flicks to, Flicks from) {
   return estimate + remainder / from - (remainder % from < 0 ? 1 : 0);
 }
 
+/// A time, or nothing after an error. Each statement passes several around, and unlike an optional this fits a
+/// register.
+class MaybeTime {
+ public:
+  MaybeTime(Flicks time) : time_(time) {}
+  MaybeTime(std::nullopt_t /*nothing*/) {}
+
+  explicit operator bool() const { return time_ != kNothing; }
+  Flicks operator*() const { return time_; }
+  [[nodiscard]] Flicks orZero() const { return *this ? time_ : 0; }
+  bool operator==(Flicks time) const { return time_ == time; }
+
+ private:
+  static constexpr Flicks kNothing = std::numeric_limits<Flicks>::min();
+  Flicks time_ = kNothing;
+};
+
 /// One cycle of a timeline, in its own time.
 struct Body {
   std::vector<Cue> cues;
@@ -45,10 +63,13 @@ struct Body {
 
 class Scheduler {
  public:
-  Scheduler(const check::Model& model, const std::vector<bool>& failed, syntax::Reporter& reporter)
-      : model_(model), failed_(failed), reporter_(reporter), shared_{model, result_} {}
+  Scheduler(const check::Model& model, const std::vector<bool>& failed, Schedule& result, syntax::Reporter& reporter)
+      : model_(model), failed_(failed), reporter_(reporter), result_(result), shared_{model, result_} {}
 
-  std::optional<Schedule> run(const check::Timeline& timeline) {
+  bool run(const check::Timeline& timeline) {
+    std::vector<Cue> cues = result_.scopes.empty() ? std::vector<Cue>() : std::move(result_.scopes[0].cues);
+    cues.clear();
+    result_.clear();
     root_ = &timeline;
     const std::size_t errors = reporter_.errorCount();
     Frame frame(shared_, timeline);
@@ -60,13 +81,13 @@ class Scheduler {
     result_.points.reserve(timeline.tweenCount);
 
     const std::int64_t cycles = ownCycles(frame).value_or(1);
-    Body body = expand(frame);
+    Body body = expand(frame, std::move(cues));
     const bool isValid = totalLength(body, cycles, timeline, span) && !body.isFlawed;
-    if (!isValid || reporter_.errorCount() != errors) return std::nullopt;
+    if (!isValid || reporter_.errorCount() != errors) return false;
     result_.groups.resize(groupsInUse_);
     const format::Repeat repeat{body.length, cycles, timeline.ending.pingPong};
     fill(0, repeat, std::move(body));
-    return std::move(result_);
+    return true;
   }
 
  private:
@@ -89,20 +110,20 @@ class Scheduler {
   bool checkFrame(Span span) {
     const bool overflowed = result_.graph.takeOverflow();
     if (overflowed) fail({span, "with these arguments a value is not finite in 32-bit floats"});
-    const std::string easeFault = std::exchange(shared_.easeFault, {});
-    if (!easeFault.empty()) fail({span, easeFault});
-    return !overflowed && easeFault.empty();
+    if (shared_.easeFault.empty()) return !overflowed;
+    fail({span, std::exchange(shared_.easeFault, {})});
+    return false;
   }
 
-  std::optional<Flicks> time(const Frame& frame, const Quantity& quantity) {
+  MaybeTime time(const Frame& frame, const Quantity& quantity) {
     const double flicks = frame.exact(quantity.term);
     if (std::abs(flicks) > static_cast<double>(kMaxLength))
       return fail({quantity.span, "this time passes the limit of 100 days"});
     return static_cast<Flicks>(flicks);
   }
 
-  std::optional<Flicks> length(const Frame& frame, const Quantity& quantity, const char* what, const char* fix = "") {
-    const std::optional<Flicks> flicks = time(frame, quantity);
+  MaybeTime length(const Frame& frame, const Quantity& quantity, const char* what, const char* fix = "") {
+    const MaybeTime flicks = time(frame, quantity);
     if (flicks && *flicks < 0)
       return fail({quantity.span, std::string(what) + " cannot be negative, but this is " + timeText(*flicks), fix});
     return flicks;
@@ -128,7 +149,7 @@ class Scheduler {
     return more ? std::optional(*more + 1) : std::nullopt;
   }
 
-  std::optional<Flicks> totalLength(const Body& body, std::int64_t cycles, const check::Timeline& timeline, Span span) {
+  MaybeTime totalLength(const Body& body, std::int64_t cycles, const check::Timeline& timeline, Span span) {
     if (cycles == 1) return body.length;
     if (body.isFlawed) return std::nullopt;
     if (body.endless != nullptr) {
@@ -142,7 +163,7 @@ class Scheduler {
       return fail({span, "a timeline of no length cannot repeat", "give it a length, as with 'step 1s'"});
     }
     if (cycles == kForever) return kEndless;
-    return cycles > kMaxLength / body.length ? tooLong(span) : std::optional(body.length * cycles);
+    return cycles > kMaxLength / body.length ? tooLong(span) : MaybeTime(body.length * cycles);
   }
 
   void fill(std::uint32_t index, format::Repeat repeat, Body body) {
@@ -152,14 +173,14 @@ class Scheduler {
     scope.targets = std::move(body.targets);
   }
 
-  Body expand(Frame& frame) {
+  /// `cues` is empty, and given for its memory.
+  Body expand(Frame& frame, std::vector<Cue> cues = {}) {
     const check::Timeline& timeline = frame.timeline();
-    Body body{.isFlawed = timeline.isFlawed};
+    Body body{.cues = std::move(cues), .isFlawed = timeline.isFlawed};
     for (const Statement& statement : timeline.statements) {
-      const std::optional<Flicks> after =
-          length(frame, statement.after, "'after'", "to overlap two groups, write a negative step");
-      const Flicks begin = body.group + after.value_or(0);
-      const std::optional<Flicks> taken =
+      const MaybeTime after = length(frame, statement.after, "'after'", "to overlap two groups, write a negative step");
+      const Flicks begin = body.group + after.orZero();
+      const MaybeTime taken =
           std::visit([&](const auto& action) { return add(action, statement, begin, frame, body); }, statement.action);
       if (taken == kEndless) {
         body.endless = &statement;
@@ -177,7 +198,7 @@ class Scheduler {
       }
     }
     if (body.endless != nullptr) body.length = kEndless;
-    body.targets = checkHolds(std::move(body.holds), [&](const Hold& first, const Hold& second) {
+    body.targets = checkHolds(std::move(body.holds), ends_, [&](const Hold& first, const Hold& second) {
       if (timeline.hasGaps || body.isMisplaced || reporter_.full()) return;
       fail(explainOverlap(first, second, nameOf(result_.targets[first.target])));
     });
@@ -195,19 +216,23 @@ class Scheduler {
 
   std::uint32_t targetOf(std::uint32_t entity, std::uint32_t field) {
     const auto [place, isNew] = targets_.add(keyOf(entity, field), static_cast<std::uint32_t>(result_.targets.size()));
-    if (isNew) result_.targets.push_back({entity, field});
+    if (isNew) {
+      result_.targets.push_back({entity, field});
+      ends_.push_back(kUnheld);
+    }
     return place;
   }
 
   std::uint32_t addPoint(const Frame& frame, const check::Point& point) {
-    result_.points.push_back(frame.point(point));
+    Point& added = result_.points.emplace_back();
+    added.form = point.form;
+    for (std::size_t part = 0; part < 4; ++part) added.parts[part] = frame.node(point.parts[part]);
     return static_cast<std::uint32_t>(result_.points.size() - 1);
   }
 
   // Each `add` gives the time that its statement takes from `begin`, or nothing after an error.
 
-  std::optional<Flicks> add(const check::Motion& motion, const Statement& statement, Flicks begin, Frame& frame,
-                            Body& body) {
+  MaybeTime add(const check::Motion& motion, const Statement& statement, Flicks begin, Frame& frame, Body& body) {
     const std::vector<std::uint32_t>& fields = model_.properties[motion.property].fields;
     const bool isKeys = motion.kind == check::Motion::Kind::kKeys;
     Tween tween{.statement = &statement, .origin = frame.origin()};
@@ -218,7 +243,7 @@ class Scheduler {
 
     Flicks reached = 0;
     for (const check::Stretch& stretch : motion.stretches) {
-      const std::optional<Flicks> end = length(frame, stretch.end, isKeys ? "a key's time" : "a length");
+      const MaybeTime end = length(frame, stretch.end, isKeys ? "a key's time" : "a length");
       if (!end) return std::nullopt;
       if (*end < reached) {
         return fail({stretch.end.span, "keys must be in order of time, but this is before " + timeText(reached),
@@ -239,11 +264,10 @@ class Scheduler {
     }
     for (std::size_t i = 0; i < fields.size(); ++i)
       body.holds.push_back({tween.targets[i], begin, begin + reached, &statement});
-    return checkFrame(statement.span) ? std::optional(reached) : std::nullopt;
+    return checkFrame(statement.span) ? MaybeTime(reached) : std::nullopt;
   }
 
-  std::optional<Flicks> add(const check::Emit& emit, const Statement& statement, Flicks begin, Frame& frame,
-                            Body& body) {
+  MaybeTime add(const check::Emit& emit, const Statement& statement, Flicks begin, Frame& frame, Body& body) {
     Event event{emit.name, frame.entity(statement.entity), {statement.span.file, statement.line}};
     for (const check::Term value : emit.values) event.values[event.count++] = frame.node(value);
     body.cues.push_back({begin, 0, static_cast<std::uint32_t>(result_.events.size()), Cue::Kind::kEvent});
@@ -251,14 +275,13 @@ class Scheduler {
     return 0;
   }
 
-  std::optional<Flicks> add(const check::Label& label, const Statement& /*statement*/, Flicks begin, Frame& /*frame*/,
-                            Body& /*body*/) {
+  MaybeTime add(const check::Label& label, const Statement& /*statement*/, Flicks begin, Frame& /*frame*/,
+                Body& /*body*/) {
     if (outerRun_ == nullptr) result_.labels.push_back({std::string(label.name), begin});
     return 0;
   }
 
-  std::optional<Flicks> add(const check::Step& step, const Statement& statement, Flicks begin, Frame& frame,
-                            Body& body) {
+  MaybeTime add(const check::Step& step, const Statement& statement, Flicks begin, Frame& frame, Body& body) {
     if (body.endless != nullptr) {
       body.isMisplaced = true;
       return fail({statement.span,
@@ -268,12 +291,12 @@ class Scheduler {
                    {{body.endless->span, "this never ends"}}});
     }
     if (step.emit) add(*step.emit, statement, body.length, frame, body);
-    const std::optional<Flicks> wait = time(frame, step.wait);
-    const Flicks next = body.length + wait.value_or(0);
+    const MaybeTime wait = time(frame, step.wait);
+    const Flicks next = body.length + wait.orZero();
     body.group = next < begin || next > kMaxLength ? body.length : next;
     body.isMisplaced = body.isMisplaced || (body.isFlawed && next < body.length);
     if (outerRun_ == nullptr) result_.groups.push_back(body.group);
-    if (next >= begin) return wait ? std::optional(next - begin) : std::nullopt;
+    if (next >= begin) return wait ? MaybeTime(next - begin) : std::nullopt;
     if (body.isFlawed) return std::nullopt;
     return fail({step.wait.span, "this negative step would begin a group before the one before it",
                  "it can go back by at most " + timeText(body.length - begin)});
@@ -296,7 +319,7 @@ class Scheduler {
         {statement.span, quote(inner.timeline().signature.name) + " is endless, so a run of it needs 'times'", fix});
   }
 
-  std::optional<Flicks> add(const check::Run& run, const Statement& statement, Flicks begin, Frame& frame, Body& body) {
+  MaybeTime add(const check::Run& run, const Statement& statement, Flicks begin, Frame& frame, Body& body) {
     if (failed_[run.timeline]) return std::nullopt;
     Frame inner(frame, statement);
     std::optional<std::int64_t> cycles =
@@ -318,39 +341,40 @@ class Scheduler {
       return needsTimes(inner, statement, "add 'times forever'");
     // What never ends does not get to a second cycle. Its scope stays empty.
     if (part.endless != nullptr && run.forever) cycles = 1;
-    std::optional<Flicks> total = totalLength(part, *cycles, callee, statement.span);
+    MaybeTime total = totalLength(part, *cycles, callee, statement.span);
     if (!total) return std::nullopt;
-    std::vector<Cue> cues;
-    const std::vector<std::uint32_t> targets = part.targets;
+    const std::size_t firstCue = body.cues.size();
+    std::span<const std::uint32_t> targets = part.targets;
     if (*cycles > 1) {
       const format::Repeat repeat{part.length, *cycles, callee.ending.pingPong};
       fill(scope, repeat, std::move(part));
-      cues.push_back({0, *total, scope, Cue::Kind::kRepeat});
+      targets = result_.scopes[scope].targets;
+      body.cues.push_back({0, *total, scope, Cue::Kind::kRepeat});
     } else {
-      cues = std::move(part.cues);
+      body.cues.insert(body.cues.end(), part.cues.begin(), part.cues.end());
     }
+    const std::span<Cue> cues = std::span(body.cues).subspan(firstCue);
     if (run.length) total = stretchRun(cues, *total, *run.length, frame);
     if (!total) return std::nullopt;
 
     for (Cue& cue : cues) cue.begin += begin;
-    body.cues.insert(body.cues.end(), cues.begin(), cues.end());
     for (const std::uint32_t target : targets) body.holds.push_back({target, begin, begin + *total, &statement});
     if (callee.onComplete != kNone && *total != kEndless)
       add(check::Emit{callee.onComplete}, statement, begin + *total, frame, body);
     return total;
   }
 
-  std::optional<Flicks> stretchRun(std::vector<Cue>& cues, Flicks from, const Quantity& wanted, const Frame& frame) {
+  MaybeTime stretchRun(std::span<Cue> cues, Flicks from, const Quantity& wanted, const Frame& frame) {
     if (from == kEndless)
       return fail({wanted.span, "'for' cannot stretch a run that goes on forever", "give it a number of times"});
-    const std::optional<Flicks> to = length(frame, wanted, "a length");
+    const MaybeTime to = length(frame, wanted, "a length");
     if (!to || from == 0 || stretch(cues, from, *to)) return to;
     return fail({wanted.span, "this length is too short for the run: parts of it would take no time at all",
                  "it must be above 0s, and leave each tween and cycle a flick"});
   }
 
   /// False if something shrinks to nothing.
-  bool stretch(std::vector<Cue>& cues, Flicks from, Flicks to) {
+  bool stretch(std::span<Cue> cues, Flicks from, Flicks to) {
     for (Cue& cue : cues) {
       const bool takesTime = cue.length > 0;
       const Flicks end = rescale(cue.begin + cue.length, to, from);
@@ -372,19 +396,29 @@ class Scheduler {
   const check::Model& model_;
   const std::vector<bool>& failed_;
   syntax::Reporter& reporter_;
-  Schedule result_;
+  Schedule& result_;
   Frame::Shared shared_;
   const check::Timeline* root_ = nullptr;
   const Statement* outerRun_ = nullptr;  // The statement of the root that is being written out.
   NumberMap<std::uint32_t> targets_;
+  std::vector<Flicks> ends_;     // For checkHolds.
   std::size_t groupsInUse_ = 1;  // Those at the end that have no statements are not groups.
 };
 
 }  // namespace
 
-std::optional<Schedule> schedule(const check::Model& model, const check::Timeline& timeline,
-                                 const std::vector<bool>& failed, syntax::Reporter& reporter) {
-  return Scheduler(model, failed, reporter).run(timeline);
+void Schedule::clear() {
+  graph.clear();
+  scopes.clear();
+  tweens.clear();
+  events.clear();
+  points.clear();
+  *this = {std::move(graph), std::move(scopes), std::move(tweens), std::move(events), std::move(points)};
+}
+
+bool schedule(const check::Model& model, const check::Timeline& timeline, const std::vector<bool>& failed,
+              Schedule& result, syntax::Reporter& reporter) {
+  return Scheduler(model, failed, result, reporter).run(timeline);
 }
 
 }  // namespace tween::flatten

@@ -106,11 +106,15 @@ struct Schedule {
   std::vector<Flicks> groups;
   std::vector<format::Label> labels;
   std::uint32_t argumentRegisters = 0;
+
+  /// Keeps the memory of the large arrays: fetching it anew from the system costs as much as filling it.
+  void clear();
 };
 
-/// `failed` says which of the timelines that it may run have had errors. Empty if this one has any.
-std::optional<Schedule> schedule(const check::Model& model, const check::Timeline& timeline,
-                                 const std::vector<bool>& failed, syntax::Reporter& reporter);
+/// Replaces what `result` holds. `failed` says which of the timelines that it may run have had errors. False if this
+/// one has any.
+bool schedule(const check::Model& model, const check::Timeline& timeline, const std::vector<bool>& failed,
+              Schedule& result, syntax::Reporter& reporter);
 
 /// Puts the cues in the order in which they act. False if that uses up `budget`, the operations that the file has left.
 bool orderInstants(Schedule& schedule, const check::Model& model, std::uint64_t& budget);

@@ -47,7 +47,8 @@ std::unordered_map<std::uint32_t, Course> coursesOf(std::span<const Cue> cues, c
     const bool isFixed = goesToOnePlace(tween, scope, schedule);
     const Point goal = isFixed ? schedule.points[tween.points] : Point{};
     for (std::size_t part = 0; part < targetsOf(tween, model).size(); ++part) {
-      Course& course = courses.emplace(tween.targets[part], Course{false, goal.parts[part], goal.form}).first->second;
+      Course& course =
+          courses.try_emplace(tween.targets[part], Course{false, goal.parts[part], goal.form}).first->second;
       course.moves = course.moves || !isFixed || course.goal != goal.parts[part] || course.form != goal.form;
     }
   }

@@ -32,7 +32,6 @@ std::uint32_t TrackWriter::addUnused(std::size_t count) {
 }
 
 std::uint32_t TrackWriter::addRepeat(const Open& open, std::uint32_t outer, std::size_t width) {
-  if (&open != &open_[1]) ++nestedRepeats_;
   // Between statements the VM shows where the last tween ended, so a repeat needs no end points and its block no entry.
   const std::uint32_t unused = addUnused(2 * width);
   const std::uint32_t block = addBlock(open, unused);
@@ -59,8 +58,8 @@ void TrackWriter::begin(const Scope& root, std::span<const Value> state) {
 void TrackWriter::enter(const Scope& scope, const Cue& cue, Level level) {
   Open& open = open_.emplace_back(Open{&scope, cue, level});
   for (const std::uint32_t target : scope.targets) {
+    if (!partition_.leads(target)) continue;
     const std::uint32_t track = partition_.trackOf[target];
-    if (partition_.tracks[track].fields[0] != target) continue;
     open.outerBlocks.emplace_back(track, current_[track]);
     current_[track] = addRepeat(open, current_[track], partition_.tracks[track].fields.size());
   }
@@ -73,8 +72,7 @@ void TrackWriter::leave() {
 
 void TrackWriter::add(const Blend& blend) {
   for (const std::uint32_t target : blend.targets) {
-    const std::uint32_t track = partition_.trackOf[target];
-    if (partition_.tracks[track].fields[0] == target) add(blend, track);
+    if (partition_.leads(target)) add(blend, partition_.trackOf[target]);
   }
 }
 

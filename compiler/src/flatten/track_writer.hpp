@@ -31,8 +31,6 @@ class TrackWriter {
   std::uint32_t addTimer(const format::Instruction& instruction);
   /// Gives the timeline its tracks and instructions. `fieldOf` is each target's place in Timeline::fields.
   void finish(std::span<const std::uint32_t> fieldOf);
-  /// The repeat instructions so far that lie within another.
-  [[nodiscard]] std::uint64_t nestedRepeats() const { return nestedRepeats_; }
 
  private:
   struct Open {
@@ -53,7 +51,6 @@ class TrackWriter {
   const Partition& partition_;
   FlatTimeline& flat_;
   std::vector<Open> open_;
-  std::uint64_t nestedRepeats_ = 0;
   std::vector<std::uint32_t> current_;  // By track: its innermost open block.
   std::vector<std::uint32_t> owners_;   // By instruction, as they were appended: its block.
 };
