@@ -19,9 +19,8 @@ class HashIndex {
  public:
   template <class IsIt>
   [[nodiscard]] std::optional<std::uint32_t> find(std::uint64_t hash, const IsIt& isIt) const {
-    if (marks_.empty()) return std::nullopt;
-    const std::size_t at = search(tagOf(hash), isIt);
-    return marks_[at] == kEmpty ? std::nullopt : std::optional(slots_[at].place);
+    const Slot slot = slots_.empty() ? Slot{} : slots_[search(tagOf(hash), isIt)];
+    return slot.place == kEmpty ? std::nullopt : std::optional(slot.place);
   }
 
   /// The item's place, and whether it is new. A new one gets the place `next`, where the owner must then put it.
@@ -29,57 +28,49 @@ class HashIndex {
   std::pair<std::uint32_t, bool> findOrAdd(std::uint64_t hash, std::size_t next, const IsIt& isIt) {
     if (count_ >= slots_.size() / 4 * 3) grow();
     const std::uint32_t tag = tagOf(hash);
-    const std::size_t at = search(tag, isIt);
-    if (marks_[at] != kEmpty) return {slots_[at].place, false};
-    const auto place = static_cast<std::uint32_t>(next);
-    put(at, {tag, place});
+    Slot& slot = slots_[search(tag, isIt)];
+    if (slot.place != kEmpty) return {slot.place, false};
+    slot = {tag, static_cast<std::uint32_t>(next)};
     ++count_;
-    return {place, true};
+    return {slot.place, true};
   }
 
  private:
-  static constexpr std::uint8_t kEmpty = 0;
+  static constexpr std::uint32_t kEmpty = 0xFFFFFFFF;
   struct Slot {
     std::uint32_t tag = 0;
-    std::uint32_t place = 0;
+    std::uint32_t place = kEmpty;
   };
 
-  static std::uint8_t markOf(std::uint32_t tag) { return static_cast<std::uint8_t>(tag | 0x80); }
-
-  void put(std::size_t at, Slot slot) {
-    marks_[at] = markOf(slot.tag);
-    slots_[at] = slot;
-  }
+  /// Hashes that differ only in these bits get neighbouring slots, so counting upwards has few cache misses.
+  static constexpr std::uint32_t kLowBits = 7;
 
   /// Mixes well enough that a plain number can be its own hash.
   static std::uint32_t tagOf(std::uint64_t hash) {
     constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
-    hash *= kGoldenRatio;
-    return static_cast<std::uint32_t>((hash ^ hash >> 32) * kGoldenRatio >> 32);
+    const std::uint64_t high = (hash | kLowBits) * kGoldenRatio;
+    const auto mixed = static_cast<std::uint32_t>((high ^ high >> 32) * kGoldenRatio >> 32);
+    return mixed ^ (static_cast<std::uint32_t>(hash) & kLowBits);
   }
 
   /// The item's slot, or the empty one where it belongs. Slots are nearly in the order of their tags, so `grow` writes
   /// them in order too.
   template <class IsIt>
   [[nodiscard]] std::size_t search(std::uint32_t tag, const IsIt& isIt) const {
-    auto at = static_cast<std::size_t>(std::uint64_t{tag} * slots_.size() >> 32);
-    while (marks_[at] != kEmpty && !(marks_[at] == markOf(tag) && slots_[at].tag == tag && isIt(slots_[at].place)))
+    auto at = static_cast<std::size_t>(std::uint64_t{tag} * slots_.size() >> 32) ^ (tag & kLowBits);
+    while (slots_[at].place != kEmpty && !(slots_[at].tag == tag && isIt(slots_[at].place)))
       at = (at + 1) & (slots_.size() - 1);
     return at;
   }
 
   void grow() {
     const std::size_t size = std::max<std::size_t>(2 * slots_.size(), 16);
-    const std::vector<Slot> slots = std::exchange(slots_, std::vector<Slot>(size));
-    const std::vector<std::uint8_t> marks = std::exchange(marks_, std::vector<std::uint8_t>(size));
-    for (std::size_t i = 0; i < slots.size(); ++i) {
-      if (marks[i] != kEmpty) put(search(slots[i].tag, [](std::uint32_t /*place*/) { return false; }), slots[i]);
+    for (const Slot slot : std::exchange(slots_, std::vector<Slot>(size))) {
+      if (slot.place != kEmpty) slots_[search(slot.tag, [](std::uint32_t /*place*/) { return false; })] = slot;
     }
   }
 
   std::vector<Slot> slots_;
-  // By slot: a few bits of its tag. These stay in the cache, and are nearly always enough to tell that an item is new.
-  std::vector<std::uint8_t> marks_;
   std::size_t count_ = 0;
 };
 

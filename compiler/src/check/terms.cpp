@@ -6,8 +6,6 @@
 #include <optional>
 #include <utility>
 
-#include "format/bytecode.hpp"
-
 namespace tween::check {
 namespace {
 
@@ -29,15 +27,6 @@ std::optional<double> foldExactly(Operator op, double a, double b) {
 }
 
 }  // namespace
-
-float fold(Operator op, float a, float b, float c) {
-  switch (op) {
-    case Operator::kAdd: return a + b;
-    case Operator::kSubtract: return a - b;
-    case Operator::kMultiply: return a * b;
-    default: return format::evaluate(op, a, b, c);
-  }
-}
 
 Number fold(Arithmetic arithmetic, Operator op, const std::array<Number, 3>& inputs) {
   const std::optional<double> exact = foldExactly(op, inputs[0].exact, inputs[1].exact);

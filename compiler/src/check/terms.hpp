@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "format/opcodes.hpp"
+#include "format/bytecode.hpp"
 
 namespace tween::check {
 
@@ -37,7 +37,14 @@ struct Formula {
 };
 
 /// As format::evaluate, with a short cut for the operations that IEEE 754 leaves no choice in.
-float fold(format::Operator op, float a, float b, float c);
+inline float fold(format::Operator op, float a, float b, float c) {
+  switch (op) {
+    case format::Operator::kAdd: return a + b;
+    case format::Operator::kSubtract: return a - b;
+    case format::Operator::kMultiply: return a * b;
+    default: return format::evaluate(op, a, b, c);
+  }
+}
 Number fold(Arithmetic arithmetic, format::Operator op, const std::array<Number, 3>& inputs);
 bool isFinite(Number number);
 

@@ -4,11 +4,6 @@ namespace tween::flatten {
 
 using format::Operator;
 
-Value Algebra::opaque(Node node, Level compounds) {
-  if (graph_.level(node) == kAtPlay) return {.node = node, .offset = node};
-  return {.node = node, .base = node, .scale = graph_.constant(1), .compounds = compounds};
-}
-
 Value Algebra::affine(Value value) {
   if (value.scale.is(0)) return opaque(value.offset, value.compounds);
   value.node = math_.add(math_.multiply(value.base, value.scale), value.offset);

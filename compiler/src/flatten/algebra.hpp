@@ -41,7 +41,10 @@ class Algebra {
   explicit Algebra(Graph& graph) : graph_(graph), math_(graph) {}
 
   /// Of which nothing more is known.
-  Value opaque(Node node, Level compounds = kAtPlay);
+  Value opaque(Node node, Level compounds = kAtPlay) {
+    if (graph_.level(node) == kAtPlay) return {.node = node, .offset = node};
+    return {.node = node, .base = node, .scale = graph_.constant(1), .compounds = compounds};
+  }
   Value add(const Value& a, const Value& b);
   Value add(const Value& a, Node offset);
   Value multiply(const Value& a, Node factor);

@@ -26,8 +26,18 @@ std::size_t Carry::placeOf(std::uint32_t target) const {
                                   loop_.targets.begin());
 }
 
-bool Carry::isAffine(const Value& value, std::size_t field) {
-  return value.base == graph_.entry(loop_.level, loop_.targets[field]) && isFixed(value.scale) && isFixed(value.offset);
+bool Carry::isEntry(Node node, std::uint32_t target) const {
+  return graph_.level(node) == loop_.level && graph_[node].kind == Vertex::Kind::kEntry &&
+         graph_[node].index() == target;
+}
+
+Node Carry::cycle() {
+  if (!cycle_.isVertex()) cycle_ = graph_.cycle(loop_.level);
+  return cycle_;
+}
+
+bool Carry::isAffine(const Value& value, std::size_t field) const {
+  return isEntry(value.base, loop_.targets[field]) && isFixed(value.scale) && isFixed(value.offset);
 }
 
 Node Carry::countBy(std::int64_t cycles) {
@@ -41,9 +51,9 @@ void Carry::carry(std::size_t field) {
     return;
 
   if (isFixed(exit.node)) {
-    entries_[field] = graph_.apply(Operator::kIfZero, graph_.cycle(loop_.level), before.node, exit.node);
+    entries_[field] = graph_.apply(Operator::kIfZero, cycle(), before.node, exit.node);
   } else if (isAffine(exit, field) && exit.scale.is(1)) {
-    entries_[field] = math_.add(before.node, math_.multiply(graph_.cycle(loop_.level), exit.offset));
+    entries_[field] = math_.add(before.node, math_.multiply(cycle(), exit.offset));
     after_[field] = algebra_.add(before, math_.multiply(countBy(loop_.cycles), exit.offset));
     after_[field].compounds = std::max(after_[field].compounds, std::min(exit.compounds, loop_.level - 1));
   } else if (algebra_.compounds(exit) < loop_.level) {
@@ -63,9 +73,9 @@ void Carry::carryDrift(std::size_t field) {
   graph_.replaceEntries({&second, 1}, loop_.level, [&](const Vertex& /*entry*/) { return first.node; });
   const Node drift = math_.subtract(second, first.node);
 
-  const Node cycle = graph_.cycle(loop_.level);
-  const Node later = math_.add(first.node, math_.multiply(math_.subtract(cycle, graph_.constant(1)), drift));
-  entries_[field] = graph_.apply(Operator::kIfZero, cycle, loop_.before[field].node, later);
+  const Node count = cycle();
+  const Node later = math_.add(first.node, math_.multiply(math_.subtract(count, graph_.constant(1)), drift));
+  entries_[field] = graph_.apply(Operator::kIfZero, count, loop_.before[field].node, later);
   after_[field] = algebra_.opaque(math_.add(first.node, math_.multiply(countBy(loop_.cycles - 1), drift)),
                                   algebra_.compounds(first));
 }
@@ -74,7 +84,7 @@ bool Carry::carryRotation(const Rotation& body, std::uint32_t index) {
   std::array<std::size_t, 4> fields{};
   Values before;
   for (std::size_t i = 0; i < 4; ++i) {
-    if (body.source[i] != graph_.entry(loop_.level, body.targets[i]) || !isFixed(body.factor[i])) return false;
+    if (!isEntry(body.source[i], body.targets[i]) || !isFixed(body.factor[i])) return false;
     fields[i] = placeOf(body.targets[i]);
     if (loop_.exits[fields[i]].rotation != index) return false;
     before[i] = loop_.before[fields[i]];

@@ -36,7 +36,9 @@ class Carry {
  private:
   [[nodiscard]] std::size_t placeOf(std::uint32_t target) const;
   [[nodiscard]] bool isFixed(Node node) const { return graph_.level(node) < loop_.level; }
-  [[nodiscard]] bool isAffine(const Value& value, std::size_t field);
+  [[nodiscard]] bool isEntry(Node node, std::uint32_t target) const;
+  [[nodiscard]] bool isAffine(const Value& value, std::size_t field) const;
+  Node cycle();
   Node countBy(std::int64_t cycles);
   void carry(std::size_t field);
   bool carryRotation(const Rotation& body, std::uint32_t index);
@@ -47,6 +49,7 @@ class Carry {
   check::Geometry<Graph> math_;
   Algebra& algebra_;
   const std::vector<bool>& isUnit_;
+  Node cycle_;  // A constant until it is needed.
   std::vector<Node> entries_;
   std::vector<Value> after_;
   std::vector<bool> isDone_;

@@ -65,6 +65,7 @@ class Flattener {
     }
     budget_.operations -= operations();
     replaceEntries();
+    checkFinite(schedule_.scopes[0].span);
     if (!writer_) return std::nullopt;
 
     writer_->finish(fieldOf);
@@ -88,16 +89,14 @@ class Flattener {
   }
 
   void replaceEntries() {
-    const auto replacement = [&](const Vertex& entry) { return entries_.at(keyOf(entry.level, entry.index())); };
-    if (!writer_ && graph_.mayOverflow(replacement)) {
+    const auto replacement = [&](const Vertex& entry) { return entries_[entry.number()]; };
+    if (!writer_) {
+      if (!graph_.mayOverflow(replacement)) return;
       for (std::uint32_t place = 0; place < isOperand_.size(); ++place) {
         if (isOperand_[place]) flat_.operands.emplace_back(place, true);
       }
-    } else if (!writer_) {
-      flat_.operands.clear();
     }
-    if (!flat_.operands.empty()) graph_.replaceEntries(flat_.operands, kRootCycle, replacement);
-    checkFinite(schedule_.scopes[0].span);
+    graph_.replaceEntries(flat_.operands, kRootCycle, replacement);
   }
 
   std::vector<std::uint32_t> sortFields() {
@@ -146,7 +145,7 @@ class Flattener {
   void touch(std::span<const std::uint32_t> targets, std::uint32_t innermost) {
     for (const std::uint32_t target : targets) {
       std::uint32_t origin = innermost;
-      while (origin != kNone && starts_.add(keyOf(origin, target), state_[target]).second)
+      while (origin != kNone && starts_.add(keyOf(target, origin), state_[target]).second)
         origin = schedule_.origins[origin];
     }
   }
@@ -162,8 +161,10 @@ class Flattener {
 
     touch(scope.targets, scope.origin);
     const std::vector<Value> before = stateOf(scope);
+    const std::size_t firstEntry = entries_.size();
     for (const std::uint32_t target : carries ? std::span(scope.targets) : std::span<const std::uint32_t>()) {
-      state_[target] = algebra_.opaque(graph_.entry(level, target));
+      state_[target] = algebra_.opaque(graph_.entry(level, target, static_cast<std::uint32_t>(entries_.size())));
+      entries_.emplace_back();
     }
     if (depth_ > 1) {
       for (const std::uint32_t target : scope.targets) nestedRepeats_ += partition_.leads(target) ? 1 : 0;
@@ -179,8 +180,7 @@ class Flattener {
       const std::vector<Value> exits = stateOf(scope);
       Carry carry({level, isRoot && !scope.loops() ? kForever : scope.repeat.cycles, scope.targets, before, exits},
                   graph_, algebra_, isUnit_);
-      for (std::size_t i = 0; i < scope.targets.size(); ++i)
-        entries_.add(keyOf(level, scope.targets[i]), carry.entries()[i]);
+      for (std::size_t i = 0; i < scope.targets.size(); ++i) entries_[firstEntry + i] = carry.entries()[i];
       for (std::size_t i = 0; i < opening.size(); ++i) opening[i] = carry.inFirstCycle(opening[i], i);
       setState(scope.targets, carry.after());
       if (const std::optional<std::uint32_t> target = carry.compounded()) refuseLoop(scope, *target);
@@ -236,7 +236,7 @@ class Flattener {
     Values values;
     for (std::size_t i = 0; i < subject.targets.size(); ++i) {
       values[i] = point.form == Form::kPlain ? algebra_.opaque(point.parts[i])
-                                             : starts_.at(keyOf(subject.tween.origin, subject.targets[i]));
+                                             : starts_.at(keyOf(subject.targets[i], subject.tween.origin));
       if (point.form == Form::kStartPlus) values[i] = algebra_.add(values[i], point.parts[i]);
       if (point.form == Form::kStartTimes && !subject.isQuat) values[i] = algebra_.multiply(values[i], point.parts[i]);
       // To adjust by `start` is to double it.
@@ -301,7 +301,7 @@ class Flattener {
     blend.targets = subject.targets;
     blend.operands.clear();
     const auto append = [&](const Nodes& point) {
-      blend.operands.insert(blend.operands.end(), point.begin(), point.begin() + instruction.width);
+      for (const Node part : std::span(point).first(instruction.width)) blend.operands.push_back(part);
     };
     // A jump makes no use of its `from`, which would only need code.
     Nodes begin = nodesOf(instruction.length == 0 && !instruction.hasFrom ? to : from);
@@ -412,8 +412,8 @@ class Flattener {
 
   std::vector<Value> state_;  // By target.
   std::vector<bool> isUnit_;
-  NumberMap<Value> starts_;                              // By origin and target.
-  NumberMap<Node> entries_;                              // By level and target: what the placeholder stands for.
+  NumberMap<Value> starts_;                              // By target and origin.
+  std::vector<Node> entries_;                            // By Vertex::number: what the placeholder stands for.
   std::unordered_map<std::uint32_t, Span> multipliers_;  // By target: its latest `start * E`.
   std::uint32_t nextRegister_ = 0;
   std::uint32_t depth_ = 0;          // The scopes that are being walked.

@@ -6,17 +6,22 @@
 #include <numbers>
 #include <utility>
 
-#include "check/terms.hpp"
-
 namespace tween::flatten {
+namespace {
 
 using Kind = Vertex::Kind;
 
-Node Graph::constant(float value) {
-  if (std::isfinite(value)) return Node(std::bit_cast<std::uint32_t>(value));
-  overflowed_ = true;
-  return {};
+std::uint64_t hashOf(const Vertex& vertex) {
+  std::uint64_t hash = keyOf(vertex.level, static_cast<std::uint32_t>(vertex.op));
+  for (const std::uint32_t bits : vertex.inputBits) hash = hash * 0x9E3779B97F4A7C15 + bits;
+  return hash;
 }
+
+std::uint64_t sumOfInputs(const Vertex& vertex) {
+  return std::uint64_t{vertex.inputBits[0]} + vertex.inputBits[1] + vertex.inputBits[2];
+}
+
+}  // namespace
 
 bool Graph::takeOverflow() { return std::exchange(overflowed_, false); }
 
@@ -24,15 +29,17 @@ Node Graph::reg(std::uint32_t index, Level level) {
   return add({.kind = Kind::kRegister, .level = level, .inputBits = {index}});
 }
 
-Node Graph::entry(Level level, std::uint32_t field) { return intern(Kind::kEntry, Operator::kAdd, level, Node(field)); }
-
-Node Graph::cycle(Level level) { return intern(Kind::kOperation, Operator::kCycle, level, {}); }
-
-Node Graph::cycleAngle(Level level, Node angle) {
-  return angle.is(0) ? angle : intern(Kind::kOperation, Operator::kCycleAngle, level, angle);
+Node Graph::entry(Level level, std::uint32_t field, std::uint32_t number) {
+  return add({.kind = Kind::kEntry, .usesEntry = true, .level = level, .inputBits = {field, number}});
 }
 
-std::optional<Node> Graph::simplify(Operator op, Node a, Node b, Node c) const {
+Node Graph::cycle(Level level) { return add({.op = Operator::kCycle, .level = level}); }
+
+Node Graph::cycleAngle(Level level, Node angle) {
+  return angle.is(0) ? angle : intern(Operator::kCycleAngle, level, angle);
+}
+
+Node Graph::simplify(Operator op, Node a, Node b, Node c) {
   const auto isNegation = [&](Node node, Node of) {
     return isOperation(node, Operator::kSubtract) && (*this)[node].input(0).is(0) && (*this)[node].input(1) == of;
   };
@@ -64,60 +71,59 @@ std::optional<Node> Graph::simplify(Operator op, Node a, Node b, Node c) const {
       break;
     default: break;
   }
-  return std::nullopt;
+  return intern(op, std::max({level(a), level(b), level(c)}), a, b, c);
 }
 
-Node Graph::apply(Operator op, Node a, Node b, Node c) {
-  if (!a.isVertex() && !b.isVertex() && !c.isVertex())
-    return constant(check::fold(op, a.value(), b.value(), c.value()));
-  if (const std::optional<Node> simpler = simplify(op, a, b, c)) return *simpler;
-  return intern(Kind::kOperation, op, std::max({level(a), level(b), level(c)}), a, b, c);
-}
-
-Node Graph::intern(Kind kind, Operator op, Level level, Node a, Node b, Node c) {
+// A search of a large index is a cache miss, which costs more than all else that a vertex needs. But most operations
+// are the only user of their newest input, or add ever more to it. Comparing with that input's top user shows that they
+// are new, so the index is brought up to date only when it has to be searched.
+Node Graph::intern(Operator op, Level level, Node a, Node b, Node c) {
   const auto usesEntry = [&](Node input) { return input.isVertex() && (*this)[input].usesEntry; };
-  const Vertex vertex{kind,
+  const Vertex vertex{Kind::kOperation,
                       op,
-                      kind == Kind::kEntry || usesEntry(a) || usesEntry(b) || usesEntry(c),
+                      usesEntry(a) || usesEntry(b) || usesEntry(c),
                       static_cast<std::uint8_t>(int{a.isVertex()} | int{b.isVertex()} << 1 | int{c.isVertex()} << 2),
                       level,
                       {a.bits(), b.bits(), c.bits()}};
   const auto isIt = [&](std::uint32_t place) {
-    const Vertex& other = vertices_[place];
-    return other.input(1) == b && other.input(0) == a && other.input(2) == c && other.op == op &&
-           other.level == level && other.kind == kind;
+    const Vertex& other = at(place);
+    return other.input(1) == b && other.input(0) == a && other.input(2) == c && other.op == op && other.level == level;
   };
-  const auto next = static_cast<std::uint32_t>(vertices_.size());
   if (const Node newest = std::max({a, b, c}); newest.isVertex()) {
-    std::uint32_t& firstUser = firstUsers_[newest.bits()];
-    if (firstUser == 0) {
-      firstUser = next;
+    std::uint32_t& top = at(newest.bits()).topUser;
+    if (top == 0 || sumOfInputs(vertex) > sumOfInputs(at(top))) {
+      if (top != 0) unindexed_.push_back(top);
+      top = size_;
       return add(vertex);
     }
-    if (isIt(firstUser)) return Node(firstUser, true);
+    if (isIt(top)) return Node(top, true);
   }
-  std::uint64_t hash = keyOf(level, static_cast<std::uint32_t>(op));
-  for (const Node input : {a, b, c}) hash = hash * 0x9E3779B97F4A7C15 + input.bits();
-  const auto [place, isNew] = index_.findOrAdd(hash, next, isIt);
+  for (const std::uint32_t place : unindexed_)
+    index_.findOrAdd(hashOf(at(place)), place, [](std::uint32_t /*other*/) { return false; });
+  unindexed_.clear();
+  const auto [place, isNew] = index_.findOrAdd(hashOf(vertex), size_, isIt);
   return isNew ? add(vertex) : Node(place, true);
 }
 
 Node Graph::add(const Vertex& vertex) {
-  vertices_.push_back(vertex);
-  firstUsers_.push_back(0);
-  return Node(static_cast<std::uint32_t>(vertices_.size() - 1), true);
+  const std::uint32_t chunk = size_ / kChunkSize;
+  if (chunk == chunks_.size()) chunks_.emplace_back().reserve(chunk == 0 ? 8 : kChunkSize);
+  chunks_[chunk].push_back(vertex);
+  return Node(size_++, true);
 }
 
 Graph Graph::freeze() {
   Graph frozen;
-  frozen.vertices_ = std::move(vertices_);
+  for (std::size_t i = 0; i * kChunkSize < size_; ++i) frozen.chunks_.push_back(std::move(chunks_[i]));
+  frozen.size_ = size_;
   return frozen;
 }
 
 void Graph::clear() {
-  vertices_.clear();
-  firstUsers_.clear();
+  for (std::size_t i = 0; i * kChunkSize < size_; ++i) chunks_[i].clear();
+  size_ = 0;
   index_ = {};
+  unindexed_.clear();
   rewrites_.clear();
   overflowed_ = false;
 }
@@ -125,7 +131,7 @@ void Graph::clear() {
 // Simplifying does not change what a vertex comes to. So one that would fold to a constant comes to that constant
 // whatever the registers and cycles are, and it is enough to try the graph with any numbers for those.
 bool Graph::mayOverflow(const Replacement& replacement) const {
-  std::vector<float> values(vertices_.size(), std::numeric_limits<float>::quiet_NaN());
+  std::vector<float> values(size_, std::numeric_limits<float>::quiet_NaN());
   std::vector<std::uint32_t> pending;
   const auto valueOf = [&](Node node) {
     if (!node.isVertex()) return node.value();
@@ -135,7 +141,7 @@ bool Graph::mayOverflow(const Replacement& replacement) const {
   for (std::uint32_t root = 0; root < values.size(); ++root) {
     for (valueOf(Node(root, true)); !pending.empty();) {
       const std::uint32_t place = pending.back();
-      const Vertex& vertex = vertices_[place];
+      const Vertex& vertex = at(place);
       // Small and all different, so that few sums of arguments overflow or divide by zero.
       float value = 1 / (static_cast<float>(place) + std::numbers::pi_v<float>);
       if (vertex.kind == Kind::kEntry) value = valueOf(replacement(vertex));
@@ -152,14 +158,15 @@ bool Graph::mayOverflow(const Replacement& replacement) const {
 
 void Graph::replaceEntries(std::span<Node> nodes, Level level, const Replacement& replacement) {
   ++pass_;
-  rewrites_.resize(vertices_.size());
+  rewrites_.resize(size_);
   // Chains can be as long as the timeline, so the walk keeps its own stack.
   std::vector<Node> pending;
   const auto resolve = [&](Node& node) {
     if (!node.isVertex() || !(*this)[node].usesEntry || (*this)[node].level < level) return true;
-    const bool isDone = rewrites_[node.bits()].pass == pass_;
+    const Rewrite rewrite = rewrites_[node.bits()];
+    const bool isDone = rewrite.pass == pass_;
     if (isDone) {
-      node = rewrites_[node.bits()].node;
+      node = Node(rewrite.bits, rewrite.isVertex != 0);
     } else {
       pending.push_back(node);
     }
@@ -182,7 +189,7 @@ void Graph::replaceEntries(std::span<Node> nodes, Level level, const Replacement
       if (vertex.kind == Kind::kOperation) {
         result = vertex.op == Operator::kCycleAngle ? cycleAngle(vertex.level, a) : apply(vertex.op, a, b, c);
       }
-      rewrites_[node.bits()] = {pass_, result};
+      rewrites_[node.bits()] = {result.bits(), result.isVertex(), pass_ & 0x7FFFFFFF};
       pending.pop_back();
     }
     resolve(root);

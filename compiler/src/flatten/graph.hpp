@@ -1,14 +1,16 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <compare>
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <span>
 #include <vector>
 
+#include "check/terms.hpp"
 #include "format/opcodes.hpp"
 #include "hash_index.hpp"
 
@@ -53,11 +55,15 @@ struct Vertex {
   std::uint8_t vertexInputs = 0;  ///< A bit for each.
   Level level = kAtPlay;
   std::array<std::uint32_t, 3> inputBits{};
+  /// Of the vertices whose newest input this is, the one with the greatest inputs. 0 if there are none.
+  std::uint32_t topUser = 0;
 
   [[nodiscard]] Node input(std::size_t i) const { return Node(inputBits[i], (vertexInputs >> i & 1) != 0); }
   [[nodiscard]] std::array<Node, 3> inputs() const { return {input(0), input(1), input(2)}; }
   /// Of a register, its number; of an entry, the field.
   [[nodiscard]] std::uint32_t index() const { return inputBits[0]; }
+  /// Of an entry: the number that its maker gave it.
+  [[nodiscard]] std::uint32_t number() const { return inputBits[1]; }
 };
 
 /// The arithmetic of one timeline, folded and simplified as it is made. A vertex comes after its inputs.
@@ -67,25 +73,33 @@ class Graph {
   using Operator = format::Operator;
   using Replacement = std::function<Node(const Vertex& entry)>;
 
-  Node constant(float value);
-  /// Each register may be asked for only once.
+  Node constant(float value) {
+    if (std::isfinite(value)) return Node(std::bit_cast<std::uint32_t>(value));
+    overflowed_ = true;
+    return {};
+  }
+  // These three make a new vertex each time.
   Node reg(std::uint32_t index, Level level);
-  Node entry(Level level, std::uint32_t field);
+  Node entry(Level level, std::uint32_t field, std::uint32_t number);
   Node cycle(Level level);
+
   Node cycleAngle(Level level, Node angle);
-  Node apply(Operator op, Node a, Node b = {}, Node c = {});
+  Node apply(Operator op, Node a, Node b = {}, Node c = {}) {
+    if (std::max({a, b, c}).isVertex()) return simplify(op, a, b, c);
+    return constant(check::fold(op, a.value(), b.value(), c.value()));
+  }
 
   /// Replaces the entries of `level` and above in each node, and any such in their replacements.
   void replaceEntries(std::span<Node> nodes, Level level, const Replacement& replacement);
   /// False if replacing all the entries is sure to make no constant that overflows. Far cheaper than doing so.
   [[nodiscard]] bool mayOverflow(const Replacement& replacement) const;
 
-  [[nodiscard]] const Vertex& operator[](Node node) const { return vertices_[node.bits()]; }
-  [[nodiscard]] Level level(Node node) const { return node.isVertex() ? vertices_[node.bits()].level : kAtPlay; }
+  [[nodiscard]] const Vertex& operator[](Node node) const { return at(node.bits()); }
+  [[nodiscard]] Level level(Node node) const { return node.isVertex() ? (*this)[node].level : kAtPlay; }
   [[nodiscard]] bool isOperation(Node node) const {
     return node.isVertex() && (*this)[node].kind == Vertex::Kind::kOperation;
   }
-  [[nodiscard]] std::size_t size() const { return vertices_.size(); }
+  [[nodiscard]] std::size_t size() const { return size_; }
   /// Whether a constant that is not finite has been made since the last call.
   bool takeOverflow();
   /// Gives the vertices to a graph that may only be read. This one must then be cleared.
@@ -94,22 +108,25 @@ class Graph {
   void clear();
 
  private:
+  static constexpr std::uint32_t kChunkSize = 1 << 16;
   struct Rewrite {
-    std::uint32_t pass = 0;
-    Node node;
+    std::uint32_t bits = 0;
+    std::uint32_t isVertex : 1 = 0;
+    std::uint32_t pass : 31 = 0;
   };
 
+  [[nodiscard]] const Vertex& at(std::uint32_t place) const { return chunks_[place / kChunkSize][place % kChunkSize]; }
+  Vertex& at(std::uint32_t place) { return chunks_[place / kChunkSize][place % kChunkSize]; }
   [[nodiscard]] bool isOperation(Node node, Operator op) const { return isOperation(node) && (*this)[node].op == op; }
-  [[nodiscard]] std::optional<Node> simplify(Operator op, Node a, Node b, Node c) const;
-  /// Finds the vertex, or adds it.
-  Node intern(Vertex::Kind kind, Operator op, Level level, Node a, Node b = {}, Node c = {});
+  Node simplify(Operator op, Node a, Node b, Node c);
+  /// Finds the operation, or adds it.
+  Node intern(Operator op, Level level, Node a, Node b = {}, Node c = {});
   Node add(const Vertex& vertex);
 
-  std::vector<Vertex> vertices_;
-  // Most vertices are the only user of their newest input. Finding those through that input, which is still in the
-  // cache, leaves just the others to the index.
-  std::vector<std::uint32_t> firstUsers_;  // By vertex: the first whose newest input it is, or 0.
-  HashIndex index_;
+  std::vector<std::vector<Vertex>> chunks_;  // Growing one array would need room for it twice.
+  std::uint32_t size_ = 0;
+  HashIndex index_;  // The operations that are neither a top user nor unindexed.
+  std::vector<std::uint32_t> unindexed_;
   std::vector<Rewrite> rewrites_;  // By vertex.
   std::uint32_t pass_ = 0;
   bool overflowed_ = false;
