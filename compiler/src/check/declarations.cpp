@@ -309,7 +309,7 @@ std::optional<std::uint32_t> Declarations::property(const Expr& expr) {
                                                      {"opacity", "alpha"},
                                                      {"rotate", "rotation"},
                                                      {"angle", "rotation"}});
-  const std::vector<std::string_view> candidates = propertyNames_.namesSeenBy(expr.span.file);
+  const std::vector<std::string_view>& candidates = propertyNames_.namesSeenBy(expr.span.file);
   std::optional<std::string> meant(nearestName(expr.text, candidates));
   for (const auto& [theirs, ours] : kSynonyms) {
     if (expr.text == theirs) meant = ours;

@@ -57,7 +57,7 @@ Point TimelineChecker::point(const Expr& expr, const Property& property) {
 }
 
 Stretch TimelineChecker::tween(const syntax::Statement& statement, const Property& property) {
-  Stretch result{.end = {Term{}, statement.span}, .line = context_.sources.lineNumber(statement.span)};
+  Stretch result{.end = {Term{}, statement.span}, .line = line_};
   const syntax::Clause* via = clause(ClauseKind::kVia);
   const syntax::Clause* through = clause(ClauseKind::kThrough);
   // A clause that did not belong has been reported, and was probably meant as the length.

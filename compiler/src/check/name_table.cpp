@@ -19,6 +19,7 @@ std::uint32_t NameTable::declare(const syntax::Name& name) {
   const auto number = static_cast<std::uint32_t>(declarations_.size());
   const auto [first, isNew] = firsts_.findOrAdd(hashOf(name.text), number, isNamed(name.text));
   declarations_.push_back({name, std::nullopt, number});
+  seer_.reset();
   if (isNew) return number;
   std::uint32_t& last = declarations_[first].latest;
   if (const syntax::Span other = declarations_[last].name.span; other.file == name.span.file) {
@@ -65,12 +66,13 @@ bool NameTable::isVisible(std::uint32_t declaration) const {
   return latest(declarations_[declaration].name.text) == declaration;
 }
 
-std::vector<std::string_view> NameTable::namesSeenBy(std::uint32_t file) const {
-  std::vector<std::string_view> names;
+const std::vector<std::string_view>& NameTable::namesSeenBy(std::uint32_t file) const {
+  if (std::exchange(seer_, file) == file) return seen_;
+  seen_.clear();
   for (std::uint32_t i = 0; i < declarations_.size(); ++i) {
-    if (sees(file, i)) names.push_back(declarations_[i].name.text);
+    if (sees(file, i)) seen_.push_back(declarations_[i].name.text);
   }
-  return names;
+  return seen_;
 }
 
 }  // namespace tween::check

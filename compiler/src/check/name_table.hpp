@@ -27,7 +27,8 @@ class NameTable {
   std::optional<std::uint32_t> require(const syntax::Name& name);
   /// Whether the declaration is the one that the compiled file means by its name.
   [[nodiscard]] bool isVisible(std::uint32_t declaration) const;
-  [[nodiscard]] std::vector<std::string_view> namesSeenBy(std::uint32_t file) const;
+  /// Valid until the next call.
+  [[nodiscard]] const std::vector<std::string_view>& namesSeenBy(std::uint32_t file) const;
 
  private:
   struct Entry {
@@ -49,6 +50,9 @@ class NameTable {
   syntax::Reporter& reporter_;
   std::vector<Entry> declarations_;
   HashIndex firsts_;  // The first declaration of each name.
+  // The last answer of namesSeenBy, which each misspelling in a file asks for again.
+  mutable std::optional<std::uint32_t> seer_;
+  mutable std::vector<std::string_view> seen_;
 };
 
 /// "the WHAT 'name' is already declared", pointing at both.

@@ -142,7 +142,8 @@ void TimelineChecker::checkStatement(const syntax::Statement& statement) {
   }
   collectClauses(statement);
 
-  Statement checked{statement.span, context_.sources.lineNumber(statement.span)};
+  line_ = context_.sources.lineNumber(statement.span);
+  Statement checked{statement.span, line_};
   if (const syntax::Clause* on = clause(ClauseKind::kOn)) checked.entity = entity(on->values[0]);
   if (const syntax::Clause* after = clause(ClauseKind::kAfter))
     checked.after = need(expressions_.time(after->values[0]));

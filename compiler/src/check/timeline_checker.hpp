@@ -66,6 +66,7 @@ class TimelineChecker final : public ValueNames {
   Timeline& timeline_;
   ExpressionChecker expressions_;
   std::array<const syntax::Clause*, syntax::kClauseWords.size()> clauses_{};  // Of the statement in hand.
+  std::uint32_t line_ = 0;                                                    // Likewise.
   bool failed_ = false;                                                       // Likewise.
   std::array<const syntax::Statement*, syntax::kStatementWords.size()> firsts_{};
   const syntax::Statement* ending_ = nullptr;

@@ -14,7 +14,7 @@ Frame::Frame(Shared& shared, const check::Timeline& timeline, std::uint32_t self
       origin_(outerOrigin),
       values_(timeline.formulas.count),
       eases_(timeline.signature.parameters.size()),
-      entities_{self} {
+      self_(self) {
   if (timeline.usesStart) {
     origin_ = static_cast<std::uint32_t>(shared.schedule.origins.size());
     shared.schedule.origins.push_back(outerOrigin);
@@ -51,7 +51,7 @@ Frame::Frame(Frame& parent, const check::Statement& statement)
 void Frame::bind(std::uint32_t parameter, const check::Typed& value, Frame& from) {
   const check::Typed& symbol = timeline_.signature.parameters[parameter].symbol;
   if (symbol.type == Type::kEase) eases_[parameter] = from.ease(value.index);
-  if (symbol.type == Type::kEntity) entities_[symbol.index] = from.entity(value.index);
+  if (symbol.type == Type::kEntity) entities_[symbol.index - 1] = from.entity(value.index);
   for (std::uint32_t part = 0; part < check::partsOf(symbol.type); ++part)
     slot(symbol.parts[part]) = from.operand(value.parts[part]);
 }

@@ -27,7 +27,7 @@ class Frame {
   [[nodiscard]] const check::Timeline& timeline() const { return timeline_; }
   [[nodiscard]] std::uint32_t origin() const { return origin_; }
   /// From the numbering of this timeline to that of the one that is played.
-  [[nodiscard]] std::uint32_t entity(std::uint32_t own) const { return entities_[own]; }
+  [[nodiscard]] std::uint32_t entity(std::uint32_t own) const { return own == 0 ? self_ : entities_[own - 1]; }
   [[nodiscard]] Node node(check::Term term) const { return operand(term).node; }
   [[nodiscard]] double exact(check::Term term) const { return operand(term).exact; }
   EaseRef ease(check::EaseId id);
@@ -54,7 +54,8 @@ class Frame {
   std::uint32_t origin_;
   std::vector<Operand> values_;  // By formula.
   std::vector<EaseRef> eases_;   // By parameter.
-  std::vector<std::uint32_t> entities_;
+  std::uint32_t self_;
+  std::vector<std::uint32_t> entities_;  // By entity parameter.
 };
 
 }  // namespace tween::flatten

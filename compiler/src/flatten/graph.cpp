@@ -13,8 +13,11 @@ using Kind = Vertex::Kind;
 
 std::uint64_t hashOf(const Vertex& vertex) {
   std::uint64_t hash = keyOf(vertex.level, static_cast<std::uint32_t>(vertex.op));
-  for (const std::uint32_t bits : vertex.inputBits) hash = hash * 0x9E3779B97F4A7C15 + bits;
-  return hash;
+  const std::array<Node, 3> inputs = vertex.inputs();
+  const Node newest = std::max({inputs[0], inputs[1], inputs[2]});
+  for (const Node input : inputs) hash = (hash + (input == newest ? 0 : input.bits())) * 0x9E3779B97F4A7C15;
+  // Added last, so that like operations on vertices of nearly one age are neighbours in the index.
+  return hash + newest.bits();
 }
 
 std::uint64_t sumOfInputs(const Vertex& vertex) {

@@ -15,10 +15,10 @@ std::string describe(const Hold& hold) {
 
 }  // namespace
 
-std::vector<std::uint32_t> checkHolds(std::vector<Hold> holds, std::span<Flicks> ends,
-                                      const OverlapHandler& onOverlap) {
+std::vector<std::uint32_t> checkHolds(std::span<Hold> holds, std::span<Flicks> ends, const OverlapHandler& onOverlap) {
   // Usually each hold begins after the one written before it has ended, and then there is no need to sort them.
   std::vector<std::uint32_t> targets;
+  targets.reserve(std::min<std::size_t>(holds.size(), 4));
   bool isInTurn = true;
   for (const Hold& hold : holds) {
     if (ends[hold.target] == kUnheld) targets.push_back(hold.target);

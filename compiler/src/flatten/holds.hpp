@@ -25,7 +25,7 @@ inline constexpr Flicks kUnheld = -1;
 
 /// Applies the rule of one driver to the holds of a timeline, and gives their targets, sorted and without repeats.
 /// `ends` is room to work in: kUnheld for each target, before and after.
-std::vector<std::uint32_t> checkHolds(std::vector<Hold> holds, std::span<Flicks> ends, const OverlapHandler& onOverlap);
+std::vector<std::uint32_t> checkHolds(std::span<Hold> holds, std::span<Flicks> ends, const OverlapHandler& onOverlap);
 
 syntax::Problem explainOverlap(const Hold& first, const Hold& second, const std::string& field);
 

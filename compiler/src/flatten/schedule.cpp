@@ -49,8 +49,7 @@ class MaybeTime {
 
 /// One cycle of a timeline, in its own time.
 struct Body {
-  std::vector<Cue> cues;
-  std::vector<Hold> holds;
+  std::size_t firstCue = 0;  // In Scheduler::cues_.
   std::vector<std::uint32_t> targets;
   Flicks group = 0;  // When the current one begins.
   Flicks length = 0;
@@ -67,8 +66,8 @@ class Scheduler {
       : model_(model), failed_(failed), reporter_(reporter), result_(result), shared_{model, result_} {}
 
   bool run(const check::Timeline& timeline) {
-    std::vector<Cue> cues = result_.scopes.empty() ? std::vector<Cue>() : std::move(result_.scopes[0].cues);
-    cues.clear();
+    if (!result_.scopes.empty()) cues_ = std::move(result_.scopes[0].cues);  // For its memory.
+    cues_.clear();
     result_.clear();
     root_ = &timeline;
     const std::size_t errors = reporter_.errorCount();
@@ -81,7 +80,7 @@ class Scheduler {
     result_.points.reserve(timeline.tweenCount);
 
     const std::int64_t cycles = ownCycles(frame).value_or(1);
-    Body body = expand(frame, std::move(cues));
+    Body body = expand(frame);
     const bool isValid = totalLength(body, cycles, timeline, span) && !body.isFlawed;
     if (!isValid || reporter_.errorCount() != errors) return false;
     result_.groups.resize(groupsInUse_);
@@ -169,14 +168,19 @@ class Scheduler {
   void fill(std::uint32_t index, format::Repeat repeat, Body body) {
     Scope& scope = result_.scopes[index];
     scope.repeat = repeat;
-    scope.cues = std::move(body.cues);
+    if (index == 0) {
+      scope.cues = std::move(cues_);
+    } else {
+      scope.cues.assign(cues_.begin() + static_cast<std::ptrdiff_t>(body.firstCue), cues_.end());
+      cues_.resize(body.firstCue);
+    }
     scope.targets = std::move(body.targets);
   }
 
-  /// `cues` is empty, and given for its memory.
-  Body expand(Frame& frame, std::vector<Cue> cues = {}) {
+  Body expand(Frame& frame) {
     const check::Timeline& timeline = frame.timeline();
-    Body body{.cues = std::move(cues), .isFlawed = timeline.isFlawed};
+    Body body{.firstCue = cues_.size(), .isFlawed = timeline.isFlawed};
+    const std::size_t firstHold = holds_.size();
     for (const Statement& statement : timeline.statements) {
       const MaybeTime after = length(frame, statement.after, "'after'", "to overlap two groups, write a negative step");
       const Flicks begin = body.group + after.orZero();
@@ -198,10 +202,11 @@ class Scheduler {
       }
     }
     if (body.endless != nullptr) body.length = kEndless;
-    body.targets = checkHolds(std::move(body.holds), ends_, [&](const Hold& first, const Hold& second) {
+    body.targets = checkHolds(std::span(holds_).subspan(firstHold), ends_, [&](const Hold& first, const Hold& second) {
       if (timeline.hasGaps || body.isMisplaced || reporter_.full()) return;
       fail(explainOverlap(first, second, nameOf(result_.targets[first.target])));
     });
+    holds_.resize(firstHold);
     return body;
   }
 
@@ -232,7 +237,7 @@ class Scheduler {
 
   // Each `add` gives the time that its statement takes from `begin`, or nothing after an error.
 
-  MaybeTime add(const check::Motion& motion, const Statement& statement, Flicks begin, Frame& frame, Body& body) {
+  MaybeTime add(const check::Motion& motion, const Statement& statement, Flicks begin, Frame& frame, Body& /*body*/) {
     const std::vector<std::uint32_t>& fields = model_.properties[motion.property].fields;
     const bool isKeys = motion.kind == check::Motion::Kind::kKeys;
     Tween tween{.statement = &statement, .origin = frame.origin()};
@@ -257,20 +262,20 @@ class Scheduler {
       }
       for (const check::Point& point : stretch.points) addPoint(frame, point);
       tween.ease = frame.ease(stretch.ease);
-      body.cues.push_back({begin + reached, *end - reached, static_cast<std::uint32_t>(result_.tweens.size())});
+      cues_.push_back({begin + reached, *end - reached, static_cast<std::uint32_t>(result_.tweens.size())});
       result_.tweens.push_back(tween);
       tween.from = kNone;
       reached = *end;
     }
     for (std::size_t i = 0; i < fields.size(); ++i)
-      body.holds.push_back({tween.targets[i], begin, begin + reached, &statement});
+      holds_.push_back({tween.targets[i], begin, begin + reached, &statement});
     return checkFrame(statement.span) ? MaybeTime(reached) : std::nullopt;
   }
 
-  MaybeTime add(const check::Emit& emit, const Statement& statement, Flicks begin, Frame& frame, Body& body) {
+  MaybeTime add(const check::Emit& emit, const Statement& statement, Flicks begin, Frame& frame, Body& /*body*/) {
     Event event{emit.name, frame.entity(statement.entity), {statement.span.file, statement.line}};
     for (const check::Term value : emit.values) event.values[event.count++] = frame.node(value);
-    body.cues.push_back({begin, 0, static_cast<std::uint32_t>(result_.events.size()), Cue::Kind::kEvent});
+    cues_.push_back({begin, 0, static_cast<std::uint32_t>(result_.events.size()), Cue::Kind::kEvent});
     result_.events.push_back(event);
     return 0;
   }
@@ -343,22 +348,20 @@ class Scheduler {
     if (part.endless != nullptr && run.forever) cycles = 1;
     MaybeTime total = totalLength(part, *cycles, callee, statement.span);
     if (!total) return std::nullopt;
-    const std::size_t firstCue = body.cues.size();
+    const std::size_t firstCue = part.firstCue;
     std::span<const std::uint32_t> targets = part.targets;
     if (*cycles > 1) {
       const format::Repeat repeat{part.length, *cycles, callee.ending.pingPong};
       fill(scope, repeat, std::move(part));
       targets = result_.scopes[scope].targets;
-      body.cues.push_back({0, *total, scope, Cue::Kind::kRepeat});
-    } else {
-      body.cues.insert(body.cues.end(), part.cues.begin(), part.cues.end());
+      cues_.push_back({0, *total, scope, Cue::Kind::kRepeat});
     }
-    const std::span<Cue> cues = std::span(body.cues).subspan(firstCue);
+    const std::span<Cue> cues = std::span(cues_).subspan(firstCue);
     if (run.length) total = stretchRun(cues, *total, *run.length, frame);
     if (!total) return std::nullopt;
 
     for (Cue& cue : cues) cue.begin += begin;
-    for (const std::uint32_t target : targets) body.holds.push_back({target, begin, begin + *total, &statement});
+    for (const std::uint32_t target : targets) holds_.push_back({target, begin, begin + *total, &statement});
     if (callee.onComplete != kNone && *total != kEndless)
       add(check::Emit{callee.onComplete}, statement, begin + *total, frame, body);
     return total;
@@ -401,6 +404,9 @@ class Scheduler {
   const check::Timeline* root_ = nullptr;
   const Statement* outerRun_ = nullptr;  // The statement of the root that is being written out.
   NumberMap<std::uint32_t> targets_;
+  // Stacks, with those of the innermost run on top.
+  std::vector<Cue> cues_;
+  std::vector<Hold> holds_;
   std::vector<Flicks> ends_;     // For checkHolds.
   std::size_t groupsInUse_ = 1;  // Those at the end that have no statements are not groups.
 };

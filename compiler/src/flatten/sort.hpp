@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <functional>
-#include <vector>
 
 namespace tween::flatten {
 
 /// A long timeline is usually written in order of time, and then this only looks at it.
-template <class T, class Less = std::less<>>
-void sortIfNeeded(std::vector<T>& items, const Less& less = {}) {
+template <class Items, class Less = std::less<>>
+void sortIfNeeded(Items& items, const Less& less = {}) {
   if (!std::is_sorted(items.begin(), items.end(), less)) std::sort(items.begin(), items.end(), less);
 }
 
