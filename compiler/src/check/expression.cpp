@@ -194,7 +194,8 @@ std::optional<Typed> ExpressionChecker::name(const Expr& expr) {
   if (reporter_.full()) return fail(problem);
   const std::string lower = syntax::lowerCase(expr.text);
   if (lower == "pi" || lower == "tau") problem.fix = "write an angle with its unit: 180deg, 0.5turn";
-  std::vector<std::string_view> candidates = names_.all();
+  std::vector<std::string_view> candidates;
+  if (const auto declared = nearestName(expr.text, names_.all())) candidates.push_back(*declared);
   candidates.emplace_back("start");
   candidates.insert(candidates.end(), syntax::kClauseWords.begin(), syntax::kClauseWords.end());
   return fail(suggesting(problem, nearestName(expr.text, candidates)));

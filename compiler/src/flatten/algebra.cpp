@@ -90,12 +90,9 @@ Rotation Algebra::rotationOf(const Values& values, const Targets& targets, bool 
 Values Algebra::turn(Rotation rotation, const Nodes& by) {
   rotation.factor = math_.product(rotation.factor, by);
   const Nodes nodes = math_.product(rotation.base, rotation.factor);
-  Values values;
-  for (std::size_t i = 0; i < 4; ++i) {
-    // Taken field by field, a turn multiplies.
-    values[i] = opaque(nodes[i], graph_.level(nodes[i]));
-    values[i].rotation = static_cast<std::uint32_t>(rotations_.size());
-  }
+  // Taken field by field, a turn multiplies.
+  Values values = makeValues(4, [&](std::size_t i) { return opaque(nodes[i], graph_.level(nodes[i])); });
+  for (Value& value : values) value.rotation = static_cast<std::uint32_t>(rotations_.size());
   rotations_.push_back(rotation);
   return values;
 }

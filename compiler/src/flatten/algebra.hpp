@@ -7,6 +7,7 @@
 
 #include "check/geometry.hpp"
 #include "flatten/graph.hpp"
+#include "flatten/schedule.hpp"
 #include "format/bytecode.hpp"
 
 namespace tween::flatten {
@@ -26,7 +27,13 @@ struct Value {
   [[nodiscard]] bool hasBase() const { return base.isVertex(); }
 };
 using Values = std::array<Value, 4>;
-using Targets = std::array<std::uint32_t, 4>;
+
+/// `valueAt(i)` for each of the first `count`, in order. Making them in place is far quicker than assigning them.
+template <class ValueAt>
+Values makeValues(std::size_t count, const ValueAt& valueAt) {
+  const auto at = [&](std::size_t i) { return i < count ? valueAt(i) : Value{}; };
+  return {at(0), at(1), at(2), at(3)};
+}
 
 /// The same for the four fields of a quat: `base * factor`.
 struct Rotation {

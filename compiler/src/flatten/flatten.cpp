@@ -233,14 +233,16 @@ class Flattener {
 
   Values valueOf(const Subject& subject, std::uint32_t index) {
     const Point& point = schedule_.points[index];
-    Values values;
+    if (point.form == Form::kPlain)
+      return makeValues(subject.targets.size(), [&](std::size_t i) { return algebra_.opaque(point.parts[i]); });
+    Values values = makeValues(subject.targets.size(), [&](std::size_t i) {
+      return starts_.at(keyOf(subject.targets[i], subject.tween.origin));
+    });
     for (std::size_t i = 0; i < subject.targets.size(); ++i) {
-      values[i] = point.form == Form::kPlain ? algebra_.opaque(point.parts[i])
-                                             : starts_.at(keyOf(subject.targets[i], subject.tween.origin));
       if (point.form == Form::kStartPlus) values[i] = algebra_.add(values[i], point.parts[i]);
       if (point.form == Form::kStartTimes && !subject.isQuat) values[i] = algebra_.multiply(values[i], point.parts[i]);
       // To adjust by `start` is to double it.
-      const bool doubles = subject.adjusts && point.form != Form::kPlain && index != subject.tween.from;
+      const bool doubles = subject.adjusts && index != subject.tween.from;
       if (doubles || (point.form == Form::kStartTimes && !subject.isQuat)) {
         multipliers_[subject.targets[i]] = subject.tween.statement->span;
       }
@@ -250,20 +252,19 @@ class Flattener {
 
   /// Where a point of the statement lies, given where it begins.
   Values place(const Subject& subject, const Values& from, std::uint32_t index) {
-    Values values = valueOf(subject, index);
-    if (!subject.adjusts) return values;
-    if (subject.isQuat) return turn(subject, from, nodesOf(values));
-    for (std::size_t i = 0; i < subject.targets.size(); ++i) values[i] = algebra_.add(from[i], values[i]);
-    return values;
+    if (!subject.adjusts) return valueOf(subject, index);
+    const Values by = valueOf(subject, index);
+    if (subject.isQuat) return turn(subject, from, nodesOf(by));
+    return makeValues(subject.targets.size(), [&](std::size_t i) { return algebra_.add(from[i], by[i]); });
   }
 
   /// Gives what the fields show as it begins.
   Values move(const Subject& subject, const Cue& cue) {
     const Tween& tween = subject.tween;
     touch(subject.targets, tween.origin);
-    Values from;
-    for (std::size_t i = 0; i < subject.targets.size(); ++i) from[i] = state_[subject.targets[i]];
-    if (tween.from != kNone) from = valueOf(subject, tween.from);
+    const Values from = tween.from != kNone ? valueOf(subject, tween.from)
+                                            : makeValues(subject.targets.size(),
+                                                         [&](std::size_t i) { return state_[subject.targets[i]]; });
 
     format::Instruction instruction{.opcode = opcodeOf(subject, cue),
                                     .width = static_cast<std::uint8_t>(subject.targets.size()),
@@ -274,11 +275,8 @@ class Flattener {
                                     .order = cue.order,
                                     .location = {tween.statement->span.file, tween.stretch->line}};
     const bool isSet = tween.motion().kind == check::Motion::Kind::kSet;
-    Values to;
-    if (tween.motion().chase) {
-      to = chase(subject, from, instruction);
-    } else {
-      to = place(subject, from, tween.points);
+    Values to = tween.motion().chase ? chase(subject, from, instruction) : place(subject, from, tween.points);
+    if (!tween.motion().chase) {
       if (subject.property.isAngle && !subject.adjusts && !isSet) to[0] = algebra_.nearestAngle(from[0], to[0]);
       write(subject, instruction, from, to);
     }

@@ -228,6 +228,13 @@ class Scheduler {
     return place;
   }
 
+  Targets targetsOf(std::uint32_t entity, std::uint32_t property) {
+    const auto [targets, isNew] = properties_.add(keyOf(entity, property), {});
+    const std::vector<std::uint32_t>& fields = model_.properties[property].fields;
+    for (std::size_t i = 0; isNew && i < fields.size(); ++i) targets[i] = targetOf(entity, fields[i]);
+    return targets;
+  }
+
   std::uint32_t addPoint(const Frame& frame, const check::Point& point) {
     Point& added = result_.points.emplace_back();
     added.form = point.form;
@@ -240,9 +247,9 @@ class Scheduler {
   MaybeTime add(const check::Motion& motion, const Statement& statement, Flicks begin, Frame& frame, Body& /*body*/) {
     const std::vector<std::uint32_t>& fields = model_.properties[motion.property].fields;
     const bool isKeys = motion.kind == check::Motion::Kind::kKeys;
-    Tween tween{.statement = &statement, .origin = frame.origin()};
-    for (std::size_t i = 0; i < fields.size(); ++i)
-      tween.targets[i] = targetOf(frame.entity(statement.entity), fields[i]);
+    Tween tween{.statement = &statement,
+                .targets = targetsOf(frame.entity(statement.entity), motion.property),
+                .origin = frame.origin()};
     if (motion.from) tween.from = addPoint(frame, *motion.from);
     if (motion.chase && motion.chase->entity != kNone) tween.prey = frame.entity(motion.chase->entity);
 
@@ -403,7 +410,8 @@ class Scheduler {
   Frame::Shared shared_;
   const check::Timeline* root_ = nullptr;
   const Statement* outerRun_ = nullptr;  // The statement of the root that is being written out.
-  NumberMap<std::uint32_t> targets_;
+  NumberMap<std::uint32_t> targets_;     // By entity and field.
+  NumberMap<Targets> properties_;        // By entity and property.
   // Stacks, with those of the innermost run on top.
   std::vector<Cue> cues_;
   std::vector<Hold> holds_;

@@ -44,10 +44,12 @@ struct Point {
   Nodes parts{};
 };
 
+using Targets = std::array<std::uint32_t, 4>;
+
 struct Tween {
   const check::Statement* statement = nullptr;
   const check::Stretch* stretch = nullptr;
-  std::array<std::uint32_t, 4> targets{};  ///< In Schedule::targets; as many as the property has fields.
+  Targets targets{};  ///< In Schedule::targets; as many as the property has fields.
   /// In Schedule::points: the value, then those of the route. Of a chase: its value or `else`, if it has one.
   std::uint32_t points = 0;
   std::uint32_t from = kNone;    ///< In Schedule::points.
