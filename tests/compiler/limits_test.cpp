@@ -182,5 +182,41 @@ TEST(Limits, ALargeFileReportsTheErrorsThatAreQuickToFindFirst) {
   EXPECT_TRUE(refuses(source(249, ""), {"finite"}));
 }
 
+/// Timelines with more output than the compiler keeps while it looks for errors, so what follows is at first only
+/// checked. They have too few tweens to count as a large file.
+const std::string kBallast = "timeline chase(p: entity) {" + repeated("to color track p over 1s; step\n", 1000) +
+                             "}\ntimeline ballast(p: entity) {" + repeated("run chase(p); step\n", 150) + "}\n";
+
+TEST(Limits, ErrorsAfterMuchOutputAreFoundAlike) {
+  // The second overflows only once it is known what each cycle of its run begins from.
+  const std::string faulty =
+      "timeline far { to alpha 3e38 from -3e38 over 1s }\n"
+      "timeline blip { adjust alpha 3e38 over 1s; step; set alpha 3e38 }\n"
+      "timeline blips { set alpha 3e38; run blip times 2 }\n"
+      "timeline grow { to scaleX start * 2 over 1s }\n"
+      "timeline grows { run grow; loop }\n";
+  const Compilation alone = compile(faulty);
+  ASSERT_EQ(alone.diagnostics.size(), 3U) << report(alone);
+  const Compilation late = compile(kBallast + faulty);
+  ASSERT_EQ(late.diagnostics.size(), 3U) << report(late);
+  for (std::size_t i = 0; i < 3; ++i) {
+    EXPECT_EQ(late.diagnostics[i].message, alone.diagnostics[i].message);
+    EXPECT_THAT(late.diagnostics[i].message, testing::HasSubstr(i < 2 ? "finite" : "compound"));
+  }
+}
+
+TEST(Limits, TimelinesAfterMuchOutputAreCompiledAlike) {
+  // Some arguments would overflow here, which is no error.
+  const Played played(kBallast + "timeline t(k: float) { adjust translateX k * 1e30 * 1e30 + 1 over 1s; loop 2 }", {},
+                      {0});
+  EXPECT_EQ(played.at(2.5), 2.5F);
+}
+
+TEST(Limits, OperationsOfTrackStatements) {
+  const std::string chase = "timeline a(p: entity) {" + repeated("to color track p over 1s; step\n", 1000) + "}\n";
+  EXPECT_TRUE(refuses(chase + repeated("timeline t#(p: entity) {" + repeated("run a(p); step\n", 100) + "}\n", 14),
+                      {"16 million"}));
+}
+
 }  // namespace
 }  // namespace tween::test

@@ -40,7 +40,7 @@ std::optional<std::uint32_t> NameTable::find(const syntax::Name& name) {
   std::optional<std::uint32_t> found;
   for (auto other = latest(name.text); other; other = declarations_[*other].earlier) {
     if (!sees(name.span.file, *other)) continue;
-    if (!found) found = *other;
+    if (!found) found = other;
     const syntax::Span chosen = declarations_[*found].name.span;
     if (chosen.file == name.span.file) break;
     if (sees(chosen.file, *other)) continue;
