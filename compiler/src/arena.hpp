@@ -39,9 +39,13 @@ class List {
   const T* items_ = nullptr;
 };
 
-/// Keeps copies of things until it is destroyed. Moving it moves none of them.
+/// Keeps copies of things until it is destroyed. Moving it moves none of them, and leaves it unfit for use.
 class Arena {
  public:
+  Arena() = default;
+  Arena(Arena&&) = default;
+  Arena& operator=(Arena&&) = default;
+
   template <class T>
   const T* keep(const T& item) {
     return new (allocate<T>(sizeof(T))) T(item);
