@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -40,18 +42,22 @@ class HashIndex {
     std::uint32_t place = kEmpty;
   };
 
+  /// Hashes that differ only in these bits get neighbouring slots, so counting upwards has few cache misses.
+  static constexpr std::uint32_t kLowBits = 7;
+
   /// Mixes well enough that a plain number can be its own hash.
   static std::uint32_t tagOf(std::uint64_t hash) {
     constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
-    hash *= kGoldenRatio;
-    return static_cast<std::uint32_t>((hash ^ hash >> 32) * kGoldenRatio >> 32);
+    const std::uint64_t high = (hash | kLowBits) * kGoldenRatio;
+    const auto mixed = static_cast<std::uint32_t>((high ^ high >> 32) * kGoldenRatio >> 32);
+    return mixed ^ (static_cast<std::uint32_t>(hash) & kLowBits);
   }
 
   /// The item's slot, or the empty one where it belongs. Slots are nearly in the order of their tags, so `grow` writes
   /// them in order too.
   template <class IsIt>
   [[nodiscard]] std::size_t search(std::uint32_t tag, const IsIt& isIt) const {
-    auto at = static_cast<std::size_t>(std::uint64_t{tag} * slots_.size() >> 32);
+    auto at = static_cast<std::size_t>(std::uint64_t{tag} * slots_.size() >> 32) ^ (tag & kLowBits);
     while (slots_[at].place != kEmpty && !(slots_[at].tag == tag && isIt(slots_[at].place)))
       at = (at + 1) & (slots_.size() - 1);
     return at;
@@ -67,6 +73,8 @@ class HashIndex {
   std::vector<Slot> slots_;
   std::size_t count_ = 0;
 };
+
+inline std::uint64_t hashOf(std::string_view name) { return std::hash<std::string_view>()(name); }
 
 /// One key for two numbers, which sorts by the first.
 constexpr std::uint64_t keyOf(std::uint32_t high, std::uint32_t low) { return std::uint64_t{high} << 32 | low; }

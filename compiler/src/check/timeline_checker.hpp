@@ -32,6 +32,10 @@ class TimelineChecker final : public ValueNames {
     failed_ = failed_ || !result;
     return result.value_or(T{});
   }
+  template <class T>
+  const T* keep(const T& item) {
+    return context_.model.arena.keep(item);
+  }
   void fail(syntax::Problem problem);
   [[nodiscard]] const syntax::Clause* clause(ClauseKind kind) const { return clauses_[static_cast<std::size_t>(kind)]; }
 
@@ -62,6 +66,7 @@ class TimelineChecker final : public ValueNames {
   Timeline& timeline_;
   ExpressionChecker expressions_;
   std::array<const syntax::Clause*, syntax::kClauseWords.size()> clauses_{};  // Of the statement in hand.
+  std::uint32_t line_ = 0;                                                    // Likewise.
   bool failed_ = false;                                                       // Likewise.
   std::array<const syntax::Statement*, syntax::kStatementWords.size()> firsts_{};
   const syntax::Statement* ending_ = nullptr;

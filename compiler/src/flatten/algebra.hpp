@@ -7,6 +7,7 @@
 
 #include "check/geometry.hpp"
 #include "flatten/graph.hpp"
+#include "flatten/schedule.hpp"
 #include "format/bytecode.hpp"
 
 namespace tween::flatten {
@@ -23,10 +24,16 @@ struct Value {
   Level compounds = kAtPlay;
   std::uint32_t rotation = format::kNone;  ///< The Rotation that it is a part of.
 
-  [[nodiscard]] bool hasBase() const { return base.isVertex; }
+  [[nodiscard]] bool hasBase() const { return base.isVertex(); }
 };
 using Values = std::array<Value, 4>;
-using Targets = std::array<std::uint32_t, 4>;
+
+/// `valueAt(i)` for each of the first `count`, in order. Making them in place is far quicker than assigning them.
+template <class ValueAt>
+Values makeValues(std::size_t count, const ValueAt& valueAt) {
+  const auto at = [&](std::size_t i) { return i < count ? valueAt(i) : Value{}; };
+  return {at(0), at(1), at(2), at(3)};
+}
 
 /// The same for the four fields of a quat: `base * factor`.
 struct Rotation {
@@ -41,7 +48,10 @@ class Algebra {
   explicit Algebra(Graph& graph) : graph_(graph), math_(graph) {}
 
   /// Of which nothing more is known.
-  Value opaque(Node node, Level compounds = kAtPlay);
+  Value opaque(Node node, Level compounds = kAtPlay) {
+    if (graph_.level(node) == kAtPlay) return {.node = node, .offset = node};
+    return {.node = node, .base = node, .scale = graph_.constant(1), .compounds = compounds};
+  }
   Value add(const Value& a, const Value& b);
   Value add(const Value& a, Node offset);
   Value multiply(const Value& a, Node factor);

@@ -38,7 +38,7 @@ struct Subject {
 /// Walks a schedule in order of time, knowing at each point what every field holds.
 class Flattener {
  public:
-  Flattener(Schedule& schedule, const check::Model& model, std::uint64_t budget, syntax::Reporter& reporter)
+  Flattener(Schedule& schedule, const check::Model& model, Budget& budget, syntax::Reporter& reporter)
       : schedule_(schedule),
         model_(model),
         budget_(budget),
@@ -46,10 +46,12 @@ class Flattener {
         graph_(schedule.graph),
         math_(graph_),
         algebra_(graph_),
-        partition_(partition(schedule, model)),
-        writer_(partition_, schedule.tweens.size(), flat_) {}
+        partition_(partition(schedule, model)) {
+    if (hasRoom(schedule.tweens.size() * sizeof(format::Instruction) + schedule.events.size() * sizeof(format::Emit)))
+      writer_.emplace(partition_, schedule.tweens.size(), flat_);
+  }
 
-  FlatTimeline run() {
+  std::optional<FlatTimeline> run() {
     const std::vector<std::uint32_t> fieldOf = sortFields();
     for (std::uint32_t target = 0; target < fieldOf.size(); ++target) {
       state_.push_back(algebra_.opaque(graph_.reg(schedule_.argumentRegisters + fieldOf[target], kWhenRead)));
@@ -57,26 +59,46 @@ class Flattener {
     }
     nextRegister_ = schedule_.argumentRegisters + static_cast<std::uint32_t>(fieldOf.size());
     repeat(Cue{}, false);
-    if (isOverBudget()) return {};
-
-    writer_.finish(fieldOf);
-    flattenEvents(schedule_, flat_);
-    spent_ = operations();
-    graph_.replaceEntries(flat_.operands, kRootCycle,
-                          [&](const Vertex& entry) { return entries_.at(keyOf(entry.level, entry.index())); });
+    if (isOverBudget()) {
+      budget_.operations = 0;
+      return std::nullopt;
+    }
+    budget_.operations -= operations();
+    replaceEntries();
     checkFinite(schedule_.scopes[0].span);
+    if (!writer_) return std::nullopt;
+
+    writer_->finish(fieldOf);
+    flattenEvents(schedule_, flat_);
     flat_.shape.repeat = schedule_.scopes[0].repeat;
     flat_.shape.groups = std::move(schedule_.groups);
     flat_.shape.labels = std::move(schedule_.labels);
     flat_.curves = std::move(schedule_.curves);
-    graph_.freeze();
-    flat_.graph = std::move(graph_);
+    flat_.graph = graph_.freeze();
+    budget_.bytes -= std::min(budget_.bytes, flat_.bytes());
     return std::move(flat_);
   }
 
-  [[nodiscard]] std::uint64_t spent() const { return spent_; }
-
  private:
+  /// Whether so many more bytes fit. If not, nothing more is written for the rest of the file.
+  bool hasRoom(std::size_t bytes) {
+    if (flat_.bytes() + bytes <= budget_.bytes) return true;
+    budget_.bytes = 0;
+    writer_.reset();
+    return false;
+  }
+
+  void replaceEntries() {
+    const auto replacement = [&](const Vertex& entry) { return entries_[entry.number()]; };
+    if (!writer_) {
+      if (!graph_.mayOverflow(replacement)) return;
+      for (std::uint32_t place = 0; place < isOperand_.size(); ++place) {
+        if (isOperand_[place]) flat_.operands.emplace_back(place, true);
+      }
+    }
+    graph_.replaceEntries(flat_.operands, kRootCycle, replacement);
+  }
+
   std::vector<std::uint32_t> sortFields() {
     const std::vector<format::Target>& targets = schedule_.targets;
     std::vector<std::uint32_t> sorted(targets.size());
@@ -95,12 +117,11 @@ class Flattener {
   /// Each track has its own copy of the repeats around its tweens, so the count of instructions does not bound those.
   [[nodiscard]] std::uint64_t operations() const {
     constexpr std::uint64_t kPerNestedRepeat = 4;
-    return graph_.size() + kPerNestedRepeat * writer_.nestedRepeats();
+    return graph_.size() + kPerNestedRepeat * nestedRepeats_;
   }
 
   bool isOverBudget() {
-    if (operations() <= budget_) return false;
-    spent_ = budget_;
+    if (operations() <= budget_.operations) return false;
     reporter_.error(overBudget(schedule_));
     return true;
   }
@@ -124,7 +145,7 @@ class Flattener {
   void touch(std::span<const std::uint32_t> targets, std::uint32_t innermost) {
     for (const std::uint32_t target : targets) {
       std::uint32_t origin = innermost;
-      while (origin != kNone && starts_.add(keyOf(origin, target), state_[target]).second)
+      while (origin != kNone && starts_.add(keyOf(target, origin), state_[target]).second)
         origin = schedule_.origins[origin];
     }
   }
@@ -140,30 +161,33 @@ class Flattener {
 
     touch(scope.targets, scope.origin);
     const std::vector<Value> before = stateOf(scope);
+    const std::size_t firstEntry = entries_.size();
     for (const std::uint32_t target : carries ? std::span(scope.targets) : std::span<const std::uint32_t>()) {
-      state_[target] = algebra_.opaque(graph_.entry(level, target));
+      state_[target] = algebra_.opaque(graph_.entry(level, target, static_cast<std::uint32_t>(entries_.size())));
+      entries_.emplace_back();
     }
-    if (isRoot) {
-      writer_.begin(scope, state_);
-    } else {
-      writer_.enter(scope, cue, level);
+    if (depth_ > 1) {
+      for (const std::uint32_t target : scope.targets) nestedRepeats_ += partition_.leads(target) ? 1 : 0;
     }
+    if (writer_ && isRoot) writer_->begin(scope, state_);
+    if (writer_ && !isRoot) writer_->enter(scope, cue, level);
+    ++depth_;
     std::vector<Value> opening = walk(scope, wantsOpening || returns);
+    --depth_;
     if (isOverBudget()) return opening;
 
     if (carries) {
       const std::vector<Value> exits = stateOf(scope);
       Carry carry({level, isRoot && !scope.loops() ? kForever : scope.repeat.cycles, scope.targets, before, exits},
                   graph_, algebra_, isUnit_);
-      for (std::size_t i = 0; i < scope.targets.size(); ++i)
-        entries_.add(keyOf(level, scope.targets[i]), carry.entries()[i]);
+      for (std::size_t i = 0; i < scope.targets.size(); ++i) entries_[firstEntry + i] = carry.entries()[i];
       for (std::size_t i = 0; i < opening.size(); ++i) opening[i] = carry.inFirstCycle(opening[i], i);
       setState(scope.targets, carry.after());
       if (const std::optional<std::uint32_t> target = carry.compounded()) refuseLoop(scope, *target);
       checkFinite(scope.span);
     }
     if (returns) setState(scope.targets, opening);
-    if (!isRoot) writer_.leave();
+    if (writer_ && !isRoot) writer_->leave();
     return opening;
   }
 
@@ -185,6 +209,7 @@ class Flattener {
     std::vector<Value> opening = wantsOpening ? stateOf(scope) : std::vector<Value>();
     for (const Cue& cue : scope.cues) {
       if (isOverBudget()) break;
+      if (writer_) hasRoom(graph_.size() * sizeof(Vertex));
       const bool opens = wantsOpening && cue.begin == 0;
       const auto show = [&](std::span<const std::uint32_t> targets, std::span<const Value> values) {
         for (std::size_t i = 0; opens && i < targets.size(); ++i) {
@@ -208,14 +233,16 @@ class Flattener {
 
   Values valueOf(const Subject& subject, std::uint32_t index) {
     const Point& point = schedule_.points[index];
-    Values values;
+    if (point.form == Form::kPlain)
+      return makeValues(subject.targets.size(), [&](std::size_t i) { return algebra_.opaque(point.parts[i]); });
+    Values values = makeValues(subject.targets.size(), [&](std::size_t i) {
+      return starts_.at(keyOf(subject.targets[i], subject.tween.origin));
+    });
     for (std::size_t i = 0; i < subject.targets.size(); ++i) {
-      values[i] = point.form == Form::kPlain ? algebra_.opaque(point.parts[i])
-                                             : starts_.at(keyOf(subject.tween.origin, subject.targets[i]));
       if (point.form == Form::kStartPlus) values[i] = algebra_.add(values[i], point.parts[i]);
       if (point.form == Form::kStartTimes && !subject.isQuat) values[i] = algebra_.multiply(values[i], point.parts[i]);
       // To adjust by `start` is to double it.
-      const bool doubles = subject.adjusts && point.form != Form::kPlain && index != subject.tween.from;
+      const bool doubles = subject.adjusts && index != subject.tween.from;
       if (doubles || (point.form == Form::kStartTimes && !subject.isQuat)) {
         multipliers_[subject.targets[i]] = subject.tween.statement->span;
       }
@@ -225,20 +252,19 @@ class Flattener {
 
   /// Where a point of the statement lies, given where it begins.
   Values place(const Subject& subject, const Values& from, std::uint32_t index) {
-    Values values = valueOf(subject, index);
-    if (!subject.adjusts) return values;
-    if (subject.isQuat) return turn(subject, from, nodesOf(values));
-    for (std::size_t i = 0; i < subject.targets.size(); ++i) values[i] = algebra_.add(from[i], values[i]);
-    return values;
+    if (!subject.adjusts) return valueOf(subject, index);
+    const Values by = valueOf(subject, index);
+    if (subject.isQuat) return turn(subject, from, nodesOf(by));
+    return makeValues(subject.targets.size(), [&](std::size_t i) { return algebra_.add(from[i], by[i]); });
   }
 
   /// Gives what the fields show as it begins.
   Values move(const Subject& subject, const Cue& cue) {
     const Tween& tween = subject.tween;
     touch(subject.targets, tween.origin);
-    Values from;
-    for (std::size_t i = 0; i < subject.targets.size(); ++i) from[i] = state_[subject.targets[i]];
-    if (tween.from != kNone) from = valueOf(subject, tween.from);
+    const Values from = tween.from != kNone ? valueOf(subject, tween.from)
+                                            : makeValues(subject.targets.size(),
+                                                         [&](std::size_t i) { return state_[subject.targets[i]]; });
 
     format::Instruction instruction{.opcode = opcodeOf(subject, cue),
                                     .width = static_cast<std::uint8_t>(subject.targets.size()),
@@ -249,11 +275,8 @@ class Flattener {
                                     .order = cue.order,
                                     .location = {tween.statement->span.file, tween.stretch->line}};
     const bool isSet = tween.motion().kind == check::Motion::Kind::kSet;
-    Values to;
-    if (tween.motion().chase) {
-      to = chase(subject, from, instruction);
-    } else {
-      to = place(subject, from, tween.points);
+    Values to = tween.motion().chase ? chase(subject, from, instruction) : place(subject, from, tween.points);
+    if (!tween.motion().chase) {
       if (subject.property.isAngle && !subject.adjusts && !isSet) to[0] = algebra_.nearestAngle(from[0], to[0]);
       write(subject, instruction, from, to);
     }
@@ -276,7 +299,7 @@ class Flattener {
     blend.targets = subject.targets;
     blend.operands.clear();
     const auto append = [&](const Nodes& point) {
-      blend.operands.insert(blend.operands.end(), point.begin(), point.begin() + instruction.width);
+      for (const Node part : std::span(point).first(instruction.width)) blend.operands.push_back(part);
     };
     // A jump makes no use of its `from`, which would only need code.
     Nodes begin = nodesOf(instruction.length == 0 && !instruction.hasFrom ? to : from);
@@ -285,7 +308,7 @@ class Flattener {
     append(nodesOf(to));
     for (std::size_t i = 0; i < instruction.width && instruction.length > 0; ++i) {
       // The VM blends by this difference, so it must be finite too.
-      if (!begin[i].isVertex && !to[i].node.isVertex) math_.subtract(to[i].node, begin[i]);
+      if (!begin[i].isVertex() && !to[i].node.isVertex()) math_.subtract(to[i].node, begin[i]);
     }
 
     const std::size_t points = subject.tween.stretch->points.size();
@@ -304,7 +327,11 @@ class Flattener {
       blend.operands.insert(blend.operands.end(), spans.begin(), spans.end());
       blend.instruction.extra = static_cast<std::uint32_t>(points + 1);
     }
-    writer_.add(blend);
+    if (writer_) return writer_->add(blend);
+    if (isOperand_.size() < graph_.size()) isOperand_.resize(2 * graph_.size());
+    for (const Node node : blend.operands) {
+      if (node.isVertex()) isOperand_[node.bits()] = true;
+    }
   }
 
   /// Two thirds of the way, where a cubic has the control points that make it a quadratic.
@@ -327,14 +354,18 @@ class Flattener {
       return graph_.level(value.node) > (graph_.isOperation(value.node) ? kAtPlay : kWhenRead);
     });
     const Node mark = graph_.constant(std::numeric_limits<float>::lowest());
-    flat_.shape.chases.push_back({instruction.width,
-                                  writer_.addTimer(instruction),
-                                  tween.prey,
-                                  tween.prey == kNone ? std::vector<std::uint32_t>() : subject.property.fields,
-                                  {},
-                                  subject.isQuat && !isMarked});
-    const Nodes followed = isMarked ? Nodes{mark, mark, mark, mark} : nodesOf(fallback);
-    flat_.chaseValues.emplace_back(followed.begin(), followed.begin() + (hasValue ? width : 0));
+    // Its timer is a track of its own.
+    nestedRepeats_ += std::max(depth_, 2U) - 2;
+    if (writer_) {
+      flat_.shape.chases.push_back({instruction.width,
+                                    writer_->addTimer(instruction),
+                                    tween.prey,
+                                    tween.prey == kNone ? std::vector<std::uint32_t>() : subject.property.fields,
+                                    {},
+                                    subject.isQuat && !isMarked});
+      const Nodes followed = isMarked ? Nodes{mark, mark, mark, mark} : nodesOf(fallback);
+      flat_.chaseValues.emplace_back(followed.begin(), followed.begin() + (hasValue ? width : 0));
+    }
 
     const auto target = [&](std::uint32_t first) {
       Nodes seen{};
@@ -366,30 +397,38 @@ class Flattener {
 
   Schedule& schedule_;
   const check::Model& model_;
-  std::uint64_t budget_;
-  std::uint64_t spent_ = 0;
+  Budget& budget_;
   syntax::Reporter& reporter_;
   Graph& graph_;
   check::Geometry<Graph> math_;
   Algebra algebra_;
   FlatTimeline flat_;
   Partition partition_;
-  TrackWriter writer_;
-  Blend blend_;  // Kept for the memory of its operands.
+  std::optional<TrackWriter> writer_;  // Empty if the timeline is only being checked.
+  std::vector<bool> isOperand_;        // By vertex: those that would have been written since then.
+  Blend blend_;                        // Kept for the memory of its operands.
 
   std::vector<Value> state_;  // By target.
   std::vector<bool> isUnit_;
-  NumberMap<Value> starts_;                              // By origin and target.
-  NumberMap<Node> entries_;                              // By level and target: what the placeholder stands for.
+  NumberMap<Value> starts_;                              // By target and origin.
+  std::vector<Node> entries_;                            // By Vertex::number: what the placeholder stands for.
   std::unordered_map<std::uint32_t, Span> multipliers_;  // By target: its latest `start * E`.
   std::uint32_t nextRegister_ = 0;
+  std::uint32_t depth_ = 0;          // The scopes that are being walked.
+  std::uint64_t nestedRepeats_ = 0;  // The repeat instructions so far that lie within another.
 };
 
 }  // namespace
 
-std::optional<FlatTimeline> flatten(Schedule schedule, const check::Model& model, std::uint64_t& budget,
+std::size_t FlatTimeline::bytes() const {
+  const auto bytesOf = [](const auto&... arrays) { return ((arrays.size() * sizeof(arrays[0])) + ...); };
+  return sizeof(FlatTimeline) + graph.size() * sizeof(Vertex) +
+         bytesOf(operands, shape.instructions, shape.blocks, shape.tracks, shape.chases, shape.emits);
+}
+
+std::optional<FlatTimeline> flatten(Schedule& schedule, const check::Model& model, Budget& budget,
                                     syntax::Reporter& reporter) {
-  if (!orderInstants(schedule, model, budget)) {
+  if (!orderInstants(schedule, model, budget.operations)) {
     reporter.error(overBudget(schedule));
     return std::nullopt;
   }
@@ -398,9 +437,7 @@ std::optional<FlatTimeline> flatten(Schedule schedule, const check::Model& model
     return std::nullopt;
   }
   const std::size_t errors = reporter.errorCount();
-  Flattener flattener(schedule, model, budget, reporter);
-  FlatTimeline flat = flattener.run();
-  budget -= flattener.spent();
+  std::optional<FlatTimeline> flat = Flattener(schedule, model, budget, reporter).run();
   if (reporter.errorCount() != errors) return std::nullopt;
   return flat;
 }

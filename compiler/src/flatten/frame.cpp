@@ -14,7 +14,7 @@ Frame::Frame(Shared& shared, const check::Timeline& timeline, std::uint32_t self
       origin_(outerOrigin),
       values_(timeline.formulas.count),
       eases_(timeline.signature.parameters.size()),
-      entities_{self} {
+      self_(self) {
   if (timeline.usesStart) {
     origin_ = static_cast<std::uint32_t>(shared.schedule.origins.size());
     shared.schedule.origins.push_back(outerOrigin);
@@ -51,15 +51,9 @@ Frame::Frame(Frame& parent, const check::Statement& statement)
 void Frame::bind(std::uint32_t parameter, const check::Typed& value, Frame& from) {
   const check::Typed& symbol = timeline_.signature.parameters[parameter].symbol;
   if (symbol.type == Type::kEase) eases_[parameter] = from.ease(value.index);
-  if (symbol.type == Type::kEntity) entities_[symbol.index] = from.entity(value.index);
+  if (symbol.type == Type::kEntity) entities_[symbol.index - 1] = from.entity(value.index);
   for (std::uint32_t part = 0; part < check::partsOf(symbol.type); ++part)
     slot(symbol.parts[part]) = from.operand(value.parts[part]);
-}
-
-Frame::Operand Frame::operand(Term term) const {
-  if (term.isFormula) return values_[term.index - timeline_.formulas.first];
-  const check::Number number = shared_.model.terms.number(term);
-  return {shared_.schedule.graph.constant(number.value), number.exact};
 }
 
 void Frame::evaluate() {
@@ -83,12 +77,6 @@ void Frame::evaluate() {
   }
 }
 
-Point Frame::point(const check::Point& point) const {
-  Point result{point.form};
-  for (std::size_t part = 0; part < 4; ++part) result.parts[part] = node(point.parts[part]);
-  return result;
-}
-
 EaseRef Frame::addCurve(const OpenCurve& curve) {
   std::vector<OpenCurve>& curves = shared_.schedule.curves;
   const auto [place, isNew] = shared_.curves.emplace(curve, static_cast<std::uint32_t>(curves.size()));
@@ -104,7 +92,7 @@ EaseRef Frame::ease(check::EaseId id) {
   OpenCurve curve{form.kind, form.a, form.b};
   for (std::size_t i = 0; i < form.numbers.size(); ++i) {
     const Node number = curve.numbers[i] = node(form.numbers[i]);
-    const char* rule = number.isVertex ? nullptr : check::brokenEaseRule(form.kind, form.a, i, number.value());
+    const char* rule = number.isVertex() ? nullptr : check::brokenEaseRule(form.kind, form.a, i, number.value());
     if (rule != nullptr) shared_.easeFault = std::string("an argument of an ease is out of range: ") + rule;
   }
   if (form.kind == CurveKind::kCrossFade) {

@@ -27,10 +27,9 @@ class Frame {
   [[nodiscard]] const check::Timeline& timeline() const { return timeline_; }
   [[nodiscard]] std::uint32_t origin() const { return origin_; }
   /// From the numbering of this timeline to that of the one that is played.
-  [[nodiscard]] std::uint32_t entity(std::uint32_t own) const { return entities_[own]; }
+  [[nodiscard]] std::uint32_t entity(std::uint32_t own) const { return own == 0 ? self_ : entities_[own - 1]; }
   [[nodiscard]] Node node(check::Term term) const { return operand(term).node; }
   [[nodiscard]] double exact(check::Term term) const { return operand(term).exact; }
-  [[nodiscard]] Point point(const check::Point& point) const;
   EaseRef ease(check::EaseId id);
 
  private:
@@ -40,7 +39,11 @@ class Frame {
   };
 
   Frame(Shared& shared, const check::Timeline& timeline, std::uint32_t self, std::uint32_t outerOrigin);
-  [[nodiscard]] Operand operand(check::Term term) const;
+  [[nodiscard]] Operand operand(check::Term term) const {
+    if (term.isFormula) return values_[term.index - timeline_.formulas.first];
+    const check::Number number = shared_.model.terms.number(term);
+    return {Node(std::bit_cast<std::uint32_t>(number.value)), number.exact};
+  }
   Operand& slot(check::Term formula) { return values_[formula.index - timeline_.formulas.first]; }
   void bind(std::uint32_t parameter, const check::Typed& value, Frame& from);
   void evaluate();
@@ -51,7 +54,8 @@ class Frame {
   std::uint32_t origin_;
   std::vector<Operand> values_;  // By formula.
   std::vector<EaseRef> eases_;   // By parameter.
-  std::vector<std::uint32_t> entities_;
+  std::uint32_t self_;
+  std::vector<std::uint32_t> entities_;  // By entity parameter.
 };
 
 }  // namespace tween::flatten
