@@ -13,12 +13,8 @@ namespace {
 using detail::Flicks;
 using detail::TimelineData;
 
-constexpr std::size_t kStackFloats = 2048;
+constexpr std::size_t kStackFloats = 2048 + 3;
 constexpr std::size_t kMaxCurveArguments = 32;
-
-std::size_t floatsFor(const TimelineData& timeline) {
-  return std::size_t{timeline.layout.count} + timeline.temporaries;
-}
 
 /// A playback that lives on the stack for one call.
 class Sampler {
@@ -35,16 +31,14 @@ class Sampler {
 
     environment_.externs = options.externs;
     const detail::Arguments arguments(*timeline_, given);
-    if (Result<> checked = arguments.check(environment_, false); !checked) return checked;
-    const std::span<float> room = floatsFor(*timeline_) <= stack_.size() ? stack_ : options.scratch;
-    if (room.size() < floatsFor(*timeline_)) {
+    const std::span<float> room = timeline_->workingFloats() <= stack_.size() ? stack_ : options.scratch;
+    if (room.size() < timeline_->workingFloats()) {
       return Error(ErrorCode::kInvalidArgument, detail::inQuotes(timeline.name()) + " needs a scratch of " +
-                                                    std::to_string(floatsFor(*timeline_)) + " floats");
+                                                    std::to_string(timeline_->workingFloats()) + " floats");
     }
     registers_.first = room.data();
-    std::fill_n(room.begin(), timeline_->layout.count, 0.0F);
-    if (Result<> stored = store(arguments); !stored) return stored;
-    return evaluator().setUp() ? Result<>() : detail::notFiniteWith(*timeline_);
+    if (Result<> filled = arguments.fill(kernels_, environment_, room.data(), false); !filled) return filled;
+    return storeEases(arguments);
   }
 
   [[nodiscard]] const TimelineData& timeline() const { return *timeline_; }
@@ -57,33 +51,24 @@ class Sampler {
   /// As one tick from the beginning would.
   void followTargets(Flicks time) const {
     detail::forEachTracker(*timeline_, registers_, [&](const format::Chase&, const detail::TrackerState& state) {
-      state.clear();
       state.look(kernels_, evaluator().frame(), nullptr);
       state.follow(*timeline_, repeat_, {0, {0, false}}, {time, {}});
     });
   }
 
  private:
-  Result<> store(const detail::Arguments& arguments) {
+  Result<> storeEases(const detail::Arguments& arguments) {
+    std::size_t count = 0;
     for (std::size_t i = 0; i < timeline_->parameters.size(); ++i) {
-      const Type type = timeline_->parameters[i].type;
-      float* place = registers_.first + (type == Type::kEntity ? 0 : timeline_->places[i]);
-      if (detail::isNumeric(type)) {
-        std::copy_n(detail::numbersOf(kernels_, type, *arguments[i]).begin(), format::registersOf(type), place);
-      } else if (type == Type::kEase) {
-        const Ease& ease = arguments[i]->ease();
-        const detail::CurveSet* curves = detail::Access::curves(ease);
-        const std::size_t count = environment_.eases[detail::kArgumentEases].size();
-        *place = curves != nullptr ? detail::easeIdOf(detail::kArgumentEases, count)
-                                   : static_cast<float>(detail::Access::index(ease));
-        if (curves == nullptr) continue;
-        if (count == eases_.size()) {
-          return Error(ErrorCode::kLimit, "immediate mode takes at most 32 ease arguments that are not named eases");
-        }
-        eases_[count] = {detail::curvesOf(*curves), detail::Access::index(ease)};
-        environment_.eases[detail::kArgumentEases] = std::span(eases_).first(count + 1);
-      }
+      if (timeline_->parameters[i].type != Type::kEase) continue;
+      const detail::CurveSet* curves = detail::Access::curves(arguments[i]->ease());
+      const std::uint32_t index = detail::Access::index(arguments[i]->ease());
+      registers_[timeline_->places[i]] = curves != nullptr ? detail::easeIdOf(detail::kArgumentEases, count) : static_cast<float>(index);
+      if (curves == nullptr) continue;
+      if (count == eases_.size()) return Error(ErrorCode::kLimit, "immediate mode takes at most 32 ease arguments that are not named eases");
+      eases_[count++] = {detail::curvesOf(*curves), index};
     }
+    environment_.eases[detail::kArgumentEases] = std::span(eases_).first(count);
     return {};
   }
 
@@ -101,7 +86,7 @@ Error badTime() { return Error(ErrorCode::kInvalidArgument, "a time must be fini
 }  // namespace
 
 std::size_t scratchSize(const Timeline& timeline) {
-  const std::size_t floats = timeline ? floatsFor(*detail::Access::data(timeline)) : 0;
+  const std::size_t floats = timeline ? detail::Access::data(timeline)->workingFloats() : 0;
   return floats > kStackFloats ? floats : 0;
 }
 

@@ -114,7 +114,7 @@ Result<Handle> Vm::play(const Timeline& timeline, Entity entity, const PlayOptio
   return play(timeline, entity, std::span<const Argument>(), options);
 }
 
-Result<Handle> Vm::play(const Timeline& timeline, Entity entity, std::span<const Argument> arguments,
+HWY_NOINLINE HWY_FLATTEN Result<Handle> Vm::play(const Timeline& timeline, Entity entity, std::span<const Argument> arguments,
                         const PlayOptions& options) {
   Handle handle;
   const Result<> played = runtime_->launcher.play(timeline, {&entity, 1}, {}, arguments, options, {&handle, 1});
@@ -161,7 +161,7 @@ Result<> Vm::release(Handle handle) {
   return control(*runtime_, handle, [&](const Playback& it) { runtime_->controls.release(it); });
 }
 
-Result<> Vm::setSpeed(Handle handle, double speed) {
+HWY_FLATTEN Result<> Vm::setSpeed(Handle handle, double speed) {
   return control(*runtime_, handle, [&](const Playback& it) { return runtime_->controls.setSpeed(it, speed); });
 }
 

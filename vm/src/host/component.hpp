@@ -100,13 +100,13 @@ class Component {
 
   /// These return false if the entity is dead.
   bool read(Entity entity, const FieldRun& run, Parts& values) const {
-    if (!hasAddresses()) return readByAccessor(entity, run, values);
+    if (entity >= items_.count && !hasAddresses()) return readByAccessor(entity, run, values);
     const std::byte* at = address(entity);
     for (std::size_t i = 0; at != nullptr && i < run.width; ++i) values[i] = loadField(at, *run.fields[i]);
     return at != nullptr;
   }
   bool write(Entity entity, const FieldRun& run, const Parts& values) {
-    if (hasAddresses()) {
+    if (entity < items_.count || hasAddresses()) {
       std::byte* at = address(entity);
       if (at == nullptr) return false;
       for (std::size_t i = 0; i < run.width; ++i) storeField(at, *run.fields[i], values[i]);

@@ -20,7 +20,7 @@ StackId Mixer::openStack(Entity entity) {
   return stack;
 }
 
-void Mixer::addLayer(StackId stack, const Playback& playback, std::uint32_t role) {
+void Mixer::addLayer(StackId stack, Playback playback, std::uint32_t role) {
   if (playback.isStacked(role)) return;
   playback.setStacked(role, true);
   playback.table.addOutputs(playback.page);
@@ -30,6 +30,12 @@ void Mixer::addLayer(StackId stack, const Playback& playback, std::uint32_t role
 void Mixer::place(const Playback& playback) {
   if (playback.record.joined || playback.isBlended()) return;
   playback.record.joined = true;
+  const bool hasItsEntityToItself = playback.link.isSingle && Playbacks::isAlone(playback) && playback.record.inFront &&
+                                    stacks_.find(playback.entity()) == kNoStack && core_.tables.scheduler() != Scheduler::kMixer;
+  if (!hasItsEntityToItself) placeRoles(playback);
+}
+
+HWY_NOINLINE void Mixer::placeRoles(Playback playback) {
   for (std::uint32_t role = 0; role < playback.roles(); ++role) {
     const Role& own = playback.link.roles[role];
     if (own.fields.empty() || playback.isGone(role)) continue;
@@ -48,7 +54,14 @@ void Mixer::place(const Playback& playback) {
 
 void Mixer::join(const Playback& playback) {
   place(playback);
-  if (isDirect(playback)) return;
+  if (!isDirect(playback)) yieldClaims(playback);
+}
+
+HWY_NOINLINE void Mixer::markStacksDirty(Playback playback) {
+  forEachStack(playback, [&](StackId stack) { stacks_.markDirty(stack); });
+}
+
+HWY_NOINLINE void Mixer::yieldClaims(Playback playback) {
   ++epoch_;
   for (std::uint32_t role = 0; role < playback.roles(); ++role) {
     const StackId stack = stackOf(playback, role);
@@ -66,7 +79,6 @@ void Mixer::yieldClaim(const Playback& playback, std::uint32_t role, const HostF
 void Mixer::unplace(const Playback& playback) {
   playback.record.joined = false;
   playback.record.layered = 0;
-  if (isDirect(playback)) return;
   for (std::uint32_t role = 0; role < playback.roles(); ++role) {
     if (playback.isStacked(role)) stacks_.removeLayer(stacks_.find(playback.entity(role)), playback, kindOf(playback));
     playback.setStacked(role, false);
@@ -75,6 +87,11 @@ void Mixer::unplace(const Playback& playback) {
 }
 
 void Mixer::leave(const Playback& playback, bool fold) {
+  if (!isDirect(playback)) leaveStacks(playback, fold);
+  playback.record.joined = false;
+}
+
+HWY_NOINLINE void Mixer::leaveStacks(Playback playback, bool fold) {
   if (playback.record.layered != 0) {
     // The writes to the bases up to now come first.
     forEachStack(playback, [&](StackId stack) { catchUp(stacks_[touch(stack)].bases, Rewrite::kStandingStill); });
@@ -87,7 +104,7 @@ void Mixer::leave(const Playback& playback, bool fold) {
   if (!touched_.empty()) flush();
 }
 
-void Mixer::beginFade(const Fade& timing, std::span<const FadeField> frozen) {
+HWY_NOINLINE void Mixer::beginFade(const Fade& timing, std::span<const FadeField> frozen) {
   if (timing.outgoing != kNoPlayback) leave(core_.playbacks[timing.outgoing], false);
   fades_.add(timing);
   stackFade(core_.playbacks[timing.owner], frozen);
@@ -117,7 +134,7 @@ void Mixer::unstackFade(const Playback& owner) {
                 [&](Entity entity) { stacks_.removeLayer(stacks_.find(entity), owner, Layer::Kind::kFade); });
 }
 
-void Mixer::endFade(const Playback& owner) {
+HWY_NOINLINE void Mixer::endFade(Playback owner) {
   const PlaybackId outgoing = fades_.of(owner).outgoing;
   invalidate(owner);
   unstackFade(owner);
@@ -133,7 +150,7 @@ void Mixer::endFade(const Playback& owner) {
   }
 }
 
-void Mixer::noteGone(const Playback& playback, std::uint32_t role) {
+HWY_NOINLINE void Mixer::noteGone(Playback playback, std::uint32_t role) {
   playback.setGone(role);
   invalidate(playback);
   if (role != 0 || !playback.record.isUnderWay()) return;

@@ -20,10 +20,14 @@ Playhead Mixer::presentOf(const Playback& playback) const {
 void Mixer::settle(const Playback& playback) {
   if (isDirect(playback)) {
     const Playhead present = playback.playheadAt(core_.now, core_.clocks);
-    if (!isWritten(playback, present)) return advance(playback, {present});
+    if (!isWritten(playback, present)) return advanceTo(playback, present);
     if (playback.link.hasTrackers) refresh(playback);
-    return;
+  } else {
+    settleInStacks(playback);
   }
+}
+
+HWY_NOINLINE void Mixer::settleInStacks(Playback playback) {
   ++epoch_;
   catchUp(playback, Rewrite::kStandingStill);
   forEachStack(playback, [&](StackId stack) { touch(stack); });
@@ -31,14 +35,23 @@ void Mixer::settle(const Playback& playback) {
 }
 
 void Mixer::settle(const Playback& playback, const Move& move) {
-  advance(playback, move);
-  if (isDirect(playback)) return;
+  isDirect(playback) ? advance<true>(playback, move) : settleInStacks(playback, move);
+}
+
+HWY_NOINLINE void Mixer::advanceTo(Playback playback, Playhead to) { advance<false>(playback, {to}); }
+
+HWY_NOINLINE void Mixer::settleInStacks(Playback playback, Move move) {
+  advance<false>(playback, move);
   moved_ = playback.id;
   catchUp(playback, Rewrite::kStandingStill);
   flush();
 }
 
-void Mixer::settleEntity(Entity entity) {
+void Mixer::settleOthers(const Playback& playback) {
+  if (!Playbacks::isAlone(playback) || stacks_.find(playback.entity()) != kNoStack) settleEntity(playback.entity());
+}
+
+HWY_NOINLINE void Mixer::settleEntity(Entity entity) {
   if (const StackId id = stacks_.find(entity); id != kNoStack) {
     const bool wasLooking = std::exchange(core_.isHostLooking, true);
     stacks_[touch(id)].isUnshown = true;
@@ -59,15 +72,19 @@ void Mixer::tick(StackId stack) {
   flush();
 }
 
+template <bool kIsDirect>
 void Mixer::advance(const Playback& playback, const Move& move) {
   const Record& record = playback.record;
   const TimelineData& timeline = playback.timeline();
   const Playhead from = playback.playhead();
+  const auto put = [&](const LinkedTrack& track, const Parts& values, Flicks time, bool isMoving) {
+    kIsDirect ? writeDirectly(playback, track, values) : write(playback, track, values, time, isMoving, move);
+  };
   if (playback.link.hasTrackers) followTargets(playback, move.to);
-  if (record.inFade) fades_.of(playback).blendedAt = kNever;
-  if (record.layered != 0) forEachStack(playback, [&](StackId stack) { stacks_[touch(stack)].isUnshown = true; });
+  if (!kIsDirect && record.inFade) fades_.of(playback).blendedAt = kNever;
+  if (!kIsDirect && record.layered != 0) forEachStack(playback, [&](StackId stack) { stacks_[touch(stack)].isUnshown = true; });
 
-  if (playback.isBlended()) {
+  if (!kIsDirect && playback.isBlended()) {
     // Its fade evaluates it.
   } else if (move.isLast && !timeline.endValues.empty() && record.cycles == 1 && !record.backwards &&
              from.substep.isWhole()) {
@@ -79,7 +96,7 @@ void Mixer::advance(const Playback& playback, const Move& move) {
       const LinkedTrack& track = playback.link.tracks[touch.track];
       Parts values{};
       for (std::size_t i = 0; i < track.run.width; ++i) values[i] = frame[end.values[i]];
-      write(playback, track, values, end.time, false, move);
+      put(track, values, end.time, false);
     }
   } else {
     for (std::size_t touch = 0; touch < (record.primed ? timeline.touches.size() : record.reads); ++touch) {
@@ -91,10 +108,14 @@ void Mixer::advance(const Playback& playback, const Move& move) {
       const Flicks time = isForced ? move.to.time : times.lastTouch(from, move.to, cursor);
       if (time == kNever) continue;
       const Parts values = core_.valueAt(playback, touch, cursor);
-      write(playback, playback.link.touched(touch), values, time, cursor.moving, move);
+      put(playback.link.touched(touch), values, time, cursor.moving);
     }
   }
   playback.setPlayhead(move.to);
+}
+
+void Mixer::writeDirectly(const Playback& playback, const LinkedTrack& track, const Parts& values) {
+  if (!playback.isGone(track.role) && !track.run.component->write(playback.entity(track.role), track.run, values)) noteGone(playback, track.role);
 }
 
 void Mixer::write(const Playback& playback, const LinkedTrack& track, const Parts& values, Flicks time, bool isMoving,
@@ -103,11 +124,7 @@ void Mixer::write(const Playback& playback, const LinkedTrack& track, const Part
     for (std::size_t i = 0; i < track.run.width; ++i) playback.output(track.column + i) = values[i];
     return;
   }
-  if (playback.isGone(track.role)) return;
-  if (!playback.isStacked(track.role)) {
-    if (!track.run.component->write(playback.entity(track.role), track.run, values)) noteGone(playback, track.role);
-    return;
-  }
+  if (playback.isGone(track.role) || !playback.isStacked(track.role)) return writeDirectly(playback, track, values);
   const StackId stack = touch(stacks_.find(playback.entity(track.role)));
   const Flicks moment =
       move.isLeap || isMoving ? core_.now : std::min(playback.momentOf(time, core_.clocks), core_.now);
@@ -120,7 +137,7 @@ void Mixer::write(const Playback& playback, const LinkedTrack& track, const Part
   }
 }
 
-void Mixer::refresh(const Playback& playback) {
+HWY_NOINLINE void Mixer::refresh(Playback playback) {
   if (!playback.record.isAdvancing()) return;
   if (playback.link.hasTrackers) followTargets(playback, playback.playhead());
   for (std::size_t touch = 0; playback.link.isAdditive && touch < playback.record.reads; ++touch) {
@@ -143,7 +160,7 @@ void Mixer::catchUp(const Playback& playback, Rewrite again) {
     const Playhead present = presentOf(side);
     if (again == Rewrite::kAll) side.putIn(kLeftOver, false);
     if (again == Rewrite::kAll || !(again == Rewrite::kNone ? side.isAt(present) : isWritten(side, present)))
-      return advance(side, {present});
+      return advanceTo(side, present);
     if (side.link.hasTrackers) refresh(side);
   };
   if (!playback.record.inFade) return bring(playback);
@@ -232,7 +249,7 @@ StackId Mixer::touch(StackId id) {
   return id;
 }
 
-void Mixer::flush() {
+HWY_NOINLINE void Mixer::flush() {
   // A playback that is brought up can write to the stacks of its other entities, so both lists may grow meanwhile.
   for (std::size_t stack = 0, write = 0; stack < touched_.size() || write < writes_.size();) {
     if (stack < touched_.size()) {
@@ -292,8 +309,7 @@ void Mixer::apply(const Write& write) {
   if (Fade* fade = fades_.ownedBy(playback)) forgetInFade(*fade, stack.entity);
 }
 
-void Mixer::settleForReads(const Playback& playback, std::size_t first, std::size_t end) {
-  if (isDirect(playback)) return;
+HWY_NOINLINE void Mixer::settleForReads(Playback playback, std::size_t first, std::size_t end) {
   for (std::size_t touch = first; touch < end; ++touch) {
     const LinkedTrack& track = playback.link.touched(touch);
     const StackId stack = stackOf(playback, track.role);
@@ -331,7 +347,7 @@ void Mixer::readTrack(const Playback& playback, std::size_t touch) {
 
 void Mixer::read(const Playback& playback, std::uint32_t count) {
   if (playback.record.reads >= count) return;
-  settleForReads(playback, playback.record.reads, count);
+  if (!isDirect(playback)) settleForReads(playback, playback.record.reads, count);
   for (std::size_t touch = playback.record.reads; touch < count; ++touch) {
     if (!playback.hasRead(touch)) readTrack(playback, touch);
   }
@@ -339,7 +355,7 @@ void Mixer::read(const Playback& playback, std::uint32_t count) {
   if (playback.link.isAdditive || playback.record.inFade) invalidate(playback);
 }
 
-void Mixer::prime(const Playback& playback) {
+HWY_NOINLINE void Mixer::prime(Playback playback) {
   join(playback);
   const std::vector<FirstTouch>& touches = playback.timeline().touches;
   settleForReads(playback, 0, touches.size());

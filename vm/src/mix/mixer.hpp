@@ -36,8 +36,10 @@ class Mixer {
   void settle(const Playback& playback, const Move& move);
   /// The same for all that write to an entity.
   void settleEntity(Entity entity);
+  /// The same, for the entity of a playback that is settled itself.
+  void settleOthers(const Playback& playback);
   /// For one whose arguments or targets have changed: updates what the next write of its tweens will use.
-  void refresh(const Playback& playback);
+  void refresh(Playback playback);
   /// Does a stack's part in a tick, in which every tween under way writes again.
   void tick(StackId stack);
   /// Whether its writes for a playhead have been made. Within a tick, one whose time stands still has to make them
@@ -50,7 +52,7 @@ class Mixer {
   [[nodiscard]] Playhead presentOf(const Playback& playback) const;
   /// Whether no stack takes part in its writes.
   static bool isDirect(const Playback& playback) {
-    return !playback.record.inFade && !playback.isIn(kStacked) && playback.roles() == 1;
+    return playback.link.isSingle && !playback.record.inFade && !playback.isIn(kStacked);
   }
 
   /// Makes its first reads up to this many of TimelineData::touches.
@@ -60,7 +62,7 @@ class Mixer {
   /// Writes a track's values as a seek would.
   void rewrite(const Playback& playback, const LinkedTrack& track, const Parts& values, bool isMoving);
   /// Reads the tracks that begin with a `from`, and shows that.
-  void prime(const Playback& playback);
+  void prime(Playback playback);
 
   // ---- Membership
 
@@ -76,19 +78,19 @@ class Mixer {
   void yieldClaim(const Playback& playback, std::uint32_t role, const HostField& field);
   /// Says that the recipes of its stacks may no longer fit.
   void invalidate(const Playback& playback) {
-    if (!isDirect(playback)) forEachStack(playback, [&](StackId stack) { stacks_.markDirty(stack); });
+    if (!isDirect(playback)) markStacksDirty(playback);
   }
 
   /// `timing` has the sides and the times. The fade writes for its sides from now on.
   void beginFade(const Fade& timing, std::span<const FadeField> frozen);
   /// Lets go of both sides, which frees those that have expired.
-  void endFade(const Playback& owner);
+  void endFade(Playback owner);
   /// For a reload, which changes a fade's owner in between.
   void unstackFade(const Playback& owner);
   void stackFade(const Playback& owner, std::span<const FadeField> frozen);
 
   /// Says that one of a playback's entities has been found dead. If it is its own, the agenda will cancel it.
-  void noteGone(const Playback& playback, std::uint32_t role);
+  void noteGone(Playback playback, std::uint32_t role);
   /// The same for a layer, if it has a field in this component.
   void noteGone(const Layer& layer, Entity entity, const Component* component);
   /// Whether that has happened since the last call.
@@ -141,7 +143,12 @@ class Mixer {
   enum class Rewrite : std::uint8_t { kNone, kStandingStill, kAll };
 
   // A step of the mixer collects writes to stacks, and `flush` ends it.
+  template <bool kIsDirect>
   void advance(const Playback& playback, const Move& move);
+  void advanceTo(Playback playback, Playhead to);
+  void settleInStacks(Playback playback);
+  void settleInStacks(Playback playback, Move move);
+  void writeDirectly(const Playback& playback, const LinkedTrack& track, const Parts& values);
   void write(const Playback& playback, const LinkedTrack& track, const Parts& values, Flicks time, bool isMoving,
              const Move& move);
   void catchUp(const Playback& playback, Rewrite again);
@@ -157,7 +164,7 @@ class Mixer {
   bool claim(const Write& write);
 
   void readTrack(const Playback& playback, std::size_t touch);
-  void settleForReads(const Playback& playback, std::size_t first, std::size_t end);
+  void settleForReads(Playback playback, std::size_t first, std::size_t end);
   /// Takes a write by the host as the new base. Returns false if the entity is dead.
   bool look(Stack& stack, Cell& cell);
   void takeAsBase(Stack& stack, Cell& cell, float stored);
@@ -170,7 +177,11 @@ class Mixer {
 
   /// Makes the entity's stack if it has none, with all that have been writing to it directly.
   StackId openStack(Entity entity);
-  void addLayer(StackId stack, const Playback& playback, std::uint32_t role);
+  void addLayer(StackId stack, Playback playback, std::uint32_t role);
+  void markStacksDirty(Playback playback);
+  void placeRoles(Playback playback);
+  void yieldClaims(Playback playback);
+  void leaveStacks(Playback playback, bool fold);
   void forgetInFade(Fade& fade, Entity entity);
   void noteDead(const Playback& playback, Entity entity);
   /// kNoStack if the role writes directly.

@@ -62,9 +62,8 @@ class Transfer {
       if (!place || (isDefault && link_->data->parameters[*place].defaultValue)) continue;
       arguments_.emplace_back(parameter.name, argumentOf(core_, old, i));
     }
-    const Arguments arguments(*link_->data, arguments_);
-    if (Result<> fits = arguments.check(core_.environment, true); !fits) return fits;
-    return tryArguments(core_, *link_->data, [&](std::size_t i) { return *arguments[i]; });
+    registers_.resize(link_->data->workingFloats());
+    return Arguments(*link_->data, arguments_).fill(core_.kernels, core_.environment, registers_.data());
   }
 
   void carryOut() {
@@ -89,11 +88,6 @@ class Transfer {
 
     const Playback playback = install(core_, id_, *link_, saved);
     Record& record = playback.record;
-    for (std::size_t i = 0; i < playback.timeline().parameters.size(); ++i) {
-      if (isNumeric(playback.timeline().parameters[i].type))
-        storeArgument(core_, playback, i, *Arguments(*link_->data, arguments_)[i]);
-    }
-    core_.evaluator(playback).setUp();
     const bool hasStarted = record.phase() != Phase::kWaiting;
     if (hasStarted) record.reads = readsFor(playback, pose);
     if (record.phase() == Phase::kRunning && !playback.isAtStop()) Lifecycle::aim(playback, playback.position());
@@ -145,7 +139,7 @@ class Transfer {
     return a.followed == b.followed && std::ranges::equal(a.code->chases, b.code->chases, isAlike);
   }
 
-  /// All but its numeric arguments and its reads.
+  /// All but its reads.
   [[nodiscard]] SavedPlayback savedAfter(const SavedPlayback& before, const Link& oldLink) const {
     const TimelineData& old = *oldLink.data;
     const TimelineData& timeline = *link_->data;
@@ -163,12 +157,11 @@ class Transfer {
       saved.entities.push_back(before.entities[old.places[*findParameter(old, timeline.parameters[i].name)]]);
     }
 
-    saved.registers.assign(savedRegisters(timeline), 0);
-    const auto targets =
-        std::span(saved.registers).subspan(timeline.layout.chases, timeline.layout.derived - timeline.layout.chases);
-    std::fill(targets.begin(), targets.end(), format::kNotANumber);
-    if (haveSameTrackers(oldLink, *link_))
-      std::copy_n(before.registers.begin() + old.layout.chases, targets.size(), targets.begin());
+    saved.registers.assign(registers_.begin(), registers_.begin() + timeline.layout.count);
+    saved.registers.resize(savedRegisters(timeline));
+    if (haveSameTrackers(oldLink, *link_)) {
+      std::copy(before.registers.begin() + old.layout.chases, before.registers.begin() + old.layout.derived, saved.registers.begin() + timeline.layout.chases);
+    }
     placePlayhead(saved);
     return saved;
   }
@@ -250,6 +243,7 @@ class Transfer {
   Link* link_ = nullptr;
   format::Repeat repeat_;
   std::vector<Argument> arguments_;
+  std::vector<float> registers_;
 };
 
 /// Cancels all but the newest of the playbacks that are under way on one's channel.

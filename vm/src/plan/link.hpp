@@ -74,7 +74,11 @@ struct Link {
   /// The Host::version at which everything that it needs was last found to be bound.
   std::uint64_t checkedAt = 0;
   std::size_t playbacks = 0;
+  /// What follows is copied from the timeline, since each step of a playback asks for it.
+  Flicks cycleLength = 0;
   bool isAdditive = false;
+  /// It is not additive, and names just one entity: so it needs a stack only where it meets another playback.
+  bool isSingle = false;
   bool hasTrackers = false;
   bool hasEvents = false;
 

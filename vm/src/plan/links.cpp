@@ -76,7 +76,9 @@ Link& Links::add(ProgramLink& program, const TimelineData& data) {
   if (!code.channel.empty()) {
     link.channel = channels_.emplace(code.channel, static_cast<std::uint32_t>(channels_.size() + 1)).first->second;
   }
+  link.cycleLength = code.repeat.length;
   link.isAdditive = code.additive;
+  link.isSingle = !code.additive && data.entities == 1;
   link.hasTrackers = !code.chases.empty();
   link.hasEvents = !data.events.empty();
   linkTracks(link);

@@ -66,7 +66,17 @@ void Agenda::addLate(const Item& item) {
   if (late_.size() > 1) std::push_heap(late_.begin(), late_.end(), std::greater<>());
 }
 
-bool Agenda::collect() {
+HWY_INLINE void Agenda::fetch(const Table& table, const Page& page, std::size_t lane) const {
+  playbacks_.fetchRecord(page.cold->id[lane]);
+  prefetchFar(&page.columns->anchorClock[lane]);
+  prefetchFar(&page.columns->anchorLocal[lane]);
+  prefetchFar(&page.columns->rate[lane]);
+  prefetchFar(&page.columns->position[lane]);
+  prefetchFar(&page.columns->clock[lane]);
+  prefetchFar(table.entities(page, 0) + lane);
+}
+
+HWY_NOINLINE bool Agenda::collect() {
   const Flicks limit = limit_;
   close();
   limit_ = limit;
@@ -84,6 +94,7 @@ bool Agenda::collect() {
           page.earliest <= collectedTo_ ? kernels_.findDue(page.cold->due, collectedTo_, page.earliest) : 0,
           [&](std::size_t lane) {
             listed_.push_back(static_cast<std::uint64_t>(page.cold->due[lane] - base_) << 32 | page.cold->id[lane]);
+fetch(*table, page, lane);
           });
       earliest = std::min(earliest, page.earliest);
     }
@@ -114,13 +125,6 @@ void Agenda::sortByAge(std::span<std::uint64_t> keys) const {
   for (std::uint64_t& key : keys) key = moment << 32 | idOf(key);
 }
 
-void Agenda::fetchAhead() const {
-  if (nextListed_ + 4 >= listed_.size()) return;
-  playbacks_.fetchRecord(idOf(listed_[nextListed_ + 4]));
-  playbacks_.fetchLane(idOf(listed_[nextListed_ + 2]));
-  playbacks_.fetchEntity(idOf(listed_[nextListed_]));
-}
-
 Agenda::Item Agenda::takeFirst() {
   Item item;
   for (; nextListed_ < listed_.size(); ++nextListed_) {
@@ -136,7 +140,6 @@ Agenda::Item Agenda::takeFirst() {
     late_.pop_back();
   } else if (item.id != kNoPlayback) {
     ++nextListed_;
-    fetchAhead();
   }
   return item;
 }

@@ -65,7 +65,8 @@ class Agenda {
   void sortByAge(std::span<std::uint64_t> keys) const;
   /// Of those that are listed or late. It may have been scheduled anew since.
   Item takeFirst();
-  void fetchAhead() const;
+  /// A playback's state is spread over many cache lines, which are best asked for together.
+  void fetch(const Table& table, const Page& page, std::size_t lane) const;
 
   const Tables& tables_;
   const Playbacks& playbacks_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -37,7 +39,7 @@ class Arena {
  public:
   Arena() { free_.fill(format::kNone); }
 
-  std::uint32_t take(std::size_t bytes) {
+  HWY_NOINLINE std::uint32_t take(std::size_t bytes) {
     const std::size_t size = sizeFor(bytes);
     std::uint32_t& first = free_[static_cast<std::size_t>(std::countr_zero(size))];
     if (first != format::kNone) return std::exchange(first, *at<std::uint32_t>(first));
@@ -111,7 +113,8 @@ class Arena {
 template <class T>
 class Slab {
  public:
-  std::uint32_t add(const T& item) {
+  HWY_NOINLINE std::uint32_t add(const T& item) {
+    ++count_;
     if (free_.empty()) {
       items_.push_back(item);
       free_.reserve(items_.capacity());
@@ -123,15 +126,16 @@ class Slab {
     return index;
   }
   /// Leaves a default T in its place.
-  void remove(std::uint32_t index) {
+  HWY_NOINLINE void remove(std::uint32_t index) {
     items_[index] = T();
+    --count_;
     free_.push_back(index);
   }
   T& operator[](std::size_t index) { return items_[index]; }
   const T& operator[](std::size_t index) const { return items_[index]; }
   /// One more than the highest index that there has been.
   [[nodiscard]] std::uint32_t end() const { return static_cast<std::uint32_t>(items_.size()); }
-  [[nodiscard]] std::size_t count() const { return items_.size() - free_.size(); }
+  [[nodiscard]] std::size_t count() const { return count_; }
   void reserve(Room& room, std::size_t count) {
     room.make(items_, count);
     room.make(free_, count);
@@ -140,6 +144,7 @@ class Slab {
  private:
   std::vector<T> items_;
   std::vector<std::uint32_t> free_;
+  std::size_t count_ = 0;
 };
 
 }  // namespace tween::detail

@@ -34,6 +34,14 @@ void Clocks::setRate(std::uint16_t clock, double rate, Flicks now) {
   state.rate = rate;
 }
 
+Flicks Clocks::timeOfAdded(std::uint16_t clock, Flicks moment) const {
+  return clocks_[clock].timeMap.at(timeAt(clocks_[clock].parent, moment));
+}
+
+Flicks Clocks::momentOfAdded(std::uint16_t clock, Flicks time) const {
+  return time == kNever ? kNever : momentOf(clocks_[clock].parent, clocks_[clock].timeMap.reaches(time, false));
+}
+
 std::span<const Flicks> Clocks::timesAt(Flicks moment) {
   times_[0] = moment;
   for (std::size_t i = 1; i < clocks_.size(); ++i) times_[i] = clocks_[i].timeMap.at(times_[clocks_[i].parent]);

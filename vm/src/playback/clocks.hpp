@@ -22,7 +22,7 @@ class Clocks {
   static constexpr std::size_t kMaxClocks = 65535;
   static constexpr std::size_t kMaxDepth = 64;
 
-  [[nodiscard]] bool has(Clock clock) const { return clock.id < clocks_.size(); }
+  [[nodiscard]] bool has(Clock clock) const { return clock.id < times_.size(); }
   [[nodiscard]] Result<> check(Clock clock) const {
     return has(clock) ? Result<>() : Error(ErrorCode::kNotFound, "the clock is not one of this Vm's");
   }
@@ -30,7 +30,8 @@ class Clocks {
   void setRate(std::uint16_t clock, double rate, Flicks now);
   [[nodiscard]] double rate(std::uint16_t clock) const { return clocks_[clock].rate; }
   [[nodiscard]] bool isStopped(std::uint16_t clock) const {
-    return clock != 0 && (clocks_[clock].rate == 0 || isStopped(clocks_[clock].parent));
+    while (clock != 0 && clocks_[clock].rate != 0) clock = clocks_[clock].parent;
+    return clock != 0;
   }
   /// Calls `visit` with a clock and all that descend from it.
   template <class Visit>
@@ -44,13 +45,11 @@ class Clocks {
   void noteUse(Clock clock) { saved_ = std::max<std::size_t>(saved_, clock.id + 1); }
 
   [[nodiscard]] Flicks timeAt(std::uint16_t clock, Flicks moment) const {
-    return clock == 0 ? moment : clocks_[clock].timeMap.at(timeAt(clocks_[clock].parent, moment));
+    return clock == 0 ? moment : timeOfAdded(clock, moment);
   }
   /// The first moment at which a clock shows a time, as the rates stand; kNever if it will not.
   [[nodiscard]] Flicks momentOf(std::uint16_t clock, Flicks time) const {
-    for (; clock != 0 && time != kNever; clock = clocks_[clock].parent)
-      time = clocks_[clock].timeMap.reaches(time, false);
-    return time;
+    return clock == 0 ? time : momentOfAdded(clock, time);
   }
   /// Every clock's time. Lasts until the next call.
   std::span<const Flicks> timesAt(Flicks moment);
@@ -66,6 +65,8 @@ class Clocks {
     std::uint16_t firstChild = 0;
     std::uint16_t nextSibling = 0;
   };
+  [[nodiscard]] Flicks timeOfAdded(std::uint16_t clock, Flicks moment) const;
+  [[nodiscard]] Flicks momentOfAdded(std::uint16_t clock, Flicks time) const;
   void addToTree(std::size_t clock) {
     tree_[clock] = {0, std::exchange(tree_[clocks_[clock].parent].firstChild, static_cast<std::uint16_t>(clock))};
   }

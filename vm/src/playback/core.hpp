@@ -42,9 +42,7 @@ struct Core {
     return supplied;
   }
   void makeRoomFor(const TimelineData& timeline) {
-    const std::size_t floats =
-        std::size_t{timeline.temporaries} + (timeline.code->derived.empty() ? 0 : timeline.layout.count);
-    if (floats > scratch.size()) scratch.resize(floats);
+    if (timeline.workingFloats() > scratch.size()) scratch.resize(timeline.workingFloats());
   }
   Evaluator evaluator(const Playback& playback) {
     return {kernels, environment, playback.timeline(), playback.registers(), scratch.data()};

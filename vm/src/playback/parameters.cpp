@@ -2,16 +2,6 @@
 
 namespace tween::detail {
 
-void storeArgument(Core& core, const Playback& playback, std::size_t parameter, const Value& value) {
-  const Type type = playback.timeline().parameters[parameter].type;
-  const std::uint32_t place = playback.timeline().places[parameter];
-  if (type == Type::kEntity) playback.entity(place) = value.entity();
-  if (type == Type::kEase) playback.registers()[place] = core.eases.add(value.ease());
-  if (!isNumeric(type)) return;
-  const Parts numbers = numbersOf(core.kernels, type, value);
-  for (std::size_t i = 0; i < format::registersOf(type); ++i) playback.registers()[place + i] = numbers[i];
-}
-
 Value argumentOf(const Core& core, const Playback& playback, std::size_t parameter) {
   const ParameterInfo& info = playback.timeline().parameters[parameter];
   const std::uint32_t place = playback.timeline().places[parameter];
@@ -32,7 +22,7 @@ bool hasArgument(const Core& core, const Playback& playback, std::size_t paramet
   return std::equal(held.numbers().begin(), held.numbers().end(), numbers.begin());
 }
 
-void lookAtTargets(const Kernels& kernels, const Playback& playback, Look look) {
+HWY_NOINLINE void lookAtTargets(const Kernels& kernels, Playback playback, Look look) {
   const Frame frame{.curves = curvesOf(playback.timeline().module()), .registers = playback.registers()};
   auto fields = playback.link.followed.begin();
   forEachTracker(playback.timeline(), frame.registers, [&](const format::Chase& tracker, const TrackerState& state) {
@@ -50,7 +40,7 @@ void lookAtTargets(const Kernels& kernels, const Playback& playback, Look look) 
   });
 }
 
-void followTargets(const Playback& playback, Playhead to) {
+HWY_NOINLINE void followTargets(Playback playback, Playhead to) {
   forEachTracker(playback.timeline(), playback.registers(), [&](const format::Chase&, const TrackerState& state) {
     state.follow(playback.timeline(), playback.repeat(), playback.playhead(), to);
   });

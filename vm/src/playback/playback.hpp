@@ -10,7 +10,8 @@
 namespace tween::detail {
 
 /// A view of all the parts of one playback. Adding a playback can move them, so a view must not be held across a
-/// callback.
+/// callback. The functions that only rare cases reach take it by value and are not inlined, which lets the common cases
+/// keep it in registers.
 struct Playback {
   PlaybackId id;
   Record& record;
@@ -19,6 +20,7 @@ struct Playback {
   Page& page;
   TimeColumns& columns;
   std::size_t lane;
+  Lanes bit = laneBit(lane);
 
   [[nodiscard]] const TimelineData& timeline() const { return *link.data; }
   [[nodiscard]] const format::Timeline& code() const { return *link.code; }
@@ -30,17 +32,17 @@ struct Playback {
     return table.outputs(page)[which * link.fieldCount() + column].lanes[lane];
   }
 
-  [[nodiscard]] bool isIn(LaneSet set) const { return hasLane(page[set], lane); }
+  [[nodiscard]] bool isIn(LaneSet set) const { return (page[set] & bit) != 0; }
   void putIn(LaneSet set, bool value = true) const { assign(page[set], value); }
-  [[nodiscard]] bool isGone(std::size_t role) const { return hasLane(table.lanes(page, kGone, role), lane); }
+  [[nodiscard]] bool isGone(std::size_t role) const { return (table.lanes(page, kGone, role) & bit) != 0; }
   void setGone(std::size_t role, bool value = true) const { assign(table.lanes(page, kGone, role), value); }
-  [[nodiscard]] bool isStacked(std::size_t role) const { return hasLane(table.lanes(page, kStacked, role), lane); }
+  [[nodiscard]] bool isStacked(std::size_t role) const { return (table.lanes(page, kStacked, role) & bit) != 0; }
   void setStacked(std::size_t role, bool value) const { assign(table.lanes(page, kStacked, role), value); }
   /// Whether a crossfade writes its values for it. An additive playback's fade only scales its offset.
   [[nodiscard]] bool isBlended() const { return record.inFade && !link.isAdditive; }
 
-  [[nodiscard]] format::Repeat repeat() const { return {code().repeat.length, record.cycles, record.pingPong}; }
-  [[nodiscard]] Flicks length() const { return format::totalLength(repeat()); }
+  [[nodiscard]] format::Repeat repeat() const { return {link.cycleLength, record.cycles, record.pingPong}; }
+  [[nodiscard]] Flicks length() const { return record.cycles == kForever ? kNever : link.cycleLength * record.cycles; }
   /// The time at which it completes, going the way it is; beyond every time if it never does.
   [[nodiscard]] Flicks end() const { return !record.backwards ? length() : record.cycles == kForever ? -kNever : 0; }
   /// Where it starts, unless it is synced.
@@ -125,7 +127,7 @@ struct Playback {
 
   /// Says that its time or registers have changed behind the pool's back.
   void dropRows() const {
-    if (table.plan() == nullptr) page[kStale] |= laneBit(lane);
+    if (table.plan() == nullptr) page[kStale] |= bit;
   }
   /// Brings the sets of lanes that follow from its record up to date. Returns whether kActive has changed.
   HWY_INLINE bool updateLanes() const {
@@ -134,7 +136,7 @@ struct Playback {
     if (link.hasTrackers) putIn(kTracking, !record.paused && (record.isUnderWay() || record.inFade));
     if (table.plan() != nullptr) putIn(kAtEnd, isActive && position() == length());
     if (isActive == isIn(kActive)) return false;
-    page[kActive] ^= laneBit(lane);
+    page[kActive] ^= bit;
     table.activeCount = isActive ? table.activeCount + 1 : table.activeCount - 1;
     return true;
   }
@@ -144,7 +146,7 @@ struct Playback {
   }
 
  private:
-  void assign(Lanes& lanes, bool value) const { lanes = (lanes & ~laneBit(lane)) | Lanes{value} << lane; }
+  void assign(Lanes& lanes, bool value) const { lanes = value ? lanes | bit : lanes & ~bit; }
 };
 
 }  // namespace tween::detail

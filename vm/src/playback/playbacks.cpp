@@ -2,6 +2,15 @@
 
 namespace tween::detail {
 
+namespace {
+
+template <class T>
+HWY_NOINLINE void grow(std::vector<T>& items, std::size_t index, T value = {}) {
+  if (index >= items.size()) items.resize(index + 1, value);
+}
+
+}  // namespace
+
 PlaybackId Playbacks::takeId() {
   if (state_.free != kNoPlayback) return std::exchange(state_.free, record(state_.free).ring.next);
   while (state_.unlisted < state_.records.size() && !record(state_.unlisted).isFree()) ++state_.unlisted;
@@ -9,9 +18,9 @@ PlaybackId Playbacks::takeId() {
 }
 
 Playback Playbacks::add(Link& link, Phase phase, bool pingPong, PlaybackId id) {
-  if (state_.byEntity.growFor(state_.count + state_.roleNodes.count() + link.roles.size())) rehash();
+  if (state_.byEntity.growFor(state_.count + state_.roleNodes.count() + link.data->entities)) rehash();
   if (id == kNoPlayback) id = takeId();
-  if (id >= state_.records.size()) state_.records.resize(std::size_t{id} + 1);
+  if (id >= state_.records.size()) grow(state_.records, id);
   Record& added = record(id);
   assert(added.isFree());
   added = Record(phase);
@@ -44,8 +53,8 @@ void Playbacks::index(const Playback& playback) {
   const std::size_t clock = playback.clock();
   if (clock == 0) return;
   playback.table.hasClocks = true;
-  state_.byClock.resize(std::max(state_.byClock.size(), clock + 1), kNoPlayback);
-  state_.clockRings.resize(std::max(state_.clockRings.size(), state_.records.size()));
+  grow(state_.byClock, clock, kNoPlayback);
+  grow(state_.clockRings, playback.id);
   joinRing(state_.byClock[clock], playback.id, false, clockRingOf());
 }
 
@@ -85,7 +94,7 @@ void Playbacks::retarget(const Playback& playback, std::uint32_t role, Entity en
   playback.setGone(role, false);
 }
 
-void Playbacks::move(std::uint32_t& first, std::uint32_t node, bool inFront) {
+HWY_NOINLINE void Playbacks::move(std::uint32_t& first, std::uint32_t node, bool inFront) {
   leaveRing(first, node, ringOf());
   joinRing(first, node, inFront, ringOf());
   if (node < kRoleNode) {
@@ -95,7 +104,7 @@ void Playbacks::move(std::uint32_t& first, std::uint32_t node, bool inFront) {
   }
 }
 
-void Playbacks::rehash() {
+HWY_NOINLINE void Playbacks::rehash() {
   forEach([&](PlaybackId id) {
     const Playback playback = (*this)[id];
     for (std::uint32_t role = 0; role < playback.roles(); ++role) {
@@ -105,33 +114,10 @@ void Playbacks::rehash() {
   });
 }
 
-const MovedHandle* Playbacks::findMoved(std::uint32_t generation) const {
+HWY_NOINLINE const MovedHandle* Playbacks::findMoved(std::uint32_t generation) const {
   const auto found = std::partition_point(state_.moved.begin(), state_.moved.end(),
                                           [&](const MovedHandle& it) { return it.generation < generation; });
   return found != state_.moved.end() && found->generation == generation ? &*found : nullptr;
-}
-
-void Playbacks::fetchLane(PlaybackId id) const {
-  if (record(id).isFree()) return;
-  const Playback it = (*this)[id];
-  prefetch(&it.columns.anchorClock[it.lane]);
-  prefetch(&it.columns.anchorLocal[it.lane]);
-  prefetch(&it.columns.rate[it.lane]);
-  prefetch(&it.columns.position[it.lane]);
-  prefetch(&it.columns.clock[it.lane]);
-  prefetch(&it.page.cold->due[it.lane]);
-  prefetch(&it.entity());
-  const Registers registers = it.registers();
-  for (std::size_t i = 0; i < std::min<std::size_t>(it.table.shape().registers, 4); ++i) prefetch(&registers[i]);
-}
-
-void Playbacks::fetchEntity(PlaybackId id) const {
-  if (record(id).isFree()) return;
-  const Playback it = (*this)[id];
-  prefetch(&state_.byEntity[it.entity()]);
-  if (it.link.tracks.empty()) return;
-  const Component& component = *it.link.tracks[0].run.component;
-  if (component.array() != nullptr) prefetch(component.address(it.entity()));
 }
 
 void Playbacks::reserve(Room& room, std::size_t playbacks, std::size_t roleNodes) {

@@ -53,10 +53,7 @@ class Playbacks {
     return {id, record, *home.link, *home.table, page, *page.columns, record.place % kPageLanes};
   }
   [[nodiscard]] Record& record(PlaybackId id) const { return state_.records[id]; }
-  /// Brings a playback into the cache. That takes three steps, since each finds the addresses for the next.
   void fetchRecord(PlaybackId id) const { prefetch(&state_.records[id]); }
-  void fetchLane(PlaybackId id) const;
-  void fetchEntity(PlaybackId id) const;
 
   [[nodiscard]] Handle handleOf(PlaybackId id) const {
     const std::uint32_t generation = record(id).generation;
@@ -139,6 +136,8 @@ class Playbacks {
       return true;
     });
   }
+  /// Whether no other role names the entity that it was played on. It may say false even so.
+  static bool isAlone(const Playback& playback) { return playback.record.ring.next == playback.id; }
   /// For a role that is about to be busy.
   void bringToFront(const Playback& playback, std::uint32_t role) {
     const std::uint32_t node = nodeOf(playback, role);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstdint>
@@ -60,17 +62,17 @@ class Buckets {
   const std::uint32_t& operator[](std::uint64_t key) const { return first_[indexOf(key)]; }
 
   /// If that many entries need more buckets, empties them and returns true: the caller then puts its entries back.
-  bool growFor(std::size_t count) {
-    if (count <= size_) return false;
+  bool growFor(std::size_t count) { return count > size_ && grow(count); }
+  void reserve(Room& room, std::size_t count) { room.make(first_, count); }
+
+ private:
+  HWY_NOINLINE bool grow(std::size_t count) {
     size_ = count <= first_.capacity() ? first_.capacity() : std::max(count, size_ + size_ / 2);
     bits_ = static_cast<unsigned>(std::bit_width(size_ - 1));
     mask_ = (std::size_t{1} << bits_) - 1;
     first_.assign(size_, format::kNone);
     return true;
   }
-  void reserve(Room& room, std::size_t count) { room.make(first_, count); }
-
- private:
   /// Consecutive keys get consecutive buckets. The high bits, where hosts keep generations, are scrambled into them.
   [[nodiscard]] std::size_t indexOf(std::uint64_t key) const {
     const auto index = static_cast<std::size_t>((key + ((key >> bits_) * 0x9E3779B97F4A7C15 >> 32)) & mask_);

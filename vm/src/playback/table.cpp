@@ -1,5 +1,7 @@
 #include "playback/table.hpp"
 
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -50,7 +52,7 @@ void Table::pointAtPages(std::size_t pages) {
   firstOpenWord_ = 0;
 }
 
-void Table::resize(std::size_t pages) {
+HWY_NOINLINE void Table::resize(std::size_t pages) {
   const std::size_t before = pages_.size();
   const auto fit = [](auto& items, std::size_t size) {
     items.reserve(size);
@@ -60,6 +62,7 @@ void Table::resize(std::size_t pages) {
   fit(pages_, pages);
   fit(hot_, pages * hotLines_);
   fit(cold_, pages * coldLines_ + kSpareLines);
+  capacity_ = pages * stride_;
   open_.assign(roundUp(pages, 64), 0);
   pointAtPages(pages);
   for (std::size_t i = before; i < pages; ++i) std::fill_n(pages_[i].cold->due, kPageLanes, kNever);
@@ -81,7 +84,7 @@ void Table::shrinkTo(std::size_t playbacks) {
 }
 
 std::uint32_t Table::add() {
-  if (count == pages_.size() * stride_) resize(pages_.size() + 1 + pages_.size() / 4);
+  if (count == capacity_) resize(pages_.size() + 1 + pages_.size() / 4);
   while (open_[firstOpenWord_] == 0) ++firstOpenWord_;
   const std::size_t index = 64 * firstOpenWord_ + static_cast<std::size_t>(std::countr_zero(open_[firstOpenWord_]));
   Page& page = pages_[index];
@@ -107,7 +110,10 @@ void Table::remove(std::uint32_t place) {
   open_[index / 64] |= laneBit(index % 64);
   firstOpenWord_ = std::min(firstOpenWord_, index / 64);
   --count;
-  if (page[kUsed] != 0) return;
+  if (page[kUsed] == 0) retire(page);
+}
+
+HWY_NOINLINE void Table::retire(Page& page) {
   if (page.outputs != format::kNone)
     arena_.giveBack(std::exchange(page.outputs, format::kNone), outputColumns() * sizeof(Column));
   while (pagesInUse_ > 0 && pages_[pagesInUse_ - 1][kUsed] == 0) --pagesInUse_;

@@ -67,7 +67,7 @@ enum LaneSet : std::uint8_t {
 };
 
 /// Kept apart from the columns, so that a tick passes over idle pages without touching them.
-struct Page {
+struct alignas(64) Page {
   TimeColumns* columns = nullptr;
   ColdColumns* cold = nullptr;
   /// No later than any of `due`.
@@ -226,6 +226,8 @@ class Table : public TableSummary {
   }
   void layOut();
   void resize(std::size_t pages);
+  /// For a page that has become empty.
+  void retire(Page& page);
   /// After the pages have moved or been replaced.
   void pointAtPages(std::size_t pages);
   [[nodiscard]] bool isFull(const Page& page) const { return page[kUsed] == kAllLanes >> (kPageLanes - stride_); }
@@ -240,6 +242,7 @@ class Table : public TableSummary {
   std::vector<std::uint64_t> open_;
   std::size_t firstOpenWord_ = 0;
   std::size_t pagesInUse_ = 0;
+  std::size_t capacity_ = 0;
   std::unique_ptr<const LockstepPlan> plan_;
   Shape shape_;
   Arena& arena_;

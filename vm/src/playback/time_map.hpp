@@ -20,7 +20,7 @@ struct TimeMap {
     if (rate == 1) return elapsed;
     constexpr auto kFarthest = static_cast<double>(2 * kMaxTime);
     const double distance = static_cast<double>(elapsed) * rate;
-    return static_cast<Flicks>(distance > kFarthest ? kFarthest : distance < -kFarthest ? -kFarthest : distance);
+    return static_cast<Flicks>(std::min(std::max(distance, -kFarthest), kFarthest));
   }
   [[nodiscard]] Flicks at(Flicks time) const { return std::clamp(base + travel(time - anchor), -kMaxTime, kMaxTime); }
 
@@ -34,10 +34,15 @@ struct TimeMap {
     const double guess = forwards.rate > 0 ? static_cast<double>(distance) / forwards.rate : 1e300;
     if (guess > static_cast<double>(kMaxTime)) return kNever;
     auto elapsed = static_cast<Flicks>(guess);
-    elapsed += forwards.travel(elapsed) < distance ? 1 : 0;  // As likely as not, so a branch would be a poor one.
-    while (forwards.travel(elapsed) < distance) ++elapsed;
-    while (forwards.travel(elapsed - 1) >= distance) --elapsed;
+    elapsed += forwards.covers(distance, elapsed) ? 0 : 1;  // As likely as not, so a branch would be a poor one.
+    while (!forwards.covers(distance, elapsed)) ++elapsed;
+    while (forwards.covers(distance, elapsed - 1)) --elapsed;
     return std::min(anchor + elapsed, kNever);
+  }
+  /// Whether it travels at least a distance above 0. One that a double holds exactly needs no rounding.
+  [[nodiscard]] bool covers(Flicks distance, Flicks elapsed) const {
+    if (distance >> 53 != 0) return travel(elapsed) >= distance;
+    return static_cast<double>(elapsed) * rate >= static_cast<double>(distance);
   }
 
   /// What `at` has rounded away, in 256ths of a flick.
@@ -62,8 +67,8 @@ inline double rateFor(double speed) { return nudge(speed, needsNudge(speed) ? 1 
 inline double rateToCover(Flicks distance, Flicks length) {
   TimeMap timeMap{.rate = static_cast<double>(distance) / static_cast<double>(std::max(length, Flicks{1}))};
   if (length == 0) return timeMap.rate;
-  timeMap.rate = nudge(timeMap.rate, timeMap.travel(length) < distance ? 1 : 0);  // Without a branch, as in `reaches`.
-  while (timeMap.travel(length) < distance) timeMap.rate = nudge(timeMap.rate, 1);
+  timeMap.rate = nudge(timeMap.rate, timeMap.covers(distance, length) ? 0 : 1);  // Without a branch, as in `reaches`.
+  while (!timeMap.covers(distance, length)) timeMap.rate = nudge(timeMap.rate, 1);
   return timeMap.rate;
 }
 

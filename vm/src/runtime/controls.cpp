@@ -155,33 +155,46 @@ Result<> Controls::setSpeed(const Playback& playback, double speed) {
   if (speed == playback.speed()) return {};
   Record& record = playback.record;
   const bool turns = speed != 0 && (speed < 0) != record.backwards;
+  if (turns || record.phase() != Phase::kRunning) return redirect(playback, speed, turns);
+  mixer_.settle(playback);
+  changeSpeed(playback, speed, false);
+  // The time at which it is due has moved, if it has a stop.
+  if (record.stop != kNever && record.stop != -kNever) reschedule(playback);
+  return {};
+}
+
+HWY_NOINLINE void Controls::reschedule(Playback playback) { lifecycle_.reschedule(playback); }
+
+void Controls::changeSpeed(const Playback& playback, double speed, bool turns) {
+  Record& record = playback.record;
+  const Flicks clockTime = core_.clockTime(playback);
+  const int remainder = record.paused || playback.position() == record.stop ? 0 : playback.timeMap().remainder(clockTime);
+  playback.setSpeed(speed);
+  playback.anchor(clockTime);
+  if (turns) Lifecycle::aim(playback, playback.position());
+  if (speed == 0 || record.paused || playback.position() == record.stop) return;
+  int rounding = record.rounding;
+  playback.columns.anchorLocal[playback.lane] += takeWholeFlick(rounding, remainder, record.backwards);
+  record.rounding = static_cast<std::int16_t>(rounding);
+}
+
+HWY_NOINLINE Result<> Controls::redirect(Playback playback, double speed, bool turns) {
+  Record& record = playback.record;
   if (record.phase() == Phase::kFinished && turns && playback.length() != 0) {
     if (Result<> revived = revive(playback); !revived) return revived;
   }
   if (record.phase() != Phase::kRunning) {
     playback.setSpeed(speed);
-    if (record.phase() == Phase::kWaiting)
-      playback.startFrom(record.synced ? playback.position() : playback.beginning());
+    if (record.phase() == Phase::kWaiting) playback.startFrom(record.synced ? playback.position() : playback.beginning());
     return {};
   }
-
   mixer_.settle(playback);
-  if (turns && playback.isAtStop()) {
+  if (playback.isAtStop()) {
     // It turns away from the events that are left here.
     if (record.paused) mixer_.join(playback);
     lifecycle_.moveTo(playback, {.to = {playback.position(), {}}, .isLeap = true});
   }
-  const Flicks clockTime = core_.clockTime(playback);
-  const int remainder =
-      record.paused || playback.position() == record.stop ? 0 : playback.timeMap().remainder(clockTime);
-  playback.setSpeed(speed);
-  playback.anchor(clockTime);
-  if (turns) Lifecycle::aim(playback, playback.position());
-  if (speed != 0 && !record.paused && playback.position() != record.stop) {
-    int rounding = record.rounding;
-    playback.columns.anchorLocal[playback.lane] += takeWholeFlick(rounding, remainder, record.backwards);
-    record.rounding = static_cast<std::int16_t>(rounding);
-  }
+  changeSpeed(playback, speed, true);
   lifecycle_.reschedule(playback);
   return {};
 }
@@ -243,27 +256,31 @@ Result<> Controls::setArgument(const Playback& playback, std::string_view name, 
   const TimelineData& timeline = playback.timeline();
   const Result<std::size_t> parameter = findParameter(timeline, name);
   if (!parameter) return parameter.error();
-  if (Result<> fits = checkArgument(timeline, *parameter, value, core_.environment); !fits) return fits;
   const Type type = timeline.parameters[*parameter].type;
   const std::uint32_t place = timeline.places[*parameter];
+  if (Result<> fits = checkArgument(timeline, *parameter, value, core_.environment); !fits) return fits;
   if (type == Type::kEntity && !playback.link.roles[place].fields.empty()) {
     return Error(ErrorCode::kNotAllowed,
                  "the entity " + inQuotes(name) + " cannot change: " + inQuotes(timeline.code->name) + " acts on it");
   }
-  const auto valueOf = [&](std::size_t i) { return i == *parameter ? value : argumentOf(core_, playback, i); };
-  if (Result<> finite = tryArguments(core_, timeline, valueOf); !finite) return finite;
+  const Registers registers = playback.registers();
+  const Parts numbers = isNumeric(type) ? numbersOf(core_.kernels, type, value) : Parts();
+  const std::size_t count = isNumeric(type) ? format::registersOf(type) : 0;
+  // The values that are worked out from it are tried on a copy.
+  if (float* const copy = core_.scratch.data(); timeline.layout.derived < timeline.layout.count) {
+    for (std::size_t i = 0; i < timeline.layout.reads; ++i) copy[i] = registers[i];
+    std::copy_n(numbers.begin(), count, copy + (count > 0 ? place : 0));
+    const Evaluator trial(core_.kernels, core_.environment, timeline, {copy}, copy + timeline.layout.count);
+    if (Result<> finite = trial.setUp(); !finite) return finite;
+  }
 
   mixer_.settle(playback);
-  if (type == Type::kEntity) {
-    core_.playbacks.retarget(playback, place, value.entity());
-  } else {
-    const float oldEase = type == Type::kEase ? playback.registers()[place] : 0;
-    storeArgument(core_, playback, *parameter, value);
-    core_.eases.release(oldEase);
-    core_.evaluator(playback).setUp();
-    playback.dropRows();
-    if (playback.record.inFade) mixer_.invalidate(playback);
-  }
+  if (type == Type::kEntity) core_.playbacks.retarget(playback, place, value.entity());
+  if (type == Type::kEase) core_.eases.release(std::exchange(registers[place], core_.eases.add(value.ease())));
+  for (std::size_t i = 0; i < count; ++i) registers[place + i] = numbers[i];
+  static_cast<void>(core_.evaluator(playback).setUp());
+  playback.dropRows();
+  if (playback.record.inFade) mixer_.invalidate(playback);
   if (core_.isTicking()) lifecycle_.look(playback);
   if (playback.link.isAdditive) mixer_.refresh(playback);
   return {};

@@ -51,6 +51,10 @@ class Controls {
       if (!core_.playbacks.record(id).isFree()) visit(core_.playbacks[id]);
     }
   }
+  /// setSpeed, for one that turns round or is not running.
+  Result<> redirect(Playback playback, double speed, bool turns);
+  void changeSpeed(const Playback& playback, double speed, bool turns);
+  void reschedule(Playback playback);
   /// Sets a kept playback running again from where it is.
   Result<> revive(const Playback& playback);
   /// Readies it for a leap: ends its delay, and brings it up to the present.

@@ -21,24 +21,31 @@ std::uint64_t eventsLeftAt(const Playback& playback, Flicks time, std::uint32_t 
 void Dispatcher::process(const Playback& playback) {
   const PlaybackId id = playback.id;
   Record& record = playback.record;
-  if (record.isUnderWay() && playback.isGone(0)) lifecycle_.cancel(playback);
-  if (record.owesEnd()) return deliverEnds(id);
-
-  if (record.phase() == Phase::kWaiting) {
+  if (playback.isGone(0)) bury(playback);
+  if (!record.owesEnd()) {
     if (lifecycle_.isDueToStart(playback)) {
       lifecycle_.start(playback);
-    } else if (record.wantsPrime) {
+    } else if (record.wantsPrime && record.isUnderWay()) {
       mixer_.prime(playback);
     }
+    if (record.inFade && !serveFade(playback)) return;
+    if (record.isMoving() && !arrive(playback)) return;
   }
-  if (record.isFadingOut()) mixer_.settle(playback);
-  if (const Fade* fade = mixer_.fades().ownedBy(playback)) {
-    if (mixer_.fades().endOf(*fade) <= core_.now) lifecycle_.completeFade(playback);
-    if (record.isFree()) return;
-    if (record.isMoving() && lifecycle_.arrivalOf(playback) > core_.now) return lifecycle_.reschedule(playback);
-  }
-  if (record.isMoving()) return arrive(playback);
   deliverEnds(id);
+}
+
+HWY_NOINLINE void Dispatcher::bury(Playback playback) {
+  if (playback.record.isUnderWay()) lifecycle_.cancel(playback);
+}
+
+HWY_NOINLINE bool Dispatcher::serveFade(Playback playback) {
+  if (playback.record.isFadingOut()) mixer_.settle(playback);
+  const Fade* fade = mixer_.fades().ownedBy(playback);
+  if (fade != nullptr && mixer_.fades().endOf(*fade) <= core_.now) lifecycle_.completeFade(playback);
+  if (playback.record.isFree()) return false;
+  if (!playback.record.isMoving() || lifecycle_.arrivalOf(playback) <= core_.now) return true;
+  lifecycle_.reschedule(playback);
+  return false;
 }
 
 void Dispatcher::deliverAnnounced() {
@@ -48,16 +55,20 @@ void Dispatcher::deliverAnnounced() {
   outbox_.send(end, 0);
 }
 
-void Dispatcher::arrive(const Playback& playback) {
-  const PlaybackId id = playback.id;
+bool Dispatcher::arrive(const Playback& playback) {
   const Flicks time = playback.record.stop;
   if (time < 0 && playback.record.reads < playback.timeline().touches.size()) lifecycle_.moveTo(playback, {{time, {}}});
-  if (!playback.link.hasEvents || playback.record.fired == kAllFired) return leaveInstant(playback);
+  return playback.link.hasEvents && playback.record.fired != kAllFired ? passEvents(playback.id) : leaveInstant(playback);
+}
 
+HWY_NOINLINE HWY_FLATTEN bool Dispatcher::passEvents(PlaybackId id) {
   // A callback cannot free a playback that was under way: its end would still be owing.
   if (fireEvents(id)) return leaveInstant(core_.playbacks[id]);
-  lifecycle_.reschedule(core_.playbacks[id]);
+  reschedule(id);
+  return false;
 }
+
+HWY_NOINLINE void Dispatcher::reschedule(PlaybackId id) { lifecycle_.reschedule(core_.playbacks[id]); }
 
 bool Dispatcher::fireEvents(PlaybackId id) {
   const Record before = core_.playbacks.record(id);
@@ -87,23 +98,24 @@ void Dispatcher::settleFor(const Playback& playback, Substep substep, Entity ent
   }
   mixer_.read(playback, count);
   const bool isPast = playback.position() == playhead.time && playback.playhead().substep.isWhole();
-  if (!isPast && !playback.isAt(playhead)) mixer_.settle(playback, {playhead});
-  mixer_.settleEntity(entity);
+  const bool isBehind = !isPast && !playback.isAt(playhead);
+  if (isBehind) mixer_.settle(playback, {playhead});
+  isBehind && entity == playback.entity() && playback.timeMap().rate != 0 && playback.clock() == 0 ? mixer_.settleOthers(playback) : mixer_.settleEntity(entity);
 }
 
-void Dispatcher::leaveInstant(const Playback& playback) {
+bool Dispatcher::leaveInstant(const Playback& playback) {
   const Flicks time = playback.record.stop;
   mixer_.read(playback, Lifecycle::touchesBy(playback, time));
   if (time == playback.end() && (playback.timeMap().rate != 0 || playback.length() == 0)) {
     mixer_.settle(playback, {.to = {time, {}}, .isLast = true});
-    playback.isGone(0) ? lifecycle_.cancel(playback) : lifecycle_.complete(playback);
-    return deliverEnds(playback.id);
+    playback.isGone(0) ? bury(playback) : lifecycle_.complete(playback);
+    return true;
   }
 
   // A playhead that has not been settled to this instant is left where it is, for the sweep to bring across.
   if (playback.position() == time && !playback.playhead().substep.isWhole()) {
     if (playback.timeline().hasJumps || !Mixer::isDirect(playback) || time == playback.end()) {
-      mixer_.settle(playback, {{time, {}}});
+      settleTo(playback, {time, {}});
     } else {
       playback.setSubstep({});
       playback.putIn(kUnwritten);
@@ -112,9 +124,12 @@ void Dispatcher::leaveInstant(const Playback& playback) {
   Lifecycle::aim(playback, time);
   if (outbox_.isFull()) countRestOfTick(playback, time);
   lifecycle_.reschedule(playback);
+  return false;
 }
 
-void Dispatcher::countRestOfTick(const Playback& playback, Flicks time) {
+HWY_NOINLINE void Dispatcher::settleTo(Playback playback, Playhead to) { mixer_.settle(playback, {to}); }
+
+HWY_NOINLINE void Dispatcher::countRestOfTick(Playback playback, Flicks time) {
   const Flicks reach = playback.timeMap().at(core_.clocks.timeAt(playback.clock(), core_.tickEnd));
   const Flicks stop = Lifecycle::nextStopButEvents(playback, time);
   const bool backwards = playback.record.backwards;
@@ -125,32 +140,27 @@ void Dispatcher::countRestOfTick(const Playback& playback, Flicks time) {
 }
 
 void Dispatcher::deliverEnds(PlaybackId id) {
-  for (auto skip = skips_.lower_bound(id); skip != skips_.end() && skip->first == id;) {
-    deliverSkipped(id, skip->second);
-    skip = skips_.erase(skip);
-  }
+  if (!skips_.empty()) deliverSkipped(id);
   const std::uint64_t serial = core_.playbacks.record(id).serial;
-  if (Record& record = core_.playbacks.record(id); record.owesComplete != 0) {
-    record.owesComplete = 0;
-    deliverEnd(core_.playbacks[id], State::kFinished);
-  } else if (record.owesCancel != 0) {
-    record.owesCancel = 0;
-    deliverEnd(core_.playbacks[id], State::kCancelled);
-  }
+  if (core_.playbacks.record(id).owesEnd()) deliverEnd(core_.playbacks[id]);
 
   const Record& record = core_.playbacks.record(id);
   if (record.isFree() || record.serial != serial) return;  // The callback has released it.
   if (record.isSpent() || (record.isKept() && !record.owesEnd() && core_.playbacks[id].isGone(0)))
     core_.playbacks.expire(id);
-  if (!record.isFree()) lifecycle_.reschedule(core_.playbacks[id]);
+  if (!record.isFree()) reschedule(id);
 }
 
-void Dispatcher::deliverEnd(const Playback& playback, State state) {
+void Dispatcher::deliverEnd(const Playback& playback) {
+  const bool isFinished = playback.record.owesComplete != 0;
+  const State state = isFinished ? State::kFinished : State::kCancelled;
+  playback.record.owesCancel &= playback.record.owesComplete;
+  playback.record.owesComplete = 0;
   const End end{core_.playbacks.handleOf(playback.id), playback.entity(), Time::fromFlicks(core_.now), state};
   const std::uint32_t chain = playback.record.chain;
-  const bool isFinished = state == State::kFinished;
   const std::uint32_t name = isFinished ? playback.code().onComplete : playback.code().onCancel;
-  if (outbox_.callsOnEnd() || (name != format::kNone && outbox_.callsOnEvent())) mixer_.settleEntity(end.entity);
+  if (outbox_.callsOnEnd() || (name != format::kNone && outbox_.callsOnEvent()))
+    playback.record.joined ? mixer_.settleEntity(end.entity) : mixer_.settleOthers(playback);
   if (name != format::kNone) {
     Event event{.name = playback.timeline().module().events[name],
                 .entity = end.entity,
@@ -160,6 +170,10 @@ void Dispatcher::deliverEnd(const Playback& playback, State state) {
     announced_.reset();
   }
   outbox_.send(end, chain);
+}
+
+HWY_NOINLINE void Dispatcher::deliverSkipped(PlaybackId id) {
+  for (auto skip = skips_.lower_bound(id); skip != skips_.end() && skip->first == id; skip = skips_.erase(skip)) deliverSkipped(id, skip->second);
 }
 
 void Dispatcher::deliverSkipped(PlaybackId id, Skip& skip) {

@@ -36,15 +36,24 @@ class Dispatcher {
   /// What tells the events of one playback and moment apart, besides their time.
   enum Ordinal : std::uint32_t { kOnComplete = kAllFired - 1, kOnCancel = kAllFired };
 
-  void arrive(const Playback& playback);
+  void bury(Playback playback);
+  /// Returns whether the playback has more to do at this moment.
+  bool serveFade(Playback playback);
+  // These three return whether it has ended.
+  bool arrive(const Playback& playback);
+  bool passEvents(PlaybackId id);
+  bool leaveInstant(const Playback& playback);
+
+  void reschedule(PlaybackId id);
+  void settleTo(Playback playback, Playhead to);
   /// Returns false if a callback has taken the playback off its way.
   bool fireEvents(PlaybackId id);
   void settleFor(const Playback& playback, Substep substep, Entity entity);
-  void leaveInstant(const Playback& playback);
-  void countRestOfTick(const Playback& playback, Flicks time);
+  void countRestOfTick(Playback playback, Flicks time);
 
   void deliverEnds(PlaybackId id);
-  void deliverEnd(const Playback& playback, State state);
+  void deliverEnd(const Playback& playback);
+  void deliverSkipped(PlaybackId id);
   void deliverSkipped(PlaybackId id, Skip& skip);
   [[nodiscard]] bool isAlive(const Playback& playback, std::uint32_t role);
   void send(const Playback& playback, Event& event, Flicks time, std::uint32_t ordinal);

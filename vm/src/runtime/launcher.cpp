@@ -9,7 +9,7 @@ namespace tween::detail {
 namespace {
 
 /// The time in `repeat` that is as far through its cycle as another playback is through its own.
-Flicks timeInPhase(const Playback& other, const format::Repeat& repeat, bool backwards) {
+HWY_NOINLINE Flicks timeInPhase(Playback other, const format::Repeat& repeat, bool backwards) {
   const format::Repeat from = other.repeat();
   if (from.length == 0 || from.length == kNever || repeat.length == kNever) return 0;
   const CycleTime at = split(from, other.position());
@@ -31,6 +31,11 @@ void stretch(const Playback& playback, Flicks length) {
 }
 
 }  // namespace
+
+HWY_NOINLINE void Launcher::makeRoomFor(const TimelineData& timeline) {
+  core_.makeRoomFor(timeline);
+  registers_.resize(core_.scratch.size());
+}
 
 Result<> Launcher::checkOptions(const Link& link, const format::Repeat& repeat, const PlayOptions& options) const {
   if (!format::isFinite(options.speed)) return Error(ErrorCode::kInvalidArgument, "the speed is not finite");
@@ -57,16 +62,19 @@ bool Launcher::areAlive(const Link& link, const Arguments& arguments, std::span<
 
 Result<> Launcher::play(const Timeline& timeline, std::span<const Entity> entities, Time stagger,
                         std::span<const Argument> arguments, const PlayOptions& options, std::span<Handle> handles) {
-  if (!timeline) return playable(timeline).error();
+  if (const TimelineData* data = Access::data(timeline).get(); data == nullptr || data->code == nullptr) return playable(timeline).error();
   Link& link = core_.links.of(timeline);
   if (Result<> bound = core_.links.check(link); !bound) return bound;
   const Arguments matched(*link.data, arguments);
-  if (Result<> fits = matched.check(core_.environment, true); !fits) return fits;
-  const auto valueOf = [&](std::size_t parameter) -> const Value& { return *matched[parameter]; };
-  if (Result<> finite = tryArguments(core_, *link.data, valueOf); !finite) return finite;
-  const Result<format::Repeat> repeat = chooseRepeat(*link.code, options.times, options.pingPong);
-  if (!repeat) return repeat.error();
-  if (Result<> fits = checkOptions(link, *repeat, options); !fits) return fits;
+  if (link.data->workingFloats() > registers_.size()) makeRoomFor(*link.data);
+  if (Result<> fits = matched.fill(core_.kernels, core_.environment, registers_.data()); !fits) return fits;
+  format::Repeat repeat = link.code->repeat;
+  if (options.times || options.pingPong) {
+    const Result<format::Repeat> chosen = chooseRepeat(*link.code, options.times, options.pingPong);
+    if (!chosen) return chosen.error();
+    repeat = *chosen;
+  }
+  if (Result<> fits = checkOptions(link, repeat, options); !fits) return fits;
 
   if (!handles.empty() && handles.size() != entities.size()) {
     return Error(ErrorCode::kInvalidArgument, "there must be one handle for each entity, or none");
@@ -81,7 +89,7 @@ Result<> Launcher::play(const Timeline& timeline, std::span<const Entity> entiti
   if (!chain) return chain.error();
 
   core_.clocks.noteUse(options.clock);
-  const Launch call{link, matched, options, *repeat, *chain};
+  const Launch call{link, matched, options, repeat, *chain};
   for (std::size_t i = 0; i < entities.size(); ++i) {
     const Handle handle = launch(call, entities[i], options.delay.flicks() + static_cast<Flicks>(i) * stagger.flicks());
     if (!handles.empty()) handles[i] = handle;
@@ -97,7 +105,7 @@ Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
   if (const PlaybackId id = lifecycle_.holderOf(entity, call.link.channel); id != kNoPlayback) {
     const Playback holder = core_.playbacks[id];
     if (fadeLength > 0 && isSamePlay(call, holder)) return core_.playbacks.handleOf(holder.id);
-    mixer_.settle(holder);
+    if (options.sync || fadeLength > 0) settle(holder);
     if (options.sync && holder.record.isUnderWay()) synced = timeInPhase(holder, call.repeat, options.speed < 0);
     if (fadeLength > 0) {
       outgoing = fadeOut(holder, delay, fadeLength);
@@ -125,10 +133,7 @@ Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
   takeArguments(playback, call.arguments);
   core_.playbacks.index(playback);
 
-  if (fadeLength > 0) {
-    mixer_.beginFade({playback.id, outgoing.id, playback.timeMap().anchor, fadeLength}, outgoing.frozen);
-    if (outgoing.id != kNoPlayback) lifecycle_.reschedule(core_.playbacks[outgoing.id]);
-  }
+  if (fadeLength > 0) fadeIn(playback, outgoing, fadeLength);
   if (call.link.hasTrackers) {
     playback.updateLanes();
     if (core_.isTicking()) lifecycle_.look(playback);
@@ -137,17 +142,24 @@ Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
   return core_.playbacks.handleOf(playback.id);
 }
 
-void Launcher::takeArguments(const Playback& playback, const Arguments& arguments) {
-  const TimelineData& timeline = playback.timeline();
-  // A snapshot stores them all, and its bytes are not to depend on who had the lane before.
-  for (std::size_t i = timeline.layout.reads; i < timeline.layout.count; ++i) playback.registers()[i] = 0;
-  for (std::size_t i = 0; i < timeline.parameters.size(); ++i) storeArgument(core_, playback, i, *arguments[i]);
-  forEachTracker(timeline, playback.registers(),
-                 [](const format::Chase&, const TrackerState& state) { state.clear(); });
-  if (!timeline.code->derived.empty()) core_.evaluator(playback).setUp();
+HWY_NOINLINE void Launcher::settle(Playback playback) { mixer_.settle(playback); }
+
+HWY_NOINLINE void Launcher::fadeIn(Playback playback, Outgoing outgoing, Flicks length) {
+  mixer_.beginFade({playback.id, outgoing.id, playback.timeMap().anchor, length}, outgoing.frozen);
+  if (outgoing.id != kNoPlayback) lifecycle_.reschedule(core_.playbacks[outgoing.id]);
 }
 
-bool Launcher::isSamePlay(const Launch& call, const Playback& holder) const {
+void Launcher::takeArguments(const Playback& playback, const Arguments& arguments) {
+  const TimelineData& timeline = playback.timeline();
+  const Registers registers = playback.registers();
+  for (std::size_t i = 0; i < timeline.layout.count; ++i) registers[i] = registers_[i];
+  for (std::size_t i = 0; (timeline.hasEaseParameters || timeline.entities > 1) && i < timeline.parameters.size(); ++i) {
+    if (timeline.parameters[i].type == Type::kEntity) playback.entity(timeline.places[i]) = arguments[i]->entity();
+    if (timeline.parameters[i].type == Type::kEase) registers[timeline.places[i]] = core_.eases.add(arguments[i]->ease());
+  }
+}
+
+HWY_NOINLINE bool Launcher::isSamePlay(Launch call, Playback holder) const {
   if (&holder.link != &call.link || !holder.record.isUnderWay()) return false;
   for (std::size_t i = 0; i < holder.timeline().parameters.size(); ++i) {
     if (!hasArgument(core_, holder, i, *call.arguments[i])) return false;
@@ -155,7 +167,7 @@ bool Launcher::isSamePlay(const Launch& call, const Playback& holder) const {
   return true;
 }
 
-Launcher::Outgoing Launcher::fadeOut(const Playback& holder, Flicks delay, Flicks length) {
+HWY_NOINLINE Launcher::Outgoing Launcher::fadeOut(Playback holder, Flicks delay, Flicks length) {
   Record& record = holder.record;
   Fades& fades = mixer_.fades();
   if (lifecycle_.isDueToStart(holder)) lifecycle_.start(holder);

@@ -18,6 +18,7 @@ class Launcher {
   Result<> play(const Timeline& timeline, std::span<const Entity> entities, Time stagger,
                 std::span<const Argument> arguments, const PlayOptions& options, std::span<Handle> handles);
 
+  void makeRoomFor(const TimelineData& timeline);
   /// The generation of the newest handle.
   [[nodiscard]] std::uint32_t generation() const { return generation_; }
   /// Goes on from another generation, if that is ahead: no handle is given out twice.
@@ -43,8 +44,10 @@ class Launcher {
   [[nodiscard]] Result<> checkOptions(const Link& link, const format::Repeat& repeat, const PlayOptions& options) const;
   [[nodiscard]] static bool areAlive(const Link& link, const Arguments& arguments, std::span<const Entity> entities);
   Handle launch(const Launch& call, Entity entity, Flicks delay);
-  [[nodiscard]] bool isSamePlay(const Launch& call, const Playback& holder) const;
-  Outgoing fadeOut(const Playback& holder, Flicks delay, Flicks length);
+  [[nodiscard]] bool isSamePlay(Launch call, Playback holder) const;
+  void settle(Playback playback);
+  void fadeIn(Playback playback, Outgoing outgoing, Flicks length);
+  Outgoing fadeOut(Playback holder, Flicks delay, Flicks length);
   void takeArguments(const Playback& playback, const Arguments& arguments);
 
   Core& core_;
@@ -52,6 +55,8 @@ class Launcher {
   Lifecycle& lifecycle_;
   Outbox& outbox_;
   std::uint32_t generation_;
+  /// Those that the playbacks of the call under way begin with.
+  std::vector<float> registers_;
 };
 
 }  // namespace tween::detail

@@ -6,26 +6,31 @@
 
 namespace tween::detail {
 
+HWY_NOINLINE Flicks Lifecycle::dueForFade(Playback playback) const {
+  const Fade* fade = mixer_.fades().ownedBy(playback);
+  const Flicks due = fade != nullptr ? mixer_.fades().endOf(*fade) : kNever;
+  if (!playback.record.isFadingOut() || playback.record.paused) return due;
+  // The sweep would take one that is fading out past its end, and cannot take it out of an instant.
+  if (!playback.playhead().substep.isWhole()) return core_.now;
+  return playback.position() == playback.end() ? due : std::min(due, playback.momentOf(playback.end(), core_.clocks));
+}
+
 void Lifecycle::reschedule(const Playback& playback) {
   const Record& record = playback.record;
   Flicks due = kNever;
   if (!record.isUnderWay()) {
-    due = record.owesEnd() || record.isSpent() ? core_.now : kNever;
-    // The sweep would take one that is fading out past its end, and cannot take it out of an instant.
-    if (record.isAdvancing() && !playback.playhead().substep.isWhole()) due = core_.now;
-    if (record.isAdvancing() && playback.position() != playback.end())
-      due = std::min(due, playback.momentOf(playback.end(), core_.clocks));
+    if (record.owesEnd() || record.isSpent()) due = core_.now;
   } else if (record.owesEnd() || record.wantsPrime || playback.isGone(0)) {
     due = core_.now;
   } else if (!record.paused) {
     due = record.phase() == Phase::kWaiting ? startOf(playback) : arrivalOf(playback);
   }
-  if (const Fade* fade = mixer_.fades().ownedBy(playback)) due = std::min(due, mixer_.fades().endOf(*fade));
+  if (record.inFade) due = std::min(due, dueForFade(playback));
   if (playback.updateLanes()) mixer_.invalidate(playback);
   core_.agenda.schedule(playback, std::clamp(due, core_.now, kNever));
 }
 
-void Lifecycle::look(const Playback& playback) {
+HWY_NOINLINE void Lifecycle::look(Playback playback) {
   if (!playback.link.hasTrackers) return;
   for (const format::Chase& tracker : playback.code().chases) {
     if (core_.isTicking() && tracker.entity != format::kNone) mixer_.settleEntity(playback.entity(tracker.entity));
@@ -38,6 +43,10 @@ void Lifecycle::start(const Playback& playback) {
   if (playback.record.wantsPrime) mixer_.prime(playback);
   playback.record.moveTo(Phase::kRunning);
   mixer_.join(playback);
+  if (playback.record.inFade || playback.position() != 0 || playback.record.backwards) startAhead(playback);
+}
+
+HWY_NOINLINE void Lifecycle::startAhead(Playback playback) {
   if (const Fade* fade = mixer_.fades().ownedBy(playback)) mixer_.read(playback, mixer_.fades().sharedTouches(*fade));
   if (playback.position() == 0 && !playback.record.backwards) return;
 
@@ -53,7 +62,7 @@ std::uint32_t Lifecycle::touchesBy(const Playback& playback, Flicks time) {
   return count;
 }
 
-void Lifecycle::moveTo(const Playback& playback, Move move) {
+HWY_NOINLINE void Lifecycle::moveTo(Playback playback, Move move) {
   // Below 0 lies the end of a cycle, and so the far side of every track that has not been read.
   if (move.to.time < 0) move.forcedFrom = playback.record.reads;
   mixer_.read(playback, touchesBy(playback, move.to.time));
@@ -101,13 +110,13 @@ void Lifecycle::cancel(const Playback& playback) {
   reschedule(playback);
 }
 
-void Lifecycle::completeFade(const Playback& owner) {
+HWY_NOINLINE void Lifecycle::completeFade(Playback owner) {
   mixer_.settle(owner, {.to = owner.playheadAt(core_.now, core_.clocks), .isLeap = owner.record.paused});
   if (!owner.record.isUnderWay()) mixer_.leave(owner, owner.record.phase() == Phase::kFinished);
   mixer_.endFade(owner);
 }
 
-void Lifecycle::dropFade(const Playback& owner) {
+HWY_NOINLINE void Lifecycle::dropFade(Playback owner) {
   assert(!owner.record.isUnderWay());
   mixer_.settle(owner);
   mixer_.leave(owner, owner.record.phase() == Phase::kFinished);

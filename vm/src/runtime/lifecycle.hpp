@@ -13,7 +13,7 @@ class Lifecycle {
   /// Puts it on the agenda for whatever it has to do next, and tells the sweep whether it moves.
   void reschedule(const Playback& playback);
   /// Has its `track` statements take their targets, outside the look at the beginning of a tick.
-  void look(const Playback& playback);
+  void look(Playback playback);
   /// When a playback that is waiting and not paused will start.
   [[nodiscard]] Flicks startOf(const Playback& playback) const {
     return core_.clocks.momentOf(playback.clock(), playback.timeMap().anchor);
@@ -37,16 +37,16 @@ class Lifecycle {
   /// How many of TimelineData::touches it must have read to be at a time.
   [[nodiscard]] static std::uint32_t touchesBy(const Playback& playback, Flicks time);
   /// Reads what it needs to be at a time, and moves there.
-  void moveTo(const Playback& playback, Move move);
+  void moveTo(Playback playback, Move move);
 
   /// For one that is at its end.
   void complete(const Playback& playback);
   /// Ends one that is under way, and any fade into it, with the fields as they stand.
   void cancel(const Playback& playback);
   /// Writes a fade's last values and ends it. The owner may be gone afterwards.
-  void completeFade(const Playback& owner);
+  void completeFade(Playback owner);
   /// Ends a fade where it stands. The owner may be gone afterwards.
-  void dropFade(const Playback& owner);
+  void dropFade(Playback owner);
 
   /// What holds a channel of an entity: the playback under way, or else one that has finished and is still fading in.
   [[nodiscard]] PlaybackId holderOf(Entity entity, std::uint32_t channel);
@@ -54,6 +54,10 @@ class Lifecycle {
   void evict(const Playback& holder);
 
  private:
+  [[nodiscard]] Flicks dueForFade(Playback playback) const;
+  /// The reads and writes of a start that come before those of its first instant.
+  void startAhead(Playback playback);
+
   Core& core_;
   Mixer& mixer_;
 };

@@ -97,7 +97,7 @@ Result<> reserve(Runtime& runtime, const Timeline& timeline, std::size_t count, 
     return Error(ErrorCode::kLimit, "room can be reserved for at most 268435456 playbacks");
 
   Link& link = runtime.core.links.of(timeline);
-  runtime.core.makeRoomFor(*link.data);
+  runtime.launcher.makeRoomFor(*link.data);
   const Reservation before = link.reserved;
   const bool listsEvents = !link.data->eventNames.empty() && !runtime.outbox.callsOnEvent();
   const bool hasEnd = format::totalLength(link.code->repeat) != kNever;

@@ -74,17 +74,20 @@ Result<TickReport> Runtime::tick(Time dt) {
   return outbox.report();
 }
 
-void Runtime::drainAgenda(bool settles) {
+HWY_FLATTEN void Runtime::drainAgenda(bool settles) {
   core.isHostLooking = false;
   core.agenda.drain(core.tickEnd, core.now, [&](const Playback& playback) {
     const PlaybackId id = playback.id;
     dispatcher.process(playback);
-    if (!settles) return;
-    core.isHostLooking = true;
-    if (core.playbacks.record(id).isMoving()) mixer.settle(core.playbacks[id]);
+    if (settles) settleLate(id);
   });
   core.now = core.tickEnd;
   core.isHostLooking = true;
+}
+
+HWY_NOINLINE void Runtime::settleLate(PlaybackId id) {
+  core.isHostLooking = true;
+  if (core.playbacks.record(id).isMoving()) mixer.settle(core.playbacks[id]);
 }
 
 void Runtime::compact() {

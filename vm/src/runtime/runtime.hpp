@@ -41,6 +41,7 @@ class Runtime {
  private:
   /// With `settles`, each playback is brought up to the present afterwards.
   void drainAgenda(bool settles);
+  void settleLate(PlaybackId id);
   /// Moves some playbacks from the ends of sparse tables into their gaps.
   void compact();
 };

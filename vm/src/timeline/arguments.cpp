@@ -1,6 +1,10 @@
 #include "timeline/arguments.hpp"
 
+#include <hwy/base.h>
+
 #include <algorithm>
+
+#include "format/floats.hpp"
 
 namespace tween::detail {
 namespace {
@@ -32,10 +36,15 @@ const char* misfit(const ParameterInfo& parameter, const Value& value) {
   const bool fits = numbers.size() == format::registersOf(parameter.type) ||
                     (numbers.size() == 1 && parameter.type != Type::kQuat) ||
                     (numbers.size() == 3 && parameter.type == Type::kColor);
-  return fits ? misfitOf(parameter.type, numbers) : "has the wrong count of numbers";
+  if (!fits) return "has the wrong count of numbers";
+  for (const float number : numbers) {
+    if (!format::isFinite(number)) return "is not finite";
+  }
+  const bool isZero = parameter.type == Type::kQuat && std::all_of(numbers.begin(), numbers.end(), [](float x) { return x == 0; });
+  return isZero ? "has no length, so it is not a rotation" : nullptr;
 }
 
-Error badArgument(const TimelineData& timeline, const ParameterInfo& parameter, std::string_view fault) {
+HWY_NOINLINE Error badArgument(const TimelineData& timeline, const ParameterInfo& parameter, std::string_view fault) {
   return Error(ErrorCode::kInvalidArgument, "the argument " + inQuotes(parameter.name) + " (" +
                                                 std::string(nameOf(parameter.type)) + ") of " +
                                                 inQuotes(timeline.code->name) + ' ' + std::string(fault));
@@ -50,22 +59,15 @@ Result<std::size_t> findParameter(const TimelineData& timeline, std::string_view
   return Error(ErrorCode::kNotFound, inQuotes(timeline.code->name) + " has no parameter called " + inQuotes(name));
 }
 
-Result<> checkArgument(const TimelineData& timeline, std::size_t parameter, const Value& value,
-                       const Environment& environment) {
-  if (const char* fault = misfit(timeline.parameters[parameter], value)) {
-    return badArgument(timeline, timeline.parameters[parameter], fault);
-  }
-  return checkEase(value.ease(), environment);
+Result<> checkArgument(const TimelineData& timeline, std::size_t parameter, const Value& value, const Environment& environment) {
+  const ParameterInfo& info = timeline.parameters[parameter];
+  if (const char* fault = misfit(info, value)) return badArgument(timeline, info, fault);
+  return info.type == Type::kEase ? checkEase(value.ease(), environment) : Result<>();
 }
 
-Result<> checkEase(const Ease& ease, const Environment& environment) {
+HWY_NOINLINE Result<> checkEase(const Ease& ease, const Environment& environment) {
   const CurveSet* curves = Access::curves(ease);
   return curves != nullptr ? checkCurve(curvesOf(*curves), Access::index(ease), environment) : Result<>();
-}
-
-Error notFiniteWith(const TimelineData& timeline) {
-  return Error(ErrorCode::kInvalidArgument, "with these arguments a value of " + inQuotes(timeline.code->name) +
-                                                " is not finite: it overflows, or divides by zero");
 }
 
 Result<> checkExterns(const TimelineData& timeline, const Environment& environment) {
@@ -81,7 +83,7 @@ Result<> checkExterns(const TimelineData& timeline, const Environment& environme
   return {};
 }
 
-Result<> Arguments::check(const Environment& environment, bool needsEntities) const {
+HWY_NOINLINE Result<> Arguments::checkNames() const {
   const auto& parameters = timeline_.parameters;
   if (positional_ > parameters.size()) {
     return Error(ErrorCode::kInvalidArgument, inQuotes(timeline_.code->name) + " has " +
@@ -94,18 +96,33 @@ Result<> Arguments::check(const Environment& environment, bool needsEntities) co
     if (!parameter) return parameter.error();
     if ((*this)[*parameter] != &argument.value) return badArgument(timeline_, parameters[*parameter], "is given twice");
   }
-  for (std::size_t i = 0; i < parameters.size(); ++i) {
-    if (const Value* value = (*this)[i]) {
-      if (Result<> fits = checkArgument(timeline_, i, *value, environment); !fits) return fits;
-    } else if (needsEntities || parameters[i].type != Type::kEntity) {
-      return badArgument(timeline_, parameters[i], "is missing, and has no default");
-    }
-  }
   return {};
 }
 
-const Value* Arguments::operator[](std::size_t parameter) const {
-  if (parameter < positional_) return &given_[parameter].value;
+Result<> Arguments::fill(const Kernels& kernels, const Environment& environment, float* registers, bool needsEntities) const {
+  const std::span<const ParameterInfo> parameters = timeline_.parameters;
+  if (positional_ != given_.size() || positional_ > parameters.size()) {
+    if (Result<> named = checkNames(); !named) return named;
+  }
+  float* next = registers;
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const Type type = parameters[i].type;
+    const Value* value = (*this)[i];
+    if (value == nullptr && type == Type::kEntity && !needsEntities) continue;
+    if (value == nullptr) return badArgument(timeline_, parameters[i], "is missing, and has no default");
+    if (Result<> fits = checkArgument(timeline_, i, *value, environment); !fits) return fits;
+    // All four at once. What is too much is overwritten by the registers that follow.
+    if (isNumeric(type)) std::copy_n(numbersOf(kernels, type, *value).begin(), 4, next);
+    next += format::registersOf(type);
+  }
+  // A snapshot stores them all, so none may be left as it was. A tracker has seen no target yet.
+  const format::RegisterLayout& layout = timeline_.layout;
+  for (std::size_t i = layout.reads; i < layout.derived; ++i) registers[i] = i < layout.chases ? 0 : format::kNotANumber;
+  if (layout.derived == layout.count) return {};
+  return Evaluator(kernels, environment, timeline_, {registers}, registers + layout.count).setUp();
+}
+
+const Value* Arguments::findNamed(std::size_t parameter) const {
   const ParameterInfo& info = timeline_.parameters[parameter];
   for (const Argument& argument : given_.subspan(positional_)) {
     if (argument.name == info.name) return &argument.value;
@@ -115,8 +132,9 @@ const Value* Arguments::operator[](std::size_t parameter) const {
 
 Parts numbersOf(const Kernels& kernels, Type type, const Value& value) {
   const std::span<const float> given = value.numbers();
-  Parts parts{given[0], given[0], given[0], given.size() == 3 ? 1 : given[0]};
-  for (std::size_t i = 1; i < given.size(); ++i) parts[i] = given[i];
+  // A value has room for four, and those past its count mean nothing here.
+  Parts parts{given[0], given[0], given[0], given[0]};
+  if (given.size() > 1) parts = {given[0], given[1], given.data()[2], given.size() == 3 ? 1 : given.data()[3]};
   return type == Type::kQuat ? kernels.normalize(parts) : parts;
 }
 

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <algorithm>
 #include <span>
 
-#include "format/floats.hpp"
 #include "timeline/evaluate.hpp"
 #include "tween/value.hpp"
 
@@ -18,12 +16,18 @@ class Arguments {
     while (positional_ < given.size() && given[positional_].name.empty()) ++positional_;
   }
 
-  /// Whether each has a parameter that it fits, and each parameter a value.
-  [[nodiscard]] Result<> check(const Environment& environment, bool needsEntities) const;
+  /// Checks them, and fills in the registers that a playback begins with, but for those of eases. `registers` has room
+  /// for TimelineData::workingFloats. In immediate mode, entity parameters need no argument.
+  [[nodiscard]] Result<> fill(const Kernels& kernels, const Environment& environment, float* registers, bool needsEntities = true) const;
   /// The parameter's argument or its default. Null if it has neither.
-  [[nodiscard]] const Value* operator[](std::size_t parameter) const;
+  [[nodiscard]] const Value* operator[](std::size_t parameter) const {
+    return parameter < positional_ ? &given_[parameter].value : findNamed(parameter);
+  }
 
  private:
+  [[nodiscard]] const Value* findNamed(std::size_t parameter) const;
+  [[nodiscard]] Result<> checkNames() const;
+
   const TimelineData& timeline_;
   std::span<const Argument> given_;
   std::size_t positional_ = 0;
@@ -31,26 +35,13 @@ class Arguments {
 
 /// The place of the parameter with this name.
 Result<std::size_t> findParameter(const TimelineData& timeline, std::string_view name);
-Result<> checkArgument(const TimelineData& timeline, std::size_t parameter, const Value& value,
-                       const Environment& environment);
+Result<> checkArgument(const TimelineData& timeline, std::size_t parameter, const Value& value, const Environment& environment);
 /// Whether the host has supplied the extern eases that it is made of.
 Result<> checkEase(const Ease& ease, const Environment& environment);
 /// Whether the host has supplied all the extern eases and properties that the timeline's statements use.
 Result<> checkExterns(const TimelineData& timeline, const Environment& environment);
 
-/// For arguments that are each fine, but with which Evaluator::setUp fails.
-Error notFiniteWith(const TimelineData& timeline);
-
 inline bool isNumeric(Type type) { return type <= Type::kQuat; }
-/// Null if some numbers can be a value of a type; else what is wrong with them.
-inline const char* misfitOf(Type type, std::span<const float> numbers) {
-  for (const float number : numbers) {
-    if (!format::isFinite(number)) return "is not finite";
-  }
-  const bool isZero =
-      type == Type::kQuat && std::all_of(numbers.begin(), numbers.end(), [](float x) { return x == 0; });
-  return isZero ? "has no length, so it is not a rotation" : nullptr;
-}
 /// The registers for a value that fits a numeric type.
 Parts numbersOf(const Kernels& kernels, Type type, const Value& value);
 

@@ -1,10 +1,12 @@
 #include "timeline/evaluate.hpp"
 
+#include <hwy/base.h>
+
 #include "format/floats.hpp"
 
 namespace tween::detail {
 
-bool Evaluator::setUp() const {
+HWY_NOINLINE Result<> Evaluator::setUp() const {
   const format::Timeline& code = *timeline_.code;
   if (code.setup.count > 0) kernels_.runOne(frame_, format::slice(code.code, code.setup), 0, 0);
   bool areFinite = true;
@@ -12,7 +14,8 @@ bool Evaluator::setUp() const {
     frame_.registers[timeline_.layout.derived + i] = frame_[code.derived[i]];
     areFinite = areFinite && format::isFinite(frame_.registers[timeline_.layout.derived + i]);
   }
-  return areFinite;
+  if (areFinite) return {};
+  return Error(ErrorCode::kInvalidArgument, "with these arguments a value of " + inQuotes(code.name) + " is not finite: it overflows, or divides by zero");
 }
 
 const format::Slot* Evaluator::operandsAt(const Cursor& cursor) const {

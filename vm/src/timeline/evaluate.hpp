@@ -30,8 +30,8 @@ class Evaluator {
 
   [[nodiscard]] const Frame& frame() const { return frame_; }
 
-  /// Works out the derived registers from those of the arguments, and returns whether they are all finite.
-  bool setUp() const;
+  /// Works out the derived registers from those of the arguments. An error unless they are all finite.
+  [[nodiscard]] Result<> setUp() const;
 
   /// Runs the code that a cursor needs, and returns its operands: the instruction's, or the track's entry.
   [[nodiscard]] const format::Slot* operandsAt(const Cursor& cursor) const;

@@ -9,14 +9,6 @@ std::uint64_t saturatingMultiply(std::uint64_t a, std::uint64_t b) {
 
 }  // namespace
 
-Events::Periods::Periods(const format::Repeat& repeat, bool belowZero)
-    : length(repeat.length),
-      stride(repeat.cycles == 1 ? kNever
-             : repeat.pingPong  ? 2 * repeat.length
-                                : repeat.length),
-      first(belowZero && repeat.cycles == kForever ? -kNever / stride : 0),
-      last(repeat.cycles == kForever ? kNever / stride : (repeat.cycles - 1) / (repeat.pingPong ? 2 : 1)) {}
-
 std::vector<EventSummary> summariseEvents(const format::Timeline& timeline) {
   std::vector<EventSummary> summaries(timeline.eventBlocks.size());
   // Children come after their parents.

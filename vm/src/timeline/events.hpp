@@ -38,7 +38,12 @@ class Events {
 
   /// The cycles of a repeat in which events fire: those that are not mirrored.
   struct Periods {
-    explicit Periods(const format::Repeat& repeat, bool belowZero = false);
+    explicit Periods(const format::Repeat& repeat, bool belowZero = false)
+        : length(repeat.length),
+          stride(repeat.cycles == 1 ? kNever : repeat.length << (repeat.pingPong ? 1 : 0)),
+          first(belowZero && repeat.cycles == kForever ? -kNever : 0),
+          last(repeat.cycles == kForever ? kNever : (repeat.cycles - 1) >> (repeat.pingPong ? 1 : 0)) {}
+
     Flicks length;
     Flicks stride;
     std::int64_t first;

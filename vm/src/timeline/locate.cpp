@@ -1,5 +1,7 @@
 #include "timeline/locate.hpp"
 
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <tuple>
 
@@ -153,14 +155,14 @@ bool isSameHold(const Cursor& a, const Cursor& b) {
 
 }  // namespace
 
-void TrackTimes::search(Playhead playhead, Cursor& cursor) const {
+HWY_NOINLINE void TrackTimes::search(Playhead playhead, Cursor& cursor) const {
   clear(cursor);
   if (Search(code_, cursor).inRepeat(root_, repeat_, playhead.time, playhead.substep, 0)) return;
   cursor.levels[0] = {&root_, 0, 0};
   cursor.depth = 1;
 }
 
-void TrackTimes::locateFirst(Cursor& cursor) const {
+HWY_NOINLINE void TrackTimes::locateFirst(Cursor& cursor) const {
   clear(cursor);
   for (const Block* block = &root_;; block = &code_.blocks[cursor.instruction->extra]) {
     cursor.levels[cursor.depth++] = {block, 0, 0};
@@ -169,7 +171,7 @@ void TrackTimes::locateFirst(Cursor& cursor) const {
   }
 }
 
-Flicks TrackTimes::searchTouch(Playhead from, Playhead to, const Cursor& cursor) const {
+HWY_NOINLINE Flicks TrackTimes::searchTouch(Playhead from, Playhead to, const Cursor& cursor) const {
   // Walk back along the way, window by window, until the hold ends. It has at most a few windows for each level.
   Cursor other;
   for (Flicks begin = cursor.begin, end = cursor.end; from.time < begin || from.time >= end;) {

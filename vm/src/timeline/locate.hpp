@@ -59,7 +59,7 @@ class TrackTimes {
       : code_(*timeline.code), begins_(timeline.begins.data()), root_(code_.blocks[block]), repeat_(repeat) {}
 
   void locate(Playhead playhead, Cursor& cursor) const {
-    if (!playhead.substep.isWhole() || !locateTween(playhead.time, cursor)) search(playhead, cursor);
+    if (!locateInRoot(playhead, cursor)) search(playhead, cursor);
   }
   /// The first instruction, before it has moved: what `prime` shows.
   void locateFirst(Cursor& cursor) const;
@@ -74,25 +74,37 @@ class TrackTimes {
   }
 
  private:
-  /// The short way to the usual answer: within a tween of the root block.
-  bool locateTween(Flicks time, Cursor& cursor) const {
-    const CycleTime at = split(repeat_, time);
+  /// The usual answer, without the recursion: in or after a tween of the root block.
+  bool locateInRoot(Playhead playhead, Cursor& cursor) const {
+    const Flicks time = playhead.time;
+    const CycleTime at = split(repeat_, time, playhead.substep.endingSide);
+    // Within an instant, what begins there has not yet begun.
+    const Flicks latest = at.time - (playhead.substep.isWhole() || at.mirrored ? 0 : 1);
     const Flicks* begin = begins_ + root_.instructions.first;
+    const Flicks* const last = begin + root_.instructions.count - 1;
     for (std::size_t count = root_.instructions.count; count > 1; count -= count / 2) {
-      begin += begin[count / 2] <= at.time ? count / 2 : 0;
+      begin += begin[count / 2] <= latest ? count / 2 : 0;
     }
-    const format::Instruction& found = code_.instructions[static_cast<std::size_t>(begin - begins_)];
+    const format::Instruction* const found = &code_.instructions[static_cast<std::size_t>(begin - begins_)];
     const Flicks offset = at.time - *begin;
-    if (offset < 0 || offset >= found.length || found.opcode == format::Opcode::kRepeat) return false;
-    // A mirrored cycle does not hold the body's time 0, so there the window may end early.
-    if (at.mirrored && at.time == 0) return false;
-    cursor.instruction = &found;
-    cursor.offset = offset;
-    cursor.moving = true;
+    if (*begin > latest || found->opcode == format::Opcode::kRepeat) return false;
+    cursor.moving = offset < found->length;
+    cursor.beginsHere = !cursor.moving;
+    if (cursor.moving) {
+      // A mirrored cycle does not hold the body's time 0, so there the window may end early.
+      if (at.mirrored && at.time == 0) return false;
+      cursor.begin = at.mirrored ? time + offset - found->length + 1 : time - offset;
+      cursor.end = cursor.begin + found->length - (at.mirrored && *begin == 0 ? 1 : 0);
+    } else {
+      const Flicks next = begin != last ? begin[1] : repeat_.cycles != 1 ? repeat_.length : kMaxTime + 1;
+      const bool mayJump = begin != last && next == at.time && (found[1].length == 0 || found[1].opcode == format::Opcode::kRepeat);
+      if (at.mirrored || mayJump) return false;
+      cursor.begin = time - offset + found->length;
+      cursor.end = time + std::max(next - at.time, Flicks{1});
+    }
+    cursor.instruction = found;
+    cursor.offset = std::min(offset, found->length);
     cursor.mirrored = at.mirrored;
-    cursor.begin = at.mirrored ? time + offset - found.length + 1 : time - offset;
-    cursor.end = cursor.begin + found.length - (at.mirrored && *begin == 0 ? 1 : 0);
-    cursor.beginsHere = false;
     cursor.depth = 1;
     cursor.levels[0] = {&root_, repeat_.pingPong ? 0 : at.cycle, repeat_.pingPong ? at.cycle >> 1 : at.cycle};
     return true;

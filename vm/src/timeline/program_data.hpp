@@ -79,6 +79,8 @@ struct TimelineData {
   std::vector<LabelInfo> labels;
   std::vector<Time> groups;
 
+  /// For its registers and temporaries, and three to spare.
+  [[nodiscard]] std::size_t workingFloats() const { return std::size_t{layout.count} + temporaries + 3; }
   [[nodiscard]] const format::Module& module() const;
   /// The component of a track's fields.
   [[nodiscard]] const format::Component& componentOf(const format::Track& track) const;

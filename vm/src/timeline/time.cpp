@@ -1,14 +1,16 @@
 #include "timeline/time.hpp"
 
+#include <hwy/base.h>
+
 #include <algorithm>
 
 namespace tween::detail {
 
-Error badTime(const char* name) {
+HWY_NOINLINE Error badTime(const char* name) {
   return Error(ErrorCode::kInvalidArgument, std::string(name) + " must be a time from 0 to 100 years");
 }
 
-Result<format::Repeat> chooseRepeat(const format::Timeline& timeline, std::optional<std::int64_t> times,
+HWY_NOINLINE Result<format::Repeat> chooseRepeat(const format::Timeline& timeline, std::optional<std::int64_t> times,
                                     std::optional<bool> pingPong) {
   format::Repeat repeat = timeline.repeat;
   repeat.pingPong = pingPong.value_or(repeat.pingPong);

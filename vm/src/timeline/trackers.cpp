@@ -6,10 +6,6 @@
 
 namespace tween::detail {
 
-void TrackerState::clear() const {
-  for (std::size_t i = 0; i < 3 * std::size_t{tracker_.width}; ++i) registers_[first_ + i] = format::kNotANumber;
-}
-
 void TrackerState::look(const Kernels& kernels, const Frame& frame, const Parts* seen) const {
   Parts target{format::kNotANumber, format::kNotANumber, format::kNotANumber, format::kNotANumber};
   if (seen != nullptr || !tracker_.value.empty()) {

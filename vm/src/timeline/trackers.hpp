@@ -14,8 +14,6 @@ class TrackerState {
 
   /// The same statement in another playback.
   [[nodiscard]] TrackerState in(Registers registers) const { return {tracker_, registers, first_}; }
-  /// No target has been seen.
-  void clear() const;
   /// Takes the target for the tick: `seen` if that is not null, else the statement's own value, else nothing.
   void look(const Kernels& kernels, const Frame& frame, const Parts* seen) const;
   /// Hands the target on to the statement, as far as the way from one playhead to another touches it.
