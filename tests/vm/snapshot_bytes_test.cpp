@@ -5,7 +5,7 @@
 namespace tween::test {
 namespace {
 
-constexpr const char* kSource = R"(
+constexpr const char* kBurstSource = R"(
   timeline slow { to translateY 100 over 100s }
   timeline spark { channel c; to translateX 1 over 0.1s }
   timeline ember { channel c; to translateX 2 over 0.1s }
@@ -39,9 +39,9 @@ TEST(SnapshotBytes, ABurstThatHasEndedTakesNoRoom) {
     for (const Survivor survivor : {Survivor::kBefore, Survivor::kDuring, Survivor::kAfter}) {
       SCOPED_TRACE(::testing::Message() << "ending " << static_cast<int>(ending) << ", survivor "
                                         << static_cast<int>(survivor));
-      Rig quiet(kSource);
+      Rig quiet(kBurstSource);
       playBurst(quiet, 0, ending, survivor);
-      Rig rig(kSource, kBurst + 1);
+      Rig rig(kBurstSource, kBurst + 1);
       const Handle slow = playBurst(rig, kBurst, ending, survivor);
       ASSERT_EQ(rig.vm.playbackCount(), 1);
       const std::vector<std::uint8_t> snapshot = rig.vm.save().value();
@@ -59,7 +59,7 @@ TEST(SnapshotBytes, AClockThatWasAddedAfterTheSaveIsNotInTheNextAndStillWorks) {
   for (const bool isNested : {false, true}) {
     for (const bool hasRun : {false, true}) {
       SCOPED_TRACE(::testing::Message() << "nested " << isNested << ", has run " << hasRun);
-      Rig rig(kSource);
+      Rig rig(kBurstSource);
       const Clock old = rig.vm.addClock().value();
       rig.vm.setRate(old, 2).value();
       rig.play("slow", 0, {.clock = old});

@@ -9,7 +9,7 @@
 namespace tween::test {
 namespace {
 
-constexpr const char* kSource = R"(
+constexpr const char* kNoisySource = R"(
   timeline loud {
     channel c
     emit go; to translateX 100 over 1s; emit half after 0.5s; emit also after 0.5s
@@ -115,7 +115,7 @@ class Listener {
 
 /// Plays the scene with a throw at each delivery in turn, and then at all of them.
 void expectEachOnce(Listens listens) {
-  const Program program = programOf(kSource);
+  const Program program = programOf(kNoisySource);
   for (const Scheduler scheduler : {Scheduler::kBest, Scheduler::kMixer}) {
     Listener calm(program, scheduler, listens, 1000);
     calm.runTo(2, Recovery::kTicksOn);
