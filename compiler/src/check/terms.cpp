@@ -6,11 +6,6 @@
 #include <optional>
 #include <utility>
 
-<<<<<<< HEAD
-#include "api/access.hpp"
-
-=======
->>>>>>> compiler
 namespace tween::check {
 namespace {
 
@@ -33,18 +28,6 @@ std::optional<double> foldExactly(Operator op, double a, double b) {
 
 }  // namespace
 
-<<<<<<< HEAD
-float fold(Operator op, float a, float b, float c) {
-  switch (op) {
-    case Operator::kAdd: return a + b;
-    case Operator::kSubtract: return a - b;
-    case Operator::kMultiply: return a * b;
-    default: return detail::evaluate(op, a, b, c);
-  }
-}
-
-=======
->>>>>>> compiler
 Number fold(Arithmetic arithmetic, Operator op, const std::array<Number, 3>& inputs) {
   const std::optional<double> exact = foldExactly(op, inputs[0].exact, inputs[1].exact);
   if (exact && arithmetic == Arithmetic::kTime) return {0, std::round(*exact)};
