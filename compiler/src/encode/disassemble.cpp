@@ -4,6 +4,7 @@
 
 #include "api/access.hpp"
 #include "check/model.hpp"
+#include "format/verify.hpp"
 #include "spelling.hpp"
 #include "syntax/source.hpp"
 #include "syntax/unicode.hpp"
@@ -18,11 +19,6 @@ using format::kNone;
 using format::Opcode;
 using format::Operator;
 using format::Slot;
-
-template <class T>
-std::span<const T> slice(const std::vector<T>& all, format::Range range) {
-  return std::span(all).subspan(range.first, range.count);
-}
 
 std::string lengthText(Flicks length) { return length >= format::kEndless ? "forever" : timeText(length); }
 
