@@ -53,7 +53,7 @@ Time timeOrForever(Flicks time) { return time > detail::kMaxTime ? Time::forever
 State stateOf(const Runtime& runtime, const Playback& playback) {
   const detail::Record& record = playback.record;
   if (!record.isUnderWay()) return record.phase() == Phase::kFinished ? State::kFinished : State::kCancelled;
-  if (record.paused) return State::kPaused;
+  if (record.has(detail::kPaused)) return State::kPaused;
   return record.phase() == Phase::kRunning || runtime.lifecycle.isDueToStart(playback) ? State::kPlaying
                                                                                        : State::kWaiting;
 }
@@ -114,8 +114,8 @@ Result<Handle> Vm::play(const Timeline& timeline, Entity entity, const PlayOptio
   return play(timeline, entity, std::span<const Argument>(), options);
 }
 
-HWY_NOINLINE HWY_FLATTEN Result<Handle> Vm::play(const Timeline& timeline, Entity entity, std::span<const Argument> arguments,
-                        const PlayOptions& options) {
+HWY_NOINLINE HWY_FLATTEN Result<Handle> Vm::play(const Timeline& timeline, Entity entity,
+                                                 std::span<const Argument> arguments, const PlayOptions& options) {
   Handle handle;
   const Result<> played = runtime_->launcher.play(timeline, {&entity, 1}, {}, arguments, options, {&handle, 1});
   if (!played) return played.error();
@@ -221,7 +221,7 @@ Result<PlaybackInfo> Vm::info(Handle handle) const {
       .length = timeOrForever(playback.length()),
       .progress = playback.length() == 0 && state != State::kFinished ? 0 : progress.fraction,
       .speed = playback.speed(),
-      .direction = playback.record.backwards != progress.at.mirrored ? -1 : 1,
+      .direction = playback.has(detail::kBackwards) != progress.at.mirrored ? -1 : 1,
       .cycle = progress.at.cycle,
       .step = progress.step,
       .endsAt =
@@ -242,8 +242,8 @@ std::size_t Vm::playbackCount() const { return runtime_->core.playbacks.count();
 bool Vm::isIdle() const {
   for (const detail::Record& record : runtime_->core.playbacks.state().records) {
     if (record.isFree()) continue;
-    if (record.owesEnd() || (record.isUnderWay() && record.wantsPrime)) return false;
-    if (!record.paused && (record.isUnderWay() || record.inFade)) return false;
+    if (record.owesEnd() || (record.isUnderWay() && record.has(detail::kWantsPrime))) return false;
+    if (!record.has(detail::kPaused) && (record.isUnderWay() || record.has(detail::kInFade))) return false;
   }
   return runtime_->core.isTicking() || !runtime_->dispatcher.announced();
 }

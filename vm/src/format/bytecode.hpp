@@ -270,10 +270,8 @@ struct Module {
 };
 
 /// The registers that a parameter of this type takes: its parts; one for an ease; none for a time or an entity.
-constexpr std::uint32_t registersOf(Type type) {
-  constexpr std::array<std::uint32_t, 9> kCounts{1, 2, 3, 4, 4, 4, 0, 1, 0};
-  return kCounts[static_cast<std::size_t>(type)];
-}
+inline constexpr std::array<std::uint32_t, 9> kRegisterCounts{1, 2, 3, 4, 4, 4, 0, 1, 0};
+constexpr std::uint32_t registersOf(Type type) { return kRegisterCounts[static_cast<std::size_t>(type)]; }
 
 /// A playback's registers: from 0 its arguments, in order; then the first value read of each of Timeline::fields; then
 /// those of each chase; then Timeline::derived.

@@ -101,6 +101,11 @@ struct Registers {
   float& operator[](std::size_t index) const {
     return index < split ? first[index * stride] : rest[(index - split) * stride];
   }
+  void assign(const float* values, std::size_t count) const {
+    const std::size_t inFirst = split < count ? split : count;
+    for (std::size_t i = 0; i < inFirst; ++i) first[i * stride] = values[i];
+    for (std::size_t i = inFirst; i < count; ++i) rest[(i - inFirst) * stride] = values[i];
+  }
 };
 
 /// The numbers of one playback, or of a column of them.

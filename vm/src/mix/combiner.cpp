@@ -110,10 +110,10 @@ void Combiner::addFade(const Stack& stack, const Playback& owner) {
 void Combiner::addOffset(const Stack& stack, const Layer& layer) {
   const Playback playback = core_.playbacks[layer.id];
   isUnreserved_ |= playback.link.isBeyondReserve();
-  if (playback.record.layered == 0) return;
-  const std::uint8_t isWeighted = playback.record.inFade ? 1 : 0;
+  if (!playback.has(kLayered)) return;
+  const std::uint8_t isWeighted = playback.has(kInFade) ? 1 : 0;
   if (isWeighted != 0) form_.steps.push_back({Op::kWeight, 0, addOperand(mixer_.fades().indexOf(playback)), 1});
-  form_.isStill &= playback.record.paused || !(playback.record.inFade || playback.isIn(kActive));
+  form_.isStill &= playback.has(kPaused) || !(playback.has(kInFade) || playback.isIn(kActive));
   const std::uint16_t outputs = addOutputs(playback);
   forEachTrack(playback, layer, stack.entity, [&](std::size_t touch, const LinkedTrack& track) {
     if (!playback.hasRead(touch)) return;

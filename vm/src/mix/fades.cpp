@@ -82,24 +82,24 @@ Fade& Fades::add(const Fade& timing) {
   const std::uint32_t index = state_.fades.add(timing);
   for (const PlaybackId side : {timing.owner, timing.outgoing}) {
     if (side == kNoPlayback) continue;
-    assert(!core_.playbacks.record(side).inFade);
+    assert(!core_.playbacks.record(side).has(kInFade));
     state_.indices.resize(std::max(state_.indices.size(), std::size_t{side} + 1));
     state_.indices[side] = index;
-    core_.playbacks.record(side).inFade = true;
+    core_.playbacks.record(side).set(kInFade);
   }
   const Playback owner = core_.playbacks[timing.owner];
   Fade& fade = state_.fades[index];
   fade.clock = owner.clock();
-  fade.isPaused = owner.record.paused;
-  fade.isLeaving = owner.record.isFadingOut();
+  fade.isPaused = owner.has(kPaused);
+  fade.isLeaving = owner.isFadingOut();
   return fade;
 }
 
 void Fades::remove(const Playback& owner) {
   Fade& fade = of(owner);
   const std::uint32_t index = indexOf(owner);
-  owner.record.inFade = false;
-  if (fade.outgoing != kNoPlayback) core_.playbacks.record(fade.outgoing).inFade = false;
+  owner.record.clear(kInFade);
+  if (fade.outgoing != kNoPlayback) core_.playbacks.record(fade.outgoing).clear(kInFade);
   core_.arena.release(fade.fields);
   state_.fades.remove(index);
 }
@@ -149,7 +149,7 @@ std::uint32_t Fades::sharedTouches(const Fade& fade) const {
 }
 
 std::span<const float> Fades::poseOf(const Playback& side) {
-  std::vector<float>& pose = poses_[side.record.isFadingOut() ? 1 : 0];
+  std::vector<float>& pose = poses_[side.isFadingOut() ? 1 : 0];
   pose.resize(side.link.fieldCount());
   core_.forEachValue(side, [&](std::size_t, const LinkedTrack& track, const Parts& values) {
     for (std::size_t i = 0; i < track.run.width; ++i) pose[track.column + i] = values[i];

@@ -64,13 +64,13 @@ class Fades {
   explicit Fades(Core& core) : core_(core) {}
 
   [[nodiscard]] std::uint32_t indexOf(const Playback& side) const {
-    assert(side.record.inFade);
+    assert(side.has(kInFade));
     return state_.indices[side.id];
   }
   Fade& of(const Playback& side) { return state_.fades[indexOf(side)]; }
   /// Null unless the playback owns one.
   Fade* ownedBy(const Playback& playback) {
-    return playback.record.inFade && of(playback).owner == playback.id ? &of(playback) : nullptr;
+    return playback.has(kInFade) && of(playback).owner == playback.id ? &of(playback) : nullptr;
   }
   /// `timing` has the sides and the times.
   Fade& add(const Fade& timing);
@@ -90,7 +90,7 @@ class Fades {
     return fade.isLeaving ? fade.leavingFrom * (1 - progress) : progress;
   }
   float offsetWeight(const Playback& playback) {
-    return playback.record.inFade ? offsetWeight(of(playback), progress(of(playback))) : 1;
+    return playback.has(kInFade) ? offsetWeight(of(playback), progress(of(playback))) : 1;
   }
   /// The moment at which it is over, as things stand.
   [[nodiscard]] Flicks endOf(const Fade& fade) const {

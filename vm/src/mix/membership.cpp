@@ -6,7 +6,7 @@ namespace tween::detail {
 namespace {
 
 Layer::Kind kindOf(const Playback& playback) {
-  return playback.link.isAdditive ? Layer::Kind::kAdditive : Layer::Kind::kBase;
+  return playback.isAdditive() ? Layer::Kind::kAdditive : Layer::Kind::kBase;
 }
 
 }  // namespace
@@ -28,10 +28,11 @@ void Mixer::addLayer(StackId stack, Playback playback, std::uint32_t role) {
 }
 
 void Mixer::place(const Playback& playback) {
-  if (playback.record.joined || playback.isBlended()) return;
-  playback.record.joined = true;
-  const bool hasItsEntityToItself = playback.link.isSingle && Playbacks::isAlone(playback) && playback.record.inFront &&
-                                    stacks_.find(playback.entity()) == kNoStack && core_.tables.scheduler() != Scheduler::kMixer;
+  if (playback.has(kJoined) || playback.isBlended()) return;
+  playback.record.set(kJoined);
+  const bool hasItsEntityToItself = isDirect(playback) && Playbacks::isAlone(playback) && playback.has(kInFront) &&
+                                    stacks_.find(playback.entity()) == kNoStack &&
+                                    core_.tables.scheduler() != Scheduler::kMixer;
   if (!hasItsEntityToItself) placeRoles(playback);
 }
 
@@ -41,7 +42,7 @@ HWY_NOINLINE void Mixer::placeRoles(Playback playback) {
     if (own.fields.empty() || playback.isGone(role)) continue;
     const Entity entity = playback.entity(role);
     bool needsStack =
-        playback.link.isAdditive || stacks_.find(entity) != kNoStack || core_.tables.scheduler() == Scheduler::kMixer;
+        playback.isAdditive() || stacks_.find(entity) != kNoStack || core_.tables.scheduler() == Scheduler::kMixer;
     const auto lookForRival = [&](const Playback& other, std::uint32_t otherRole) {
       const bool isOther = other.id != playback.id || otherRole != role;
       needsStack |= isOther && Playbacks::writesDirectly(other, otherRole) && overlap(own, other.link.roles[otherRole]);
@@ -77,8 +78,8 @@ void Mixer::yieldClaim(const Playback& playback, std::uint32_t role, const HostF
 }
 
 void Mixer::unplace(const Playback& playback) {
-  playback.record.joined = false;
-  playback.record.layered = 0;
+  playback.record.clear(kJoined);
+  playback.record.clear(kLayered);
   for (std::uint32_t role = 0; role < playback.roles(); ++role) {
     if (playback.isStacked(role)) stacks_.removeLayer(stacks_.find(playback.entity(role)), playback, kindOf(playback));
     playback.setStacked(role, false);
@@ -88,11 +89,11 @@ void Mixer::unplace(const Playback& playback) {
 
 void Mixer::leave(const Playback& playback, bool fold) {
   if (!isDirect(playback)) leaveStacks(playback, fold);
-  playback.record.joined = false;
+  playback.record.clear(kJoined);
 }
 
 HWY_NOINLINE void Mixer::leaveStacks(Playback playback, bool fold) {
-  if (playback.record.layered != 0) {
+  if (playback.has(kLayered)) {
     // The writes to the bases up to now come first.
     forEachStack(playback, [&](StackId stack) { catchUp(stacks_[touch(stack)].bases, Rewrite::kStandingStill); });
     flush();
@@ -116,7 +117,7 @@ void Mixer::stackFade(const Playback& owner, std::span<const FadeField> frozen) 
   for (const PlaybackId id : {fade.owner, fade.outgoing}) {
     if (id == kNoPlayback || !core_.playbacks[id].isBlended()) continue;
     const Playback side = core_.playbacks[id];
-    assert(!side.record.joined);
+    assert(!side.has(kJoined));
     side.putIn(kFading);
     side.table.addOutputs(side.page);
     side.dropRows();
@@ -168,13 +169,13 @@ void Mixer::noteGone(const Layer& layer, Entity entity, const Component* compone
   const Playback playback = core_.playbacks[layer.id];
   if (layer.kind() != Layer::Kind::kFade) {
     return forEachTrack(playback, layer, entity, [&](std::size_t, const LinkedTrack& track) {
-      if (track.run.component == component && (playback.record.isAdvancing() || playback.record.layered != 0))
+      if (track.run.component == component && (playback.isAdvancing() || playback.has(kLayered)))
         noteGone(playback, track.role);
     });
   }
   const std::span<const FadeField> fields = core_.arena[fades_.of(playback).fields];
   const auto isLost = [&](const FadeField& it) { return it.entity == entity && it.field->component == component; };
-  if (!playback.record.paused && std::any_of(fields.begin(), fields.end(), isLost))
+  if (!playback.has(kPaused) && std::any_of(fields.begin(), fields.end(), isLost))
     forgetInFade(fades_.of(playback), entity);
 }
 
@@ -189,10 +190,10 @@ void Mixer::forgetInFade(Fade& fade, Entity entity) {
 
 void Mixer::forget(Entity entity) {
   core_.playbacks.forEachNaming(entity, [&](const Playback& playback, std::uint32_t role) {
-    if (playback.record.layered != 0) saveCells(playback);
+    if (playback.has(kLayered)) saveCells(playback);
     playback.setGone(role);
     playback.setStacked(role, false);
-    if (playback.record.inFade) forgetInFade(fades_.of(playback), entity);
+    if (playback.has(kInFade)) forgetInFade(fades_.of(playback), entity);
     return true;
   });
   if (const StackId stack = stacks_.find(entity); stack != kNoStack) {

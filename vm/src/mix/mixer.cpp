@@ -11,17 +11,17 @@
 namespace tween::detail {
 
 Playhead Mixer::presentOf(const Playback& playback) const {
-  if (!playback.record.isFadingOut() || playback.record.paused) return playback.playheadAt(core_.now, core_.clocks);
+  if (!playback.isFadingOut() || playback.has(kPaused)) return playback.playheadAt(core_.now, core_.clocks);
   // It fires nothing any more, so only its end stops it.
   const Flicks time = playback.timeMap().at(core_.clockTime(playback));
-  return {playback.record.backwards ? std::max(time, playback.end()) : std::min(time, playback.end()), {}};
+  return {playback.has(kBackwards) ? std::max(time, playback.end()) : std::min(time, playback.end()), {}};
 }
 
 void Mixer::settle(const Playback& playback) {
   if (isDirect(playback)) {
     const Playhead present = playback.playheadAt(core_.now, core_.clocks);
     if (!isWritten(playback, present)) return advanceTo(playback, present);
-    if (playback.link.hasTrackers) refresh(playback);
+    if (playback.hasTrackers()) refresh(playback);
   } else {
     settleInStacks(playback);
   }
@@ -80,13 +80,14 @@ void Mixer::advance(const Playback& playback, const Move& move) {
   const auto put = [&](const LinkedTrack& track, const Parts& values, Flicks time, bool isMoving) {
     kIsDirect ? writeDirectly(playback, track, values) : write(playback, track, values, time, isMoving, move);
   };
-  if (playback.link.hasTrackers) followTargets(playback, move.to);
-  if (!kIsDirect && record.inFade) fades_.of(playback).blendedAt = kNever;
-  if (!kIsDirect && record.layered != 0) forEachStack(playback, [&](StackId stack) { stacks_[touch(stack)].isUnshown = true; });
+  if (playback.hasTrackers()) followTargets(playback, move.to);
+  if (!kIsDirect && playback.has(kInFade)) fades_.of(playback).blendedAt = kNever;
+  if (!kIsDirect && playback.has(kLayered))
+    forEachStack(playback, [&](StackId stack) { stacks_[touch(stack)].isUnshown = true; });
 
   if (!kIsDirect && playback.isBlended()) {
     // Its fade evaluates it.
-  } else if (move.isLast && !timeline.endValues.empty() && record.cycles == 1 && !record.backwards &&
+  } else if (move.isLast && !timeline.endValues.empty() && record.cycles == 1 && !playback.has(kBackwards) &&
              from.substep.isWhole()) {
     // What each track holds at the end was worked out when the program was loaded.
     const Frame frame{.curves = {.constants = timeline.module().constants.data()}, .registers = playback.registers()};
@@ -99,7 +100,7 @@ void Mixer::advance(const Playback& playback, const Move& move) {
       put(track, values, end.time, false);
     }
   } else {
-    for (std::size_t touch = 0; touch < (record.primed ? timeline.touches.size() : record.reads); ++touch) {
+    for (std::size_t touch = 0; touch < (playback.has(kHasPrimed) ? timeline.touches.size() : record.reads); ++touch) {
       const bool isForced = touch >= move.forcedFrom;
       if (!playback.hasRead(touch) || (touch >= record.reads && !isForced)) continue;
       const TrackTimes times = playback.times(timeline.touches[touch].track);
@@ -115,12 +116,14 @@ void Mixer::advance(const Playback& playback, const Move& move) {
 }
 
 void Mixer::writeDirectly(const Playback& playback, const LinkedTrack& track, const Parts& values) {
-  if (!playback.isGone(track.role) && !track.run.component->write(playback.entity(track.role), track.run, values)) noteGone(playback, track.role);
+  const std::uint32_t role = playback.roleOf(track);
+  if (!playback.isGone(role) && !track.run.component->write(playback.entity(role), track.run, values))
+    noteGone(playback, role);
 }
 
 void Mixer::write(const Playback& playback, const LinkedTrack& track, const Parts& values, Flicks time, bool isMoving,
                   const Move& move) {
-  if (playback.link.isAdditive) {
+  if (playback.isAdditive()) {
     for (std::size_t i = 0; i < track.run.width; ++i) playback.output(track.column + i) = values[i];
     return;
   }
@@ -130,7 +133,7 @@ void Mixer::write(const Playback& playback, const LinkedTrack& track, const Part
       move.isLeap || isMoving ? core_.now : std::min(playback.momentOf(time, core_.clocks), core_.now);
   // A slow or stopped clock may have shown the time of its anchor since before it began.
   const Flicks anchored = playback.timeMap().base;
-  const bool isOverdue = moment < core_.now && (playback.record.backwards ? time < anchored : time > anchored);
+  const bool isOverdue = moment < core_.now && (playback.has(kBackwards) ? time < anchored : time > anchored);
   for (std::size_t i = 0; i < track.run.width; ++i) {
     writes_.push_back({moment, playback.record.serial, static_cast<std::uint32_t>(writes_.size()), values[i],
                        track.run.fields[i], stack, playback.id, !isMoving || move.isLast, false, isOverdue});
@@ -138,9 +141,9 @@ void Mixer::write(const Playback& playback, const LinkedTrack& track, const Part
 }
 
 HWY_NOINLINE void Mixer::refresh(Playback playback) {
-  if (!playback.record.isAdvancing()) return;
-  if (playback.link.hasTrackers) followTargets(playback, playback.playhead());
-  for (std::size_t touch = 0; playback.link.isAdditive && touch < playback.record.reads; ++touch) {
+  if (!playback.isAdvancing()) return;
+  if (playback.hasTrackers()) followTargets(playback, playback.playhead());
+  for (std::size_t touch = 0; playback.isAdditive() && touch < playback.record.reads; ++touch) {
     Cursor cursor;
     playback.times(playback.timeline().touches[touch].track).locate(playback.playhead(), cursor);
     if (cursor.moving)
@@ -156,14 +159,14 @@ void Mixer::rewrite(const Playback& playback, const LinkedTrack& track, const Pa
 
 void Mixer::catchUp(const Playback& playback, Rewrite again) {
   const auto bring = [&](const Playback& side) {
-    if (side.id == moved_ || !side.record.isAdvancing()) return;
+    if (side.id == moved_ || !side.isAdvancing()) return;
     const Playhead present = presentOf(side);
     if (again == Rewrite::kAll) side.putIn(kLeftOver, false);
     if (again == Rewrite::kAll || !(again == Rewrite::kNone ? side.isAt(present) : isWritten(side, present)))
       return advanceTo(side, present);
     if (side.link.hasTrackers) refresh(side);
   };
-  if (!playback.record.inFade) return bring(playback);
+  if (!playback.has(kInFade)) return bring(playback);
   Fade& fade = fades_.of(playback);
   bring(core_.playbacks[fade.owner]);
   if (fade.outgoing != kNoPlayback) bring(core_.playbacks[fade.outgoing]);
@@ -171,7 +174,7 @@ void Mixer::catchUp(const Playback& playback, Rewrite again) {
   fade.blendedAt = core_.now;
   blendedFade_ = nullptr;
   addFadeWrites(fade);
-  if (const Playback owner = core_.playbacks[fade.owner]; owner.record.layered != 0)
+  if (const Playback owner = core_.playbacks[fade.owner]; owner.has(kLayered))
     forEachStack(owner, [&](StackId stack) { stacks_[touch(stack)].isUnshown = true; });
 }
 
@@ -205,8 +208,8 @@ bool Mixer::repeat(StackId id, const Layer& layer, const HostField& field) {
   const Playback playback = core_.playbacks[layer.id];
   catchUp(playback, Rewrite::kNone);
   if (layer.kind() == Layer::Kind::kFade)
-    return !playback.record.paused && addFadeWrites(fades_.of(playback), id, &field);
-  if (!playback.record.isAdvancing()) return false;
+    return !playback.has(kPaused) && addFadeWrites(fades_.of(playback), id, &field);
+  if (!playback.isAdvancing()) return false;
   const std::size_t before = writes_.size();
   forEachTrack(playback, layer, stacks_[id].entity, [&](std::size_t touch, const LinkedTrack& track) {
     const auto part = static_cast<std::size_t>(std::find(track.run.fields.begin(), track.run.fields.end(), &field) -
@@ -319,18 +322,24 @@ HWY_NOINLINE void Mixer::settleForReads(Playback playback, std::size_t first, st
 }
 
 Parts Mixer::readBases(const Playback& playback, const LinkedTrack& track) {
+  const std::uint32_t role = playback.roleOf(track);
+  const bool isLayer = playback.isAdditive() && playback.has(kJoined);
+  if (isLayer) playback.record.set(kLayered);
   Parts values{};
-  const bool isLayer = playback.link.isAdditive && playback.record.joined;
-  if (isLayer) playback.record.layered = 1;
-  if (playback.isGone(track.role) || !track.run.component->read(playback.entity(track.role), track.run, values)) {
-    const TimelineData& timeline = playback.timeline();
-    for (std::size_t i = 0; i < track.run.width; ++i)
-      values[i] = timeline.fields[track.reads[i] - timeline.layout.reads].defaultValue;
-    noteGone(playback, track.role);
-  } else if (const StackId stack = stacks_.find(playback.entity(track.role)); stack != kNoStack) {
-    for (std::size_t i = 0; i < track.run.width; ++i)
-      values[i] = baseOf(stack, *track.run.fields[i], values[i], isLayer);
-  }
+  if (playback.isGone(role) || !track.run.component->read(playback.entity(role), track.run, values))
+    return readDefaults(playback, track);
+  const StackId stack = isDirect(playback) && playback.has(kJoined) ? kNoStack : stacks_.find(playback.entity(role));
+  for (std::size_t i = 0; stack != kNoStack && i < track.run.width; ++i)
+    values[i] = baseOf(stack, *track.run.fields[i], values[i], isLayer);
+  return values;
+}
+
+HWY_NOINLINE Parts Mixer::readDefaults(Playback playback, const LinkedTrack& track) {
+  noteGone(playback, track.role);
+  const TimelineData& timeline = playback.timeline();
+  Parts values{};
+  for (std::size_t i = 0; i < track.run.width; ++i)
+    values[i] = timeline.fields[track.reads[i] - timeline.layout.reads].defaultValue;
   return values;
 }
 
@@ -340,8 +349,8 @@ void Mixer::readTrack(const Playback& playback, std::size_t touch) {
   if (track.kind == format::TrackKind::kQuat) values = core_.kernels.normalize(values);
   const Registers registers = playback.registers();
   for (std::size_t i = 0; i < track.run.width; ++i) registers[track.reads[i]] = values[i];
-  if (playback.link.hasTrackers) lookAtTargets(core_.kernels, playback, Look::kAtFallbacks);
-  for (std::size_t i = 0; playback.link.isAdditive && i < track.run.width; ++i)
+  if (playback.hasTrackers()) lookAtTargets(core_.kernels, playback, Look::kAtFallbacks);
+  for (std::size_t i = 0; playback.isAdditive() && i < track.run.width; ++i)
     playback.output(track.column + i) = values[i];
 }
 
@@ -352,7 +361,7 @@ void Mixer::read(const Playback& playback, std::uint32_t count) {
     if (!playback.hasRead(touch)) readTrack(playback, touch);
   }
   playback.record.reads = count;
-  if (playback.link.isAdditive || playback.record.inFade) invalidate(playback);
+  if (playback.isAdditive() || playback.has(kInFade)) invalidate(playback);
 }
 
 HWY_NOINLINE void Mixer::prime(Playback playback) {
@@ -362,7 +371,7 @@ HWY_NOINLINE void Mixer::prime(Playback playback) {
   for (std::size_t touch = 0; touch < touches.size(); ++touch) {
     if (touches[touch].hasFrom) readTrack(playback, touch);
   }
-  playback.record.wantsPrime = false;
+  playback.record.clear(kWantsPrime);
   playback.setPrimed();
   invalidate(playback);
   settle(playback, {.to = playback.playhead(), .forcedFrom = 0, .isLeap = true});

@@ -46,13 +46,13 @@ class Mixer {
   /// again for each moment, as it would if a tick ended there.
   [[nodiscard]] bool isWritten(const Playback& playback, const Playhead& present) const {
     if (!playback.isAt(present)) return false;
-    return core_.now <= core_.tickBegin || !playback.record.isMoving() ||
+    return core_.now <= core_.tickBegin || !playback.isMoving() ||
            (playback.timeMap().rate != 0 && !core_.clocks.isStopped(playback.clock()));
   }
   [[nodiscard]] Playhead presentOf(const Playback& playback) const;
   /// Whether no stack takes part in its writes.
   static bool isDirect(const Playback& playback) {
-    return playback.link.isSingle && !playback.record.inFade && !playback.isIn(kStacked);
+    return playback.roles() == 1 && !playback.isAdditive() && !playback.has(kInFade) && !playback.isIn(kStacked);
   }
 
   /// Makes its first reads up to this many of TimelineData::touches.
@@ -163,6 +163,8 @@ class Mixer {
   /// Returns false if the write loses to a claim.
   bool claim(const Write& write);
 
+  /// For an entity that turns out to be dead.
+  Parts readDefaults(Playback playback, const LinkedTrack& track);
   void readTrack(const Playback& playback, std::size_t touch);
   void settleForReads(Playback playback, std::size_t first, std::size_t end);
   /// Takes a write by the host as the new base. Returns false if the entity is dead.
@@ -194,7 +196,7 @@ class Mixer {
     for (std::uint32_t role = 0; role < playback.roles(); ++role) {
       if (playback.isStacked(role)) visit(stacks_.find(playback.entity(role)));
     }
-    if (playback.record.inFade) forEachEntity(fades_.of(playback), [&](Entity entity) { visit(stacks_.find(entity)); });
+    if (playback.has(kInFade)) forEachEntity(fades_.of(playback), [&](Entity entity) { visit(stacks_.find(entity)); });
   }
   template <class Visit>
   void forEachEntity(const Fade& fade, Visit visit) const {

@@ -77,7 +77,7 @@ void Mixer::show(StackId id) {
     sums_[i] = {cells[i].base, isAlive};
   }
   for (const Layer& layer : core_.arena[stack.offsets.list]) {
-    if (layer.kind() == Layer::Kind::kVacant || core_.playbacks.record(layer.id).layered == 0) continue;
+    if (layer.kind() == Layer::Kind::kVacant || !core_.playbacks.record(layer.id).has(kLayered)) continue;
     const Playback playback = core_.playbacks[layer.id];
     const float weight = fades_.offsetWeight(playback);
     forEachTrack(playback, layer, stack.entity, [&](std::size_t touch, const LinkedTrack& track) {
@@ -133,7 +133,7 @@ void Mixer::shiftBases(const Playback& playback, float weight) {
 }
 
 void Mixer::unfold(const Playback& playback) {
-  assert(playback.record.joined && playback.record.layered == 0);
+  assert(playback.has(kJoined) && !playback.has(kLayered));
   forEachReadTrack(playback, [&](const LinkedTrack& track) {
     Parts stored{};
     if (!track.run.component->read(playback.entity(track.role), track.run, stored))
@@ -142,7 +142,7 @@ void Mixer::unfold(const Playback& playback) {
       baseOf(stackOf(playback, track.role), *track.run.fields[i], stored[i], true);
   });
   shiftBases(playback, -1);
-  playback.record.layered = 1;
+  playback.record.set(kLayered);
   forEachStack(playback, [&](StackId stack) { show(stack); });
 }
 

@@ -50,7 +50,7 @@ class Transfer {
     const format::Repeat own = old.code().repeat;
     const Result<format::Repeat> repeat =
         chooseRepeat(code, old.record.cycles != own.cycles ? old.record.cycles : code.repeat.cycles,
-                     old.record.pingPong != own.pingPong ? old.record.pingPong : code.repeat.pingPong);
+                     old.has(kPingPong) != own.pingPong ? old.has(kPingPong) : code.repeat.pingPong);
     if (!repeat) return repeat.error();
     repeat_ = *repeat;
 
@@ -75,15 +75,14 @@ class Transfer {
     std::set<Pose::key_type> oldFields;
     for (const FieldInfo& field : old.timeline().fields) oldFields.emplace(field.entity, field.name);
     const bool keepsTargets = haveSameTrackers(old.link, *link_);
-    const bool inFade = old.record.inFade;
+    const bool inFade = old.has(kInFade);
     // The cells stay meanwhile, so that no base is rounded on its way through the host's memory.
     std::vector<Entity> layeredOn;
-    for (std::uint32_t role = 0; old.record.layered != 0 && role < old.roles(); ++role)
-      layeredOn.push_back(old.entity(role));
+    for (std::uint32_t role = 0; old.has(kLayered) && role < old.roles(); ++role) layeredOn.push_back(old.entity(role));
     const bool isLayer = old.link.isAdditive && (old.record.isUnderWay() || inFade);
     mixer.unplace(old);
     if (inFade) mixer.unstackFade(old);
-    old.record.inFade = false;
+    old.record.clear(kInFade);
     core_.playbacks.vacate(old);
 
     const Playback playback = install(core_, id_, *link_, saved);
@@ -91,13 +90,13 @@ class Transfer {
     const bool hasStarted = record.phase() != Phase::kWaiting;
     if (hasStarted) record.reads = readsFor(playback, pose);
     if (record.phase() == Phase::kRunning && !playback.isAtStop()) Lifecycle::aim(playback, playback.position());
-    record.inFade = inFade;
+    record.set(kInFade, inFade);
     if (inFade) {
       Fade& fade = mixer.fades().of(playback);
       mixer.stackFade(playback, mixer.fades().freeze(fade, false));
       if (hasStarted) record.reads = std::max(record.reads, mixer.fades().sharedTouches(fade));
     }
-    if (record.phase() == Phase::kRunning || (isLayer && (hasStarted || record.primed))) mixer.place(playback);
+    if (record.phase() == Phase::kRunning || (isLayer && (hasStarted || record.has(kHasPrimed)))) mixer.place(playback);
     for (const LinkedTrack& track : playback.link.tracks) {
       for (std::size_t i = 0; i < track.run.width; ++i) {
         if (!oldFields.contains(keyOf(playback, track, i)))
@@ -107,12 +106,13 @@ class Transfer {
     takeReads(playback, pose);
     if (!keepsTargets) runtime_.lifecycle.look(playback);
     forEachTracker(playback.timeline(), playback.registers(), [&](const format::Chase&, const TrackerState& state) {
-      if (hasStarted || record.primed) state.fillIn(playback.timeline(), playback.repeat(), playback.playhead());
+      if (hasStarted || record.has(kHasPrimed))
+        state.fillIn(playback.timeline(), playback.repeat(), playback.playhead());
     });
     runtime_.lifecycle.reschedule(playback);
 
     show(playback, pose);
-    for (std::uint32_t role = 0; record.layered != 0 && role < playback.roles(); ++role)
+    for (std::uint32_t role = 0; record.has(kLayered) && role < playback.roles(); ++role)
       layeredOn.push_back(playback.entity(role));
     for (const Entity entity : layeredOn) {
       if (const StackId stack = mixer.stacks().find(entity); stack != kNoStack) mixer.show(stack);
@@ -145,9 +145,9 @@ class Transfer {
     const TimelineData& timeline = *link_->data;
     SavedPlayback saved = before;
     saved.cycles = repeat_.cycles;
-    saved.set(SavedPlayback::kPingPong, repeat_.pingPong);
+    saved.set(kPingPong, repeat_.pingPong);
     saved.reads = 0;
-    saved.set(SavedPlayback::kLayered, false);
+    saved.set(kLayered, false);
     saved.entities.resize(1);
     saved.eases.clear();
     const Arguments arguments(timeline, arguments_);
@@ -160,7 +160,8 @@ class Transfer {
     saved.registers.assign(registers_.begin(), registers_.begin() + timeline.layout.count);
     saved.registers.resize(savedRegisters(timeline));
     if (haveSameTrackers(oldLink, *link_)) {
-      std::copy(before.registers.begin() + old.layout.chases, before.registers.begin() + old.layout.derived, saved.registers.begin() + timeline.layout.chases);
+      std::copy(before.registers.begin() + old.layout.chases, before.registers.begin() + old.layout.derived,
+                saved.registers.begin() + timeline.layout.chases);
     }
     placePlayhead(saved);
     return saved;
@@ -168,16 +169,15 @@ class Transfer {
 
   void placePlayhead(SavedPlayback& saved) const {
     const Flicks length = format::totalLength(repeat_);
-    const bool backwards = saved.has(SavedPlayback::kBackwards);
+    const bool backwards = saved.has(kBackwards);
     Flicks time = std::clamp(saved.playhead.time, repeat_.cycles == kForever ? -kMaxTime : 0, length);
-    if (saved.phase == Phase::kWaiting && !saved.has(SavedPlayback::kSynced))
-      time = backwards && length != kNever ? length : 0;
+    if (saved.phase == Phase::kWaiting && !saved.has(kSynced)) time = backwards && length != kNever ? length : 0;
     if (saved.phase == Phase::kFinished && !backwards && length != kNever) time = length;
     const bool isAtStop = saved.playhead.time == saved.stop && saved.fired != kAllFired;
     if (time != saved.playhead.time || saved.timeMap.base > length ||
         (saved.timeMap.base < 0 && repeat_.cycles != kForever)) {
       saved.timeMap.base = time;
-      if (saved.phase == Phase::kRunning && !saved.has(SavedPlayback::kPaused))
+      if (saved.phase == Phase::kRunning && !saved.has(kPaused))
         saved.timeMap.anchor = core_.clocks.timeAt(saved.clock, core_.now);
     }
     saved.playhead.time = saved.stop = time;
@@ -232,7 +232,7 @@ class Transfer {
       }
       Cursor cursor;
       playback.times(playback.timeline().touches[touch].track).locate(playback.playhead(), cursor);
-      if (playback.link.isAdditive || (hasChanged && playback.record.isUnderWay() && !playback.record.inFade))
+      if (playback.link.isAdditive || (hasChanged && playback.record.isUnderWay() && !playback.has(kInFade)))
         runtime_.mixer.rewrite(playback, track, hasChanged ? values : kept, cursor.moving);
     });
   }

@@ -16,24 +16,7 @@ struct SavedPlayback {
   Phase phase = Phase::kFree;
   std::uint64_t serial = 0;
   std::uint32_t generation = 0;
-  /// A bit for each of the Record's flags that is state, and not bookkeeping. Their order is part of the format.
-  enum Flag : std::uint8_t {
-    kPaused,
-    kBackwards,
-    kPingPong,
-    kKeep,
-    kNudged,
-    kSynced,
-    kWantsPrime,
-    kPrimed,
-    kBelowZero,
-    kOwesComplete,
-    kOwesCancel,
-    kExpired,
-    kLayered,
-    kFlagCount
-  };
-  std::uint32_t flags = 0;
+  std::uint32_t flags = 0;  ///< Those of kSavedFlags.
   std::int64_t cycles = 1;
   std::uint16_t clock = 0;
   TimeMap timeMap;
@@ -49,8 +32,8 @@ struct SavedPlayback {
   /// For each ease parameter.
   std::vector<Ease> eases;
 
-  [[nodiscard]] bool has(Flag flag) const { return (flags >> flag & 1) != 0; }
-  void set(Flag flag, bool value) { flags = (flags & ~(1U << flag)) | (value ? 1U << flag : 0); }
+  [[nodiscard]] bool has(Flags any) const { return (flags & any) != 0; }
+  void set(Flags flag, bool value) { flags = value ? flags | flag : flags & ~flag; }
   [[nodiscard]] bool isUnderWay() const { return phase == Phase::kWaiting || phase == Phase::kRunning; }
 };
 

@@ -188,9 +188,9 @@ Result<> restore(Runtime& runtime, std::span<const std::uint8_t> bytes, std::spa
   if (!snapshot.announced.empty()) runtime.dispatcher.announced() = snapshot.announced[0];
   for (const Snapshot::Playback& it : snapshot.playbacks) {
     const Playback playback = core.playbacks[it.id];
-    if (it.saved.has(SavedPlayback::kExpired)) core.playbacks.expire(it.id);
-    if (it.saved.phase == Phase::kRunning || playback.record.layered != 0) runtime.mixer.place(playback);
-    if (playback.record.layered != 0) runtime.mixer.restoreCells(playback);
+    if (it.saved.has(kExpired)) core.playbacks.expire(it.id);
+    if (it.saved.phase == Phase::kRunning || playback.has(kLayered)) runtime.mixer.place(playback);
+    if (playback.has(kLayered)) runtime.mixer.restoreCells(playback);
     runtime.lifecycle.reschedule(playback);
   }
   return {};

@@ -17,17 +17,14 @@ bool isWithin(Flicks time, Flicks low, Flicks high) { return time >= low && time
 /// With `mayBeSpent`, it may be the one whose end has been announced.
 bool hasSoundFlags(const SavedPlayback& it, const format::Timeline& code, bool mayBeSpent) {
   const bool hasEnded = it.phase == Phase::kFinished || it.phase == Phase::kCancelled;
-  const bool owes = it.has(SavedPlayback::kOwesComplete) || it.has(SavedPlayback::kOwesCancel);
-  const bool isKept = it.phase == Phase::kFinished && it.has(SavedPlayback::kKeep);
-  return (it.isUnderWay() || hasEnded) && it.flags >> SavedPlayback::kFlagCount == 0 &&
-         (!it.has(SavedPlayback::kExpired) || (hasEnded && !owes)) &&
-         (!hasEnded || owes || isKept || it.has(SavedPlayback::kExpired) || mayBeSpent) &&
-         (!it.has(SavedPlayback::kOwesCancel) || it.phase == Phase::kCancelled) &&
-         (!it.has(SavedPlayback::kPaused) || it.phase != Phase::kFinished) &&
-         (!it.has(SavedPlayback::kLayered) || code.additive) &&
-         (!it.has(SavedPlayback::kWantsPrime) ||
-          (it.phase != Phase::kRunning && !isKept && !it.has(SavedPlayback::kPrimed))) &&
-         (!it.has(SavedPlayback::kBackwards) || it.has(SavedPlayback::kBelowZero));
+  const bool owes = it.has(kOwesComplete) || it.has(kOwesCancel);
+  const bool isKept = it.phase == Phase::kFinished && it.has(kKeep);
+  return (it.isUnderWay() || hasEnded) && it.flags <= kSavedFlags && (!it.has(kExpired) || (hasEnded && !owes)) &&
+         (!hasEnded || owes || isKept || it.has(kExpired) || mayBeSpent) &&
+         (!it.has(kOwesCancel) || it.phase == Phase::kCancelled) &&
+         (!it.has(kPaused) || it.phase != Phase::kFinished) && (!it.has(kLayered) || code.additive) &&
+         (!it.has(kWantsPrime) || (it.phase != Phase::kRunning && !isKept && !it.has(kHasPrimed))) &&
+         (!it.has(kBackwards) || it.has(kBelowZero));
 }
 
 bool hasSoundTimes(const SavedPlayback& it, const format::Timeline& code, Flicks clockTime) {
@@ -36,18 +33,18 @@ bool hasSoundTimes(const SavedPlayback& it, const format::Timeline& code, Flicks
       (it.cycles < 1 || cycle == 0 || cycle == kNever || (it.cycles != kForever && it.cycles > kMaxTime / cycle + 1)))
     return false;
   const Flicks length = format::totalLength({cycle, it.cycles, false});
-  const Flicks low = it.cycles == kForever && it.has(SavedPlayback::kBelowZero) ? -kMaxTime : 0;
+  const Flicks low = it.cycles == kForever && it.has(kBelowZero) ? -kMaxTime : 0;
   const Flicks high = std::min(length, kMaxTime);
-  const bool backwards = it.has(SavedPlayback::kBackwards);
+  const bool backwards = it.has(kBackwards);
   const double rate = it.timeMap.rate;
   if (!isWithin(it.playhead.time, low, high) || !isWithin(it.timeMap.base, low, high) || !format::isFinite(rate) ||
-      (backwards ? rate > 0 : rate < 0) || (it.has(SavedPlayback::kNudged) && rate == 0) ||
+      (backwards ? rate > 0 : rate < 0) || (it.has(kNudged) && rate == 0) ||
       !isWithin(it.rounding, -TimeMap::kRoundingUnits, TimeMap::kRoundingUnits)) {
     return false;
   }
-  if (it.has(SavedPlayback::kPaused) && it.timeMap.base != it.playhead.time) return false;
+  if (it.has(kPaused) && it.timeMap.base != it.playhead.time) return false;
   const bool hasStarted = it.phase == Phase::kRunning;
-  const Flicks latestAnchor = (it.has(SavedPlayback::kPaused) ? 0 : clockTime) + (hasStarted ? 0 : kMaxTime);
+  const Flicks latestAnchor = (it.has(kPaused) ? 0 : clockTime) + (hasStarted ? 0 : kMaxTime);
   if (!isWithin(it.timeMap.anchor, 0, latestAnchor)) return false;
   if (it.phase == Phase::kWaiting) return it.stop == it.playhead.time && it.fired == 0;
   if (!hasStarted) return isWithin(it.stop, -kNever, kNever);
@@ -148,20 +145,19 @@ class Checker {
 
   [[nodiscard]] bool isSound(const Snapshot::Skipped& it) const {
     const SavedPlayback* saved = savedAs(it.id);
-    return saved != nullptr && saved->has(SavedPlayback::kOwesComplete) && isWithin(it.skip.from, -kNever, kNever) &&
+    return saved != nullptr && saved->has(kOwesComplete) && isWithin(it.skip.from, -kNever, kNever) &&
            isWithin(it.skip.to, 0, kMaxTime);
   }
 
   [[nodiscard]] bool isSound(const Snapshot::Fade& fade) const {
     const SavedPlayback& owner = *savedAs(fade.owner);
     const bool isAdditive = timelines_[places_[fade.owner]].additive();
-    const Flicks clockTime = owner.has(SavedPlayback::kPaused) ? 0 : clocks_.timeAt(owner.clock, snapshot_.now);
+    const Flicks clockTime = owner.has(kPaused) ? 0 : clocks_.timeAt(owner.clock, snapshot_.now);
     if (!isWithin(fade.length, 1, kMaxTime) || !isWithin(fade.begin, clockTime - fade.length, clockTime + kMaxTime) ||
         !(fade.leavingFrom >= 0 && fade.leavingFrom <= 1)) {
       return false;
     }
-    if (owner.phase == Phase::kCancelled &&
-        (!isAdditive || fade.outgoing != kNoPlayback || owner.has(SavedPlayback::kPaused)))
+    if (owner.phase == Phase::kCancelled && (!isAdditive || fade.outgoing != kNoPlayback || owner.has(kPaused)))
       return false;
     if (fade.outgoing != kNoPlayback &&
         (savedAs(fade.outgoing)->phase != Phase::kCancelled || timelines_[places_[fade.outgoing]].additive()))
@@ -190,11 +186,11 @@ class Checker {
       if (!take(fade.owner) || (fade.outgoing != kNoPlayback && !take(fade.outgoing)) || !isSound(fade)) return false;
     }
     return std::all_of(snapshot_.playbacks.begin(), snapshot_.playbacks.end(), [&](const Snapshot::Playback& it) {
-      const bool isLoneLayer = it.saved.has(SavedPlayback::kLayered) && !it.saved.isUnderWay();
-      const bool hasStarted = it.saved.has(SavedPlayback::kPaused) ||
-                              it.saved.timeMap.anchor <= clocks_.timeAt(it.saved.clock, snapshot_.now);
+      const bool isLoneLayer = it.saved.has(kLayered) && !it.saved.isUnderWay();
+      const bool hasStarted =
+          it.saved.has(kPaused) || it.saved.timeMap.anchor <= clocks_.timeAt(it.saved.clock, snapshot_.now);
       if (isInFade[it.id]) return it.saved.phase == Phase::kWaiting || hasStarted;
-      return !it.saved.has(SavedPlayback::kExpired) && !isLoneLayer;
+      return !it.saved.has(kExpired) && !isLoneLayer;
     });
   }
 

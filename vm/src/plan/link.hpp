@@ -77,8 +77,8 @@ struct Link {
   /// What follows is copied from the timeline, since each step of a playback asks for it.
   Flicks cycleLength = 0;
   bool isAdditive = false;
-  /// It is not additive, and names just one entity: so it needs a stack only where it meets another playback.
-  bool isSingle = false;
+  /// It is not additive, has no `track`, and names just the entity that it is played on.
+  bool isOrdinary = false;
   bool hasTrackers = false;
   bool hasEvents = false;
 

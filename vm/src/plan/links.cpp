@@ -78,7 +78,7 @@ Link& Links::add(ProgramLink& program, const TimelineData& data) {
   }
   link.cycleLength = code.repeat.length;
   link.isAdditive = code.additive;
-  link.isSingle = !code.additive && data.entities == 1;
+  link.isOrdinary = !code.additive && code.chases.empty() && data.entities == 1;
   link.hasTrackers = !code.chases.empty();
   link.hasEvents = !data.events.empty();
   linkTracks(link);

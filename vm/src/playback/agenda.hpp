@@ -55,7 +55,10 @@ class Agenda {
     std::uint64_t serial = 0;
     PlaybackId id = kNoPlayback;
 
-    friend auto operator<=>(const Item&, const Item&) = default;
+    friend bool operator<(const Item& a, const Item& b) {
+      return a.moment != b.moment ? a.moment < b.moment : a.serial < b.serial;
+    }
+    friend bool operator>(const Item& a, const Item& b) { return b < a; }
   };
 
   void addLate(const Item& item);

@@ -50,7 +50,7 @@ struct Core {
   /// The value at a cursor of the track at this place in TimelineData::touches. May change the cursor.
   Parts valueAt(const Playback& playback, std::size_t touch, Cursor& cursor) {
     const FirstTouch& first = playback.timeline().touches[touch];
-    if (cursor.instruction == nullptr && playback.record.primed && first.hasFrom)
+    if (cursor.instruction == nullptr && playback.has(kHasPrimed) && first.hasFrom)
       playback.times(first.track).locateFirst(cursor);
     return evaluator(playback).valueAt(playback.code().tracks[first.track], cursor);
   }

@@ -17,19 +17,24 @@ PlaybackId Playbacks::takeId() {
   return state_.unlisted++;
 }
 
-Playback Playbacks::add(Link& link, Phase phase, bool pingPong, PlaybackId id) {
+Playback Playbacks::add(Link& link, const Record& record, PlaybackId id) {
   if (state_.byEntity.growFor(state_.count + state_.roleNodes.count() + link.data->entities)) rehash();
   if (id == kNoPlayback) id = takeId();
   if (id >= state_.records.size()) grow(state_.records, id);
-  Record& added = record(id);
+  const bool pingPong = record.has(kPingPong);
+  const std::uint32_t home = tables_.choose(link, pingPong);
+  Table& table = *tables_[home].table;
+  const std::uint32_t place = table.add();
+  Record& added = state_.records[id];
   assert(added.isFree());
-  added = Record(phase);
-  added.pingPong = pingPong;
-  added.home = tables_.choose(link, pingPong);
-  added.place = tables_[added.home].table->add();
+  added = record;
+  added.home = home;
+  added.place = place;
+  added.set(kInFront);
   ++link.playbacks;
   ++state_.count;
-  const Playback playback = (*this)[id];
+  Page& page = table.pageOf(place);
+  const Playback playback{id, added, link, table, page, *page.columns, place % kPageLanes};
   playback.page.cold->id[playback.lane] = id;
   if (playback.table.plan() == nullptr) {
     playback.putIn(kStale);
@@ -43,8 +48,11 @@ Playback Playbacks::add(Link& link, Phase phase, bool pingPong, PlaybackId id) {
 }
 
 void Playbacks::index(const Playback& playback) {
-  playback.record.inFront = true;
   joinRing(state_.byEntity[playback.entity()], playback.id, true, ringOf());
+  if (playback.roles() > 1 || playback.clock() != 0) indexRest(playback);
+}
+
+HWY_NOINLINE void Playbacks::indexRest(Playback playback) {
   for (std::uint32_t role = 1; role < playback.roles(); ++role) {
     const std::uint32_t node = kRoleNode + state_.roleNodes.add({.id = playback.id, .role = role});
     playback.table.nodes(playback.page, role)[playback.lane] = node;
@@ -60,17 +68,21 @@ void Playbacks::index(const Playback& playback) {
 
 void Playbacks::vacate(const Playback& playback) {
   leaveRing(state_.byEntity[playback.entity()], playback.id, ringOf());
+  if (playback.roles() > 1 || playback.clock() != 0 || playback.timeline().hasEaseParameters) vacateRest(playback);
+  playback.table.remove(playback.record.place);
+  playback.record.moveTo(Phase::kFree);
+  --playback.link.playbacks;
+  --state_.count;
+  state_.expired -= playback.has(kExpired) ? 1 : 0;
+}
+
+HWY_NOINLINE void Playbacks::vacateRest(Playback playback) {
   for (std::uint32_t role = 1; role < playback.roles(); ++role) {
     leaveRing(state_.byEntity[playback.entity(role)], nodeOf(playback, role), ringOf());
     state_.roleNodes.remove(nodeOf(playback, role) - kRoleNode);
   }
   if (playback.clock() != 0) leaveRing(state_.byClock[playback.clock()], playback.id, clockRingOf());
   forEachEaseRegister(playback.timeline(), [&](std::size_t place) { eases_.release(playback.registers()[place]); });
-  playback.table.remove(playback.record.place);
-  playback.record.moveTo(Phase::kFree);
-  --playback.link.playbacks;
-  --state_.count;
-  state_.expired -= playback.record.expired;
 }
 
 void Playbacks::free(PlaybackId id) {
@@ -80,9 +92,9 @@ void Playbacks::free(PlaybackId id) {
 }
 
 void Playbacks::expire(PlaybackId id) {
-  if (!record(id).inFade) return free(id);
-  state_.expired += record(id).expired == 0 ? 1 : 0;
-  record(id).expired = 1;
+  if (!record(id).has(kInFade)) return free(id);
+  state_.expired += !record(id).has(kExpired) ? 1 : 0;
+  record(id).set(kExpired);
 }
 
 void Playbacks::retarget(const Playback& playback, std::uint32_t role, Entity entity) {
@@ -98,7 +110,7 @@ HWY_NOINLINE void Playbacks::move(std::uint32_t& first, std::uint32_t node, bool
   leaveRing(first, node, ringOf());
   joinRing(first, node, inFront, ringOf());
   if (node < kRoleNode) {
-    record(node).inFront = inFront;
+    record(node).set(kInFront, inFront);
   } else {
     roleNode(node).inFront = inFront;
   }

@@ -68,20 +68,20 @@ class Playbacks {
       id = moved->handleId == id ? moved->id : kNoPlayback;
     if (id >= state_.records.size()) return kNoPlayback;
     const Record& found = record(id);
-    return found.generation == generation && !found.isFree() && found.expired == 0 ? id : kNoPlayback;
+    return found.generation == generation && !found.isFree() && !found.has(kExpired) ? id : kNoPlayback;
   }
   /// Without those that have expired.
   [[nodiscard]] std::size_t count() const { return state_.count - state_.expired; }
 
   /// Gives a record a lane. The caller fills in the columns, and then calls `index`.
-  Playback add(Link& link, Phase phase, bool pingPong, PlaybackId id = kNoPlayback);
+  Playback add(Link& link, const Record& record, PlaybackId id = kNoPlayback);
   /// Makes it known under its entities and its clock.
   void index(const Playback& playback);
   /// Its handle is stale from now on. It goes as soon as no fade holds it.
   void expire(PlaybackId id);
   /// For one that a fade has just let go of.
   void freeIfExpired(PlaybackId id) {
-    if (record(id).expired != 0) free(id);
+    if (record(id).has(kExpired)) free(id);
   }
   /// For a reload: frees it, but keeps its id for `add`.
   void vacate(const Playback& playback);
@@ -123,7 +123,7 @@ class Playbacks {
       if (!isInFront(node)) return false;
       const Record& it = record(idOf(node));
       if (idOf(node) == except) return true;
-      if (it.isUnderWay() || it.inFade) {
+      if (it.isUnderWay() || it.has(kInFade)) {
         const Playback playback = (*this)[idOf(node)];
         const std::uint32_t role = roleOf(node);
         if (writesDirectly(playback, role) || (role == 0 && playback.link.channel != 0)) {
@@ -144,7 +144,7 @@ class Playbacks {
     if (!isInFront(node)) move(state_.byEntity[playback.entity(role)], node, true);
   }
   static bool writesDirectly(const Playback& playback, std::uint32_t role) {
-    return playback.record.joined && !playback.isStacked(role) && !playback.link.roles[role].fields.empty() &&
+    return playback.has(kJoined) && !playback.isStacked(role) && !playback.link.roles[role].fields.empty() &&
            !playback.isGone(role);
   }
 
@@ -168,7 +168,7 @@ class Playbacks {
   [[nodiscard]] PlaybackId idOf(std::uint32_t node) const { return node < kRoleNode ? node : roleNode(node).id; }
   [[nodiscard]] std::uint32_t roleOf(std::uint32_t node) const { return node < kRoleNode ? 0 : roleNode(node).role; }
   [[nodiscard]] bool isInFront(std::uint32_t node) const {
-    return node < kRoleNode ? record(node).inFront : roleNode(node).inFront;
+    return node < kRoleNode ? record(node).has(kInFront) : roleNode(node).inFront;
   }
   static std::uint32_t nodeOf(const Playback& playback, std::uint32_t role) {
     return role == 0 ? playback.id : playback.table.nodes(playback.page, role)[playback.lane];
@@ -176,6 +176,9 @@ class Playbacks {
   void move(std::uint32_t& first, std::uint32_t node, bool inFront);
   [[nodiscard]] const MovedHandle* findMoved(std::uint32_t generation) const;
   PlaybackId takeId();
+  /// What only some playbacks have: more entities, a clock, eases.
+  void indexRest(Playback playback);
+  void vacateRest(Playback playback);
   void rehash();
   void free(PlaybackId id);
 

@@ -17,38 +17,61 @@ inline constexpr std::uint32_t kAllFired = format::kNone;
 /// The numbers are part of the snapshot format.
 enum class Phase : std::uint8_t { kFree, kWaiting, kRunning, kFinished, kCancelled };
 
+using Flags = std::uint16_t;
+/// The numbers of those up to kLayered are part of the snapshot format.
+enum Flag : Flags {
+  kPaused = 1 << 0,
+  kBackwards = 1 << 1,  ///< A speed of 0 keeps the direction.
+  kPingPong = 1 << 2,
+  kKeep = 1 << 3,
+  kNudged = 1 << 4,  ///< Its rate is one bit more than its speed: see needsNudge.
+  kSynced = 1 << 5,
+  kWantsPrime = 1 << 6,
+  kHasPrimed = 1 << 7,
+  kBelowZero = 1 << 8,     ///< It has run backwards, so an endless one has cycles before 0.
+  kOwesComplete = 1 << 9,  ///< This and the next are ends that have not been delivered.
+  kOwesCancel = 1 << 10,
+  kExpired = 1 << 11,  ///< Its handle is stale, and only a fade holds it.
+  kLayered = 1 << 12,  ///< Its additive offset is in its fields.
+  kInFade = 1 << 13,   ///< It is a side of a crossfade, which keeps it here even after its end.
+  kJoined = 1 << 14,   ///< It writes its fields, either directly or through stacks: see Mixer::join.
+  kInFront = 1 << 15,  ///< Of its ring: see Playbacks::forEachBusy.
+};
+inline constexpr Flags kSavedFlags = kInFade - 1;
+
 /// The state of a playback that the sweep does not need in every tick: one cache line.
 class alignas(64) Record {
  public:
   Record() = default;
   /// A new playback is waiting. One that is restored goes on in the phase that it had.
-  explicit Record(Phase phase) : phase_(phase) {}
+  explicit Record(Phase phase) : phase_(static_cast<std::uint8_t>(phase)) {}
 
-  [[nodiscard]] Phase phase() const { return phase_; }
+  [[nodiscard]] Phase phase() const { return static_cast<Phase>(phase_); }
   /// The only way from one phase to another.
   void moveTo(Phase next) {
-    assert(phase_ != Phase::kFree);
+    assert(phase() != Phase::kFree);
     assert(next != Phase::kWaiting);
     // Only a playback that is kept can run again, and a cancellation is final.
-    assert(next != Phase::kRunning || phase_ == Phase::kWaiting || isKept());
-    assert(next != Phase::kFinished || phase_ == Phase::kRunning);
+    assert(next != Phase::kRunning || phase() == Phase::kWaiting || isKept());
+    assert(next != Phase::kFinished || phase() == Phase::kRunning);
     assert(next != Phase::kCancelled || isUnderWay());
     // A fade and a stack refer to it, and must let go first.
-    assert(next != Phase::kFree || !(inFade || joined));
-    phase_ = next;
+    assert(next != Phase::kFree || !has(kInFade | kJoined));
+    phase_ = static_cast<std::uint8_t>(next);
   }
 
-  [[nodiscard]] bool isFree() const { return phase_ == Phase::kFree; }
-  [[nodiscard]] bool isUnderWay() const { return phase_ == Phase::kWaiting || phase_ == Phase::kRunning; }
-  [[nodiscard]] bool isMoving() const { return phase_ == Phase::kRunning && !paused; }
-  [[nodiscard]] bool owesEnd() const { return owesComplete || owesCancel; }
-  [[nodiscard]] bool isKept() const { return phase_ == Phase::kFinished && keep && !expired; }
+  /// Whether it has any of them.
+  [[nodiscard]] bool has(unsigned any) const { return (flags & any) != 0; }
+  void set(unsigned all, bool value = true) { flags = static_cast<Flags>(value ? flags | all : flags & ~all); }
+  void clear(unsigned all) { set(all, false); }
+
+  [[nodiscard]] bool isFree() const { return phase() == Phase::kFree; }
+  [[nodiscard]] bool isUnderWay() const { return phase() == Phase::kWaiting || phase() == Phase::kRunning; }
+  [[nodiscard]] bool isMoving() const { return phase() == Phase::kRunning && !has(kPaused); }
+  [[nodiscard]] bool owesEnd() const { return has(kOwesComplete | kOwesCancel); }
+  [[nodiscard]] bool isKept() const { return phase() == Phase::kFinished && has(kKeep) && !has(kExpired); }
   /// It has ended, and nothing holds its handle any more.
-  [[nodiscard]] bool isSpent() const { return !isUnderWay() && !owesEnd() && !isKept() && expired == 0; }
-  /// Displaced, and still running while a crossfade takes it out.
-  [[nodiscard]] bool isFadingOut() const { return phase_ == Phase::kCancelled && inFade; }
-  /// Whether its playhead follows its clock.
-  [[nodiscard]] bool isAdvancing() const { return !paused && (phase_ == Phase::kRunning || isFadingOut()); }
+  [[nodiscard]] bool isSpent() const { return !isUnderWay() && !owesEnd() && !isKept() && !has(kExpired); }
 
   /// The order in which it was played.
   std::uint64_t serial = 0;
@@ -70,32 +93,14 @@ class alignas(64) Record {
   std::uint32_t substep = 0;
   /// The chain of callbacks that started it: see Chains.
   std::uint32_t chain = 0;
+  Flags flags = 0;
 
  private:
-  Phase phase_ : 3 = Phase::kFree;
+  std::uint16_t phase_ : 3 = 0;
 
  public:
-  bool paused : 1 = false;
-  bool backwards : 1 = false;  ///< A speed of 0 keeps the direction.
-  bool pingPong : 1 = false;
-  bool keep : 1 = false;
-  bool endingSide : 1 = false;
-
-  bool nudged : 1 = false;  ///< Its rate is one bit more than its speed: see needsNudge.
-  bool synced : 1 = false;
-  bool wantsPrime : 1 = false;
-  bool primed : 1 = false;
-  bool belowZero : 1 = false;  ///< It has run backwards, so an endless one has cycles before 0.
-  bool inFade : 1 = false;     ///< It is a side of a crossfade, which keeps it here even after its end.
-  bool joined : 1 = false;     ///< It writes its fields, either directly or through stacks: see Mixer::join.
-  bool inFront : 1 = false;    ///< Of its ring: see Playbacks::forEachBusy.
-
-  // These share one type with `rounding`, since MSVC packs only bit-fields whose types have one size.
-  std::uint16_t owesComplete : 1 = 0;  ///< Ends that have not been delivered.
-  std::uint16_t owesCancel : 1 = 0;
-  std::uint16_t expired : 1 = 0;   ///< Its handle is stale, and only a fade holds it.
-  std::uint16_t layered : 1 = 0;   ///< Its additive offset is in its fields.
-  std::int16_t rounding : 10 = 0;  ///< See takeWholeFlick.
+  std::uint16_t endingSide : 1 = 0;
+  std::int16_t rounding : 12 = 0;  ///< See takeWholeFlick.
 };
 static_assert(sizeof(Record) == 64);
 

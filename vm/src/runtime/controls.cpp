@@ -9,7 +9,7 @@
 namespace tween::detail {
 
 bool Controls::pause(const Playback& playback) {
-  if (!playback.record.isUnderWay() || playback.record.paused) return false;
+  if (!playback.record.isUnderWay() || playback.has(kPaused)) return false;
   mixer_.settle(playback);
   playback.pause(core_.clockTime(playback));
   if (Fade* fade = mixer_.fades().ownedBy(playback)) {
@@ -34,11 +34,11 @@ void Controls::rejoin(const Playback& playback) {
 }
 
 bool Controls::resume(const Playback& playback) {
-  if (!playback.record.paused || !playback.record.isUnderWay()) return false;
-  if (playback.record.phase() == Phase::kRunning || playback.record.joined || playback.record.inFade) rejoin(playback);
+  if (!playback.has(kPaused) || !playback.record.isUnderWay()) return false;
+  if (playback.record.phase() == Phase::kRunning || playback.has(kJoined) || playback.has(kInFade)) rejoin(playback);
   if (core_.isTicking()) lifecycle_.look(playback);
   playback.resume(core_.clockTime(playback));
-  if (playback.link.isAdditive) mixer_.refresh(playback);
+  if (playback.isAdditive()) mixer_.refresh(playback);
   if (Fade* fade = mixer_.fades().ownedBy(playback)) {
     fade->begin += core_.clockTime(playback);
     fade->isPaused = false;
@@ -65,13 +65,13 @@ bool Controls::cancel(const Playback& playback) {
 
 void Controls::release(const Playback& playback) {
   const bool goesNow = playback.record.isKept() && !playback.record.owesEnd();
-  playback.record.keep = false;
+  playback.record.clear(kKeep);
   if (goesNow) core_.playbacks.expire(playback.id);
 }
 
 Result<> Controls::revive(const Playback& playback) {
-  const Result<std::uint32_t> chain = outbox_.extendChain();
-  if (!chain) return chain.error();
+  const std::optional<std::uint32_t> chain = outbox_.extendChain();
+  if (!chain) return Error(ErrorCode::kLimit);
   const PlaybackId holder = lifecycle_.holderOf(playback.entity(), playback.link.channel);
   if (holder != kNoPlayback && holder != playback.id) lifecycle_.evict(core_.playbacks[holder]);
   rejoin(playback);
@@ -83,18 +83,18 @@ Result<> Controls::revive(const Playback& playback) {
   record.stop = playback.position();
   record.fired = kAllFired;
   playback.anchor(core_.clockTime(playback));
-  if (playback.link.isAdditive && record.layered == 0) mixer_.unfold(playback);
+  if (playback.isAdditive() && !playback.has(kLayered)) mixer_.unfold(playback);
   return {};
 }
 
 void Controls::wake(const Playback& playback) {
-  if (!core_.isTicking() || playback.record.paused) lifecycle_.look(playback);
+  if (!core_.isTicking() || playback.has(kPaused)) lifecycle_.look(playback);
   if (playback.record.phase() == Phase::kWaiting) {
     playback.anchor(core_.clockTime(playback));
     if (Fade* fade = mixer_.fades().ownedBy(playback)) fade->begin = std::min(fade->begin, playback.timeMap().anchor);
     return lifecycle_.start(playback);
   }
-  playback.record.paused ? rejoin(playback) : mixer_.settle(playback);
+  playback.has(kPaused) ? rejoin(playback) : mixer_.settle(playback);
 }
 
 void Controls::leap(const Playback& playback, Flicks time, bool isLast) {
@@ -107,7 +107,7 @@ void Controls::leap(const Playback& playback, Flicks time, bool isLast) {
 Result<> Controls::seek(const Playback& playback, Time time) {
   if (!isValid(time))
     return Error(ErrorCode::kInvalidArgument, "the time to seek to is not finite, or is past 100 years");
-  const bool goesBelowZero = playback.record.cycles == kForever && playback.record.belowZero;
+  const bool goesBelowZero = playback.record.cycles == kForever && playback.has(kBelowZero);
   const Flicks to = std::clamp(time.flicks(), goesBelowZero ? -kMaxTime : 0, playback.length());
   if (playback.record.phase() == Phase::kFinished) {
     if (to == playback.position()) return {};
@@ -138,7 +138,7 @@ bool Controls::finish(const Playback& playback) {
   wake(playback);
   const Record& record = playback.record;
   if (playback.link.hasEvents && record.fired != kAllFired) {
-    skips_.emplace(playback.id, Skip{record.stop, playback.end(), record.fired, record.backwards});
+    skips_.emplace(playback.id, Skip{record.stop, playback.end(), record.fired, playback.has(kBackwards)});
   }
   leap(playback, playback.end(), true);
   if (Fade* fade = mixer_.fades().ownedBy(playback)) {
@@ -154,10 +154,12 @@ Result<> Controls::setSpeed(const Playback& playback, double speed) {
   if (!format::isFinite(speed)) return Error(ErrorCode::kInvalidArgument, "the speed is not finite");
   if (speed == playback.speed()) return {};
   Record& record = playback.record;
-  const bool turns = speed != 0 && (speed < 0) != record.backwards;
+  const bool turns = speed != 0 && (speed < 0) != playback.has(kBackwards);
   if (turns || record.phase() != Phase::kRunning) return redirect(playback, speed, turns);
-  mixer_.settle(playback);
-  changeSpeed(playback, speed, false);
+  specialise(playback, [&](const Playback& it) {
+    mixer_.settle(it);
+    changeSpeed(it, speed, false);
+  });
   // The time at which it is due has moved, if it has a stop.
   if (record.stop != kNever && record.stop != -kNever) reschedule(playback);
   return {};
@@ -168,13 +170,14 @@ HWY_NOINLINE void Controls::reschedule(Playback playback) { lifecycle_.reschedul
 void Controls::changeSpeed(const Playback& playback, double speed, bool turns) {
   Record& record = playback.record;
   const Flicks clockTime = core_.clockTime(playback);
-  const int remainder = record.paused || playback.position() == record.stop ? 0 : playback.timeMap().remainder(clockTime);
+  const int remainder =
+      playback.has(kPaused) || playback.position() == record.stop ? 0 : playback.timeMap().remainder(clockTime);
   playback.setSpeed(speed);
   playback.anchor(clockTime);
   if (turns) Lifecycle::aim(playback, playback.position());
-  if (speed == 0 || record.paused || playback.position() == record.stop) return;
+  if (speed == 0 || playback.has(kPaused) || playback.position() == record.stop) return;
   int rounding = record.rounding;
-  playback.columns.anchorLocal[playback.lane] += takeWholeFlick(rounding, remainder, record.backwards);
+  playback.columns.anchorLocal[playback.lane] += takeWholeFlick(rounding, remainder, playback.has(kBackwards));
   record.rounding = static_cast<std::int16_t>(rounding);
 }
 
@@ -185,13 +188,14 @@ HWY_NOINLINE Result<> Controls::redirect(Playback playback, double speed, bool t
   }
   if (record.phase() != Phase::kRunning) {
     playback.setSpeed(speed);
-    if (record.phase() == Phase::kWaiting) playback.startFrom(record.synced ? playback.position() : playback.beginning());
+    if (record.phase() == Phase::kWaiting)
+      playback.startFrom(playback.has(kSynced) ? playback.position() : playback.beginning());
     return {};
   }
   mixer_.settle(playback);
   if (playback.isAtStop()) {
     // It turns away from the events that are left here.
-    if (record.paused) mixer_.join(playback);
+    if (playback.has(kPaused)) mixer_.join(playback);
     lifecycle_.moveTo(playback, {.to = {playback.position(), {}}, .isLeap = true});
   }
   changeSpeed(playback, speed, true);
@@ -205,7 +209,7 @@ Result<> Controls::setTimes(const Playback& playback, std::int64_t times) {
     return repeat.error();
   if (record.phase() == Phase::kWaiting) {
     record.cycles = times;
-    playback.startFrom(record.synced ? std::min(playback.position(), playback.length()) : playback.beginning());
+    playback.startFrom(playback.has(kSynced) ? std::min(playback.position(), playback.length()) : playback.beginning());
     return {};
   }
 
@@ -224,7 +228,7 @@ Result<> Controls::setTimes(const Playback& playback, std::int64_t times) {
   const std::int64_t cycles = std::max(times, split(old, playhead.time + shift, playhead.substep.endingSide).cycle + 1);
   if (cycles == old.cycles) return {};
   if (record.phase() == Phase::kFinished) {
-    if (record.backwards && cycles != kForever) {
+    if (playback.has(kBackwards) && cycles != kForever) {
       record.cycles = cycles;
       playback.anchor(core_.clockTime(playback));
       return {};
@@ -241,7 +245,7 @@ Result<> Controls::setTimes(const Playback& playback, std::int64_t times) {
   if (shift != 0 || (cycles != kForever && (base < 0 || base > playback.length())))
     playback.anchor(core_.clockTime(playback));
   record.stop = playback.position();
-  if (!wasAtStop && !record.backwards && playhead.time == format::totalLength(old)) {
+  if (!wasAtStop && !playback.has(kBackwards) && playhead.time == format::totalLength(old)) {
     // What was its end is now the beginning of a cycle too, with jumps and events of its own.
     record.fired = static_cast<std::uint32_t>(firedHere);
     playback.setSubstep({kLastOrder - 1, true});
@@ -280,9 +284,9 @@ Result<> Controls::setArgument(const Playback& playback, std::string_view name, 
   for (std::size_t i = 0; i < count; ++i) registers[place + i] = numbers[i];
   static_cast<void>(core_.evaluator(playback).setUp());
   playback.dropRows();
-  if (playback.record.inFade) mixer_.invalidate(playback);
+  if (playback.has(kInFade)) mixer_.invalidate(playback);
   if (core_.isTicking()) lifecycle_.look(playback);
-  if (playback.link.isAdditive) mixer_.refresh(playback);
+  if (playback.isAdditive()) mixer_.refresh(playback);
   return {};
 }
 

@@ -18,20 +18,19 @@ std::uint64_t eventsLeftAt(const Playback& playback, Flicks time, std::uint32_t 
 
 }  // namespace
 
-void Dispatcher::process(const Playback& playback) {
-  const PlaybackId id = playback.id;
-  Record& record = playback.record;
-  if (playback.isGone(0)) bury(playback);
-  if (!record.owesEnd()) {
+void Dispatcher::process(const Playback& due) {
+  const bool mayHaveEnded = specialise(due, [this](const Playback& playback) {
+    if (playback.isGone(0)) bury(playback);
+    if (playback.record.owesEnd()) return true;
     if (lifecycle_.isDueToStart(playback)) {
       lifecycle_.start(playback);
-    } else if (record.wantsPrime && record.isUnderWay()) {
+    } else if (playback.has(kWantsPrime) && playback.record.isUnderWay()) {
       mixer_.prime(playback);
     }
-    if (record.inFade && !serveFade(playback)) return;
-    if (record.isMoving() && !arrive(playback)) return;
-  }
-  deliverEnds(id);
+    if (playback.has(kInFade) && !serveFade(playback)) return false;
+    return !playback.isMoving() || arrive(playback);
+  });
+  if (mayHaveEnded) deliverEnds(due.id);
 }
 
 HWY_NOINLINE void Dispatcher::bury(Playback playback) {
@@ -39,11 +38,11 @@ HWY_NOINLINE void Dispatcher::bury(Playback playback) {
 }
 
 HWY_NOINLINE bool Dispatcher::serveFade(Playback playback) {
-  if (playback.record.isFadingOut()) mixer_.settle(playback);
+  if (playback.isFadingOut()) mixer_.settle(playback);
   const Fade* fade = mixer_.fades().ownedBy(playback);
   if (fade != nullptr && mixer_.fades().endOf(*fade) <= core_.now) lifecycle_.completeFade(playback);
   if (playback.record.isFree()) return false;
-  if (!playback.record.isMoving() || lifecycle_.arrivalOf(playback) <= core_.now) return true;
+  if (!playback.isMoving() || lifecycle_.arrivalOf(playback) <= core_.now) return true;
   lifecycle_.reschedule(playback);
   return false;
 }
@@ -58,12 +57,13 @@ void Dispatcher::deliverAnnounced() {
 bool Dispatcher::arrive(const Playback& playback) {
   const Flicks time = playback.record.stop;
   if (time < 0 && playback.record.reads < playback.timeline().touches.size()) lifecycle_.moveTo(playback, {{time, {}}});
-  return playback.link.hasEvents && playback.record.fired != kAllFired ? passEvents(playback.id) : leaveInstant(playback);
+  return playback.link.hasEvents && playback.record.fired != kAllFired ? passEvents(playback.id)
+                                                                       : leaveInstant(playback);
 }
 
 HWY_NOINLINE HWY_FLATTEN bool Dispatcher::passEvents(PlaybackId id) {
   // A callback cannot free a playback that was under way: its end would still be owing.
-  if (fireEvents(id)) return leaveInstant(core_.playbacks[id]);
+  if (fireEvents(id)) return specialise(core_.playbacks[id], [this](const Playback& it) { return leaveInstant(it); });
   reschedule(id);
   return false;
 }
@@ -77,15 +77,16 @@ bool Dispatcher::fireEvents(PlaybackId id) {
     if (next++ < before.fired) return true;
     const Playback playback = core_.playbacks[id];
     playback.record.fired = next;
-    if (outbox_.callsOnEvent() && !outbox_.isFull()) settleFor(playback, substep, playback.entity(emit.entity));
+    if (outbox_.callsOnEvent() && !outbox_.isFull())
+      specialise(playback, [&](const Playback& it) { settleFor(it, substep, it.entity(emit.entity)); });
     if (!isAlive(playback, 0)) return false;
     const bool isHeard = emit.entity == 0 || isAlive(playback, emit.entity);
     isHeard ? send(playback, emit, before.stop, next, nullptr) : outbox_.passOver();
     const Record& after = core_.playbacks.record(id);
     return after.isMoving() && !after.owesEnd() && after.stop == before.stop && after.fired == next &&
-           after.backwards == before.backwards && after.cycles == before.cycles;
+           after.has(kBackwards) == before.has(kBackwards) && after.cycles == before.cycles;
   };
-  return core_.playbacks[id].events().visit(before.stop, before.backwards, fire);
+  return core_.playbacks[id].events().visit(before.stop, before.has(kBackwards), fire);
 }
 
 void Dispatcher::settleFor(const Playback& playback, Substep substep, Entity entity) {
@@ -100,7 +101,9 @@ void Dispatcher::settleFor(const Playback& playback, Substep substep, Entity ent
   const bool isPast = playback.position() == playhead.time && playback.playhead().substep.isWhole();
   const bool isBehind = !isPast && !playback.isAt(playhead);
   if (isBehind) mixer_.settle(playback, {playhead});
-  isBehind && entity == playback.entity() && playback.timeMap().rate != 0 && playback.clock() == 0 ? mixer_.settleOthers(playback) : mixer_.settleEntity(entity);
+  isBehind&& entity == playback.entity() && playback.timeMap().rate != 0 && playback.clock() == 0
+      ? mixer_.settleOthers(playback)
+      : mixer_.settleEntity(entity);
 }
 
 bool Dispatcher::leaveInstant(const Playback& playback) {
@@ -132,7 +135,7 @@ HWY_NOINLINE void Dispatcher::settleTo(Playback playback, Playhead to) { mixer_.
 HWY_NOINLINE void Dispatcher::countRestOfTick(Playback playback, Flicks time) {
   const Flicks reach = playback.timeMap().at(core_.clocks.timeAt(playback.clock(), core_.tickEnd));
   const Flicks stop = Lifecycle::nextStopButEvents(playback, time);
-  const bool backwards = playback.record.backwards;
+  const bool backwards = playback.has(kBackwards);
   const Flicks last = backwards ? std::max(reach, stop + 1) : std::min(reach, stop - 1);
   if (backwards ? last >= time : last <= time) return;
   outbox_.drop(backwards ? playback.events().count(last, time - 1) : playback.events().count(time + 1, last));
@@ -152,19 +155,18 @@ void Dispatcher::deliverEnds(PlaybackId id) {
 }
 
 void Dispatcher::deliverEnd(const Playback& playback) {
-  const bool isFinished = playback.record.owesComplete != 0;
+  const bool isFinished = playback.has(kOwesComplete);
   const State state = isFinished ? State::kFinished : State::kCancelled;
-  playback.record.owesCancel &= playback.record.owesComplete;
-  playback.record.owesComplete = 0;
+  playback.record.clear(isFinished ? kOwesComplete : kOwesCancel);
   const End end{core_.playbacks.handleOf(playback.id), playback.entity(), Time::fromFlicks(core_.now), state};
   const std::uint32_t chain = playback.record.chain;
   const std::uint32_t name = isFinished ? playback.code().onComplete : playback.code().onCancel;
   if (outbox_.callsOnEnd() || (name != format::kNone && outbox_.callsOnEvent()))
-    playback.record.joined ? mixer_.settleEntity(end.entity) : mixer_.settleOthers(playback);
+    playback.has(kJoined) ? mixer_.settleEntity(end.entity) : mixer_.settleOthers(playback);
   if (name != format::kNone) {
     Event event{.name = playback.timeline().module().events[name],
                 .entity = end.entity,
-                .backwards = isFinished && playback.record.backwards};
+                .backwards = isFinished && playback.has(kBackwards)};
     announced_ = end;
     send(playback, event, playback.position(), isFinished ? kOnComplete : kOnCancel);
     announced_.reset();
@@ -173,7 +175,8 @@ void Dispatcher::deliverEnd(const Playback& playback) {
 }
 
 HWY_NOINLINE void Dispatcher::deliverSkipped(PlaybackId id) {
-  for (auto skip = skips_.lower_bound(id); skip != skips_.end() && skip->first == id; skip = skips_.erase(skip)) deliverSkipped(id, skip->second);
+  for (auto skip = skips_.lower_bound(id); skip != skips_.end() && skip->first == id; skip = skips_.erase(skip))
+    deliverSkipped(id, skip->second);
 }
 
 void Dispatcher::deliverSkipped(PlaybackId id, Skip& skip) {
@@ -209,7 +212,7 @@ void Dispatcher::send(const Playback& playback, const format::Emit& emit, Flicks
                       const Skip* skip) {
   Event event = eventOf(playback.timeline().module(), emit, core_.evaluator(playback).frame());
   event.entity = playback.entity(emit.entity);
-  event.backwards = skip != nullptr ? skip->backwards : playback.record.backwards;
+  event.backwards = skip != nullptr ? skip->backwards : playback.has(kBackwards);
   event.skipped = skip != nullptr;
   send(playback, event, time, ordinal);
 }

@@ -26,7 +26,7 @@ class Dispatcher {
       : core_(core), mixer_(mixer), lifecycle_(lifecycle), outbox_(outbox), skips_(skips) {}
 
   /// Leaves it rescheduled, or gone.
-  void process(const Playback& playback);
+  void process(const Playback& due);
   /// The end whose onComplete or onCancel has fired, while that callback runs or after it has thrown.
   std::optional<End>& announced() { return announced_; }
   /// At the beginning of a tick: delivers that end, if a callback has thrown.

@@ -21,14 +21,8 @@ HWY_NOINLINE Flicks timeInPhase(Playback other, const format::Repeat& repeat, bo
   return within + (at.mirrored && repeat.pingPong && repeat.cycles > 1 ? repeat.length : 0);
 }
 
-/// Gives a playback the speed at which all of it takes exactly this long.
-void stretch(const Playback& playback, Flicks length) {
-  if (playback.length() == 0) return;
-  const double rate = rateToCover(playback.length(), length);
-  playback.setRate(playback.record.backwards ? -rate : rate);
-  playback.record.nudged = false;
-  if (length == 0) playback.columns.anchorLocal[playback.lane] = playback.end();
-}
+/// One whose message goes without saying.
+HWY_NOINLINE Error bare(ErrorCode code) { return Error(code); }
 
 }  // namespace
 
@@ -62,7 +56,8 @@ bool Launcher::areAlive(const Link& link, const Arguments& arguments, std::span<
 
 Result<> Launcher::play(const Timeline& timeline, std::span<const Entity> entities, Time stagger,
                         std::span<const Argument> arguments, const PlayOptions& options, std::span<Handle> handles) {
-  if (const TimelineData* data = Access::data(timeline).get(); data == nullptr || data->code == nullptr) return playable(timeline).error();
+  if (const TimelineData* data = Access::data(timeline).get(); data == nullptr || data->code == nullptr)
+    return playable(timeline).error();
   Link& link = core_.links.of(timeline);
   if (Result<> bound = core_.links.check(link); !bound) return bound;
   const Arguments matched(*link.data, arguments);
@@ -84,12 +79,14 @@ Result<> Launcher::play(const Timeline& timeline, std::span<const Entity> entiti
       entities.size() > 1 + static_cast<std::uint64_t>((kMaxTime - options.delay.flicks()) / stagger.flicks())) {
     return badTime("the last entity's delay");
   }
-  if (!areAlive(link, matched, entities)) return Error(ErrorCode::kDeadEntity);
-  const Result<std::uint32_t> chain = outbox_.extendChain();
-  if (!chain) return chain.error();
+  if (!areAlive(link, matched, entities)) return bare(ErrorCode::kDeadEntity);
+  const std::optional<std::uint32_t> chain = outbox_.extendChain();
+  if (!chain) return bare(ErrorCode::kLimit);
 
   core_.clocks.noteUse(options.clock);
-  const Launch call{link, matched, options, repeat, *chain};
+  Launch call{link, matched, Record(Phase::kWaiting)};
+  call.record.chain = *chain;
+  plan(call, repeat, options);
   for (std::size_t i = 0; i < entities.size(); ++i) {
     const Handle handle = launch(call, entities[i], options.delay.flicks() + static_cast<Flicks>(i) * stagger.flicks());
     if (!handles.empty()) handles[i] = handle;
@@ -97,49 +94,66 @@ Result<> Launcher::play(const Timeline& timeline, std::span<const Entity> entiti
   return {};
 }
 
+void Launcher::plan(Launch& call, const format::Repeat& repeat, const PlayOptions& options) {
+  const Flicks length = format::totalLength(repeat);
+  const bool backwards = options.speed < 0;
+  const bool isStretched = options.length && length != 0;
+  const double rate = isStretched ? rateToCover(length, options.length->flicks()) : 0;
+  call.timeMap = {0, backwards && length != kNever ? length : 0,
+                  isStretched ? (backwards ? -rate : rate) : rateFor(options.speed)};
+  call.fade = options.fade.flicks();
+  call.clock = static_cast<std::uint16_t>(options.clock.id);
+  call.syncs = options.sync;
+  call.isInstant = isStretched && options.length->flicks() == 0;
+  call.record.cycles = repeat.cycles;
+  call.record.flags = static_cast<Flags>((repeat.pingPong ? kPingPong : 0) | (options.keep ? kKeep : 0) |
+                                         (options.prime ? kWantsPrime : 0) | (backwards ? kBackwards | kBelowZero : 0) |
+                                         (!isStretched && needsNudge(options.speed) ? kNudged : 0));
+}
+
 Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
-  const PlayOptions& options = call.options;
-  const Flicks fadeLength = options.fade.flicks();
-  std::optional<Flicks> synced;
+  Record record = call.record;
+  record.stop = call.timeMap.base;
   Outgoing outgoing;
   if (const PlaybackId id = lifecycle_.holderOf(entity, call.link.channel); id != kNoPlayback) {
     const Playback holder = core_.playbacks[id];
-    if (fadeLength > 0 && isSamePlay(call, holder)) return core_.playbacks.handleOf(holder.id);
-    if (options.sync || fadeLength > 0) settle(holder);
-    if (options.sync && holder.record.isUnderWay()) synced = timeInPhase(holder, call.repeat, options.speed < 0);
-    if (fadeLength > 0) {
-      outgoing = fadeOut(holder, delay, fadeLength);
+    if (call.fade > 0 && isSamePlay(call.link, call.arguments, holder)) return core_.playbacks.handleOf(id);
+    if (call.syncs || call.fade > 0) settle(holder);
+    if (call.syncs && holder.record.isUnderWay()) {
+      record.stop =
+          timeInPhase(holder, {call.link.cycleLength, record.cycles, record.has(kPingPong)}, record.has(kBackwards));
+      record.set(kSynced);
+    }
+    if (call.fade > 0) {
+      outgoing = fadeOut(holder, delay, call.fade);
     } else {
       lifecycle_.evict(holder);
     }
   }
 
-  const Playback playback = core_.playbacks.add(call.link, Phase::kWaiting, call.repeat.pingPong);
-  Record& record = playback.record;
   record.serial = ++core_.playbacks.state().serial;
   record.generation = generation_ += generation_ == format::kNone ? 2 : 1;  // A handle of 0 is none.
-  record.cycles = call.repeat.cycles;
-  record.chain = call.chain;
-  record.keep = options.keep;
-  record.wantsPrime = options.prime;
-  record.synced = synced.has_value();
-  playback.columns.clock[playback.lane] = static_cast<std::uint16_t>(options.clock.id);
-  playback.columns.anchorClock[playback.lane] = core_.clockTime(playback) + delay;
-  playback.setSpeed(options.speed);
-  playback.setSubstep({0, false});
-  playback.startFrom(synced.value_or(playback.beginning()));
-  if (options.length) stretch(playback, options.length->flicks());
+  const Flicks anchor = core_.clocks.timeAt(call.clock, core_.now) + delay;
+  const Playback playback = core_.playbacks.add(call.link, record);
+  playback.columns.clock[playback.lane] = call.clock;
+  playback.columns.anchorClock[playback.lane] = anchor;
+  playback.columns.anchorLocal[playback.lane] = call.isInstant ? playback.end() : record.stop;
+  playback.columns.position[playback.lane] = record.stop;
+  playback.setRate(call.timeMap.rate);
   playback.entity() = entity;
   takeArguments(playback, call.arguments);
   core_.playbacks.index(playback);
 
-  if (fadeLength > 0) fadeIn(playback, outgoing, fadeLength);
-  if (call.link.hasTrackers) {
-    playback.updateLanes();
-    if (core_.isTicking()) lifecycle_.look(playback);
-  }
-  core_.agenda.schedule(playback, options.prime ? core_.now : std::max(lifecycle_.startOf(playback), core_.now));
-  return core_.playbacks.handleOf(playback.id);
+  if (call.fade > 0) fadeIn(playback, outgoing, call.fade);
+  if (call.link.hasTrackers) beginTracking(playback);
+  const Flicks start = record.has(kWantsPrime) ? core_.now : core_.clocks.momentOf(call.clock, anchor);
+  core_.agenda.schedule(playback, std::max(start, core_.now));
+  return {std::uint64_t{playback.id} << 32 | record.generation};
+}
+
+HWY_NOINLINE void Launcher::beginTracking(Playback playback) {
+  playback.updateLanes();
+  if (core_.isTicking()) lifecycle_.look(playback);
 }
 
 HWY_NOINLINE void Launcher::settle(Playback playback) { mixer_.settle(playback); }
@@ -152,17 +166,19 @@ HWY_NOINLINE void Launcher::fadeIn(Playback playback, Outgoing outgoing, Flicks 
 void Launcher::takeArguments(const Playback& playback, const Arguments& arguments) {
   const TimelineData& timeline = playback.timeline();
   const Registers registers = playback.registers();
-  for (std::size_t i = 0; i < timeline.layout.count; ++i) registers[i] = registers_[i];
-  for (std::size_t i = 0; (timeline.hasEaseParameters || timeline.entities > 1) && i < timeline.parameters.size(); ++i) {
+  registers.assign(registers_.data(), timeline.layout.count);
+  for (std::size_t i = 0; (timeline.hasEaseParameters || timeline.entities > 1) && i < timeline.parameters.size();
+       ++i) {
     if (timeline.parameters[i].type == Type::kEntity) playback.entity(timeline.places[i]) = arguments[i]->entity();
-    if (timeline.parameters[i].type == Type::kEase) registers[timeline.places[i]] = core_.eases.add(arguments[i]->ease());
+    if (timeline.parameters[i].type == Type::kEase)
+      registers[timeline.places[i]] = core_.eases.add(arguments[i]->ease());
   }
 }
 
-HWY_NOINLINE bool Launcher::isSamePlay(Launch call, Playback holder) const {
-  if (&holder.link != &call.link || !holder.record.isUnderWay()) return false;
+HWY_NOINLINE bool Launcher::isSamePlay(const Link& link, Arguments arguments, Playback holder) const {
+  if (&holder.link != &link || !holder.record.isUnderWay()) return false;
   for (std::size_t i = 0; i < holder.timeline().parameters.size(); ++i) {
-    if (!hasArgument(core_, holder, i, *call.arguments[i])) return false;
+    if (!hasArgument(core_, holder, i, *arguments[i])) return false;
   }
   return true;
 }
@@ -172,23 +188,23 @@ HWY_NOINLINE Launcher::Outgoing Launcher::fadeOut(Playback holder, Flicks delay,
   Fades& fades = mixer_.fades();
   if (lifecycle_.isDueToStart(holder)) lifecycle_.start(holder);
   if (record.phase() != Phase::kRunning || holder.isBlended()) {
-    const auto frozen = record.inFade ? fades.freeze(fades.of(holder), true) : std::span<const FadeField>();
+    const auto frozen = record.has(kInFade) ? fades.freeze(fades.of(holder), true) : std::span<const FadeField>();
     lifecycle_.evict(holder);
     return {kNoPlayback, frozen};
   }
 
   // It runs on with no more stops, so it must have read everything by now.
-  if (core_.isTicking() ? record.paused : holder.isAtStop()) lifecycle_.look(holder);
+  if (core_.isTicking() ? record.has(kPaused) : holder.isAtStop()) lifecycle_.look(holder);
   mixer_.read(holder, static_cast<std::uint32_t>(holder.timeline().touches.size()));
   const float weight = fades.offsetWeight(holder);
-  if (record.inFade) mixer_.endFade(holder);
-  if (record.paused) {
+  if (record.has(kInFade)) mixer_.endFade(holder);
+  if (record.has(kPaused)) {
     holder.resume(core_.clockTime(holder));
     holder.setSpeed(0);
     if (holder.link.isAdditive) mixer_.refresh(holder);
   }
   record.moveTo(Phase::kCancelled);
-  record.owesCancel = 1;
+  record.set(kOwesCancel);
   if (!holder.link.isAdditive) return {holder.id, {}};
   mixer_.beginFade({holder.id, kNoPlayback, core_.clockTime(holder) + delay, length, weight}, {});
   mixer_.invalidate(holder);

@@ -31,9 +31,15 @@ class Launcher {
   struct Launch {
     Link& link;
     const Arguments& arguments;
-    const PlayOptions& options;
-    format::Repeat repeat;
-    std::uint32_t chain = 0;
+    /// All of each playback's record that does not depend on its entity.
+    Record record;
+    /// With an anchor of 0.
+    TimeMap timeMap;
+    Flicks fade = 0;
+    std::uint16_t clock = 0;
+    bool syncs = false;
+    /// It is played `for` no time, and so is at its end at once.
+    bool isInstant = false;
   };
   /// What a displaced playback leaves to a crossfade.
   struct Outgoing {
@@ -43,8 +49,10 @@ class Launcher {
 
   [[nodiscard]] Result<> checkOptions(const Link& link, const format::Repeat& repeat, const PlayOptions& options) const;
   [[nodiscard]] static bool areAlive(const Link& link, const Arguments& arguments, std::span<const Entity> entities);
+  static void plan(Launch& call, const format::Repeat& repeat, const PlayOptions& options);
   Handle launch(const Launch& call, Entity entity, Flicks delay);
-  [[nodiscard]] bool isSamePlay(Launch call, Playback holder) const;
+  [[nodiscard]] bool isSamePlay(const Link& link, Arguments arguments, Playback holder) const;
+  void beginTracking(Playback playback);
   void settle(Playback playback);
   void fadeIn(Playback playback, Outgoing outgoing, Flicks length);
   Outgoing fadeOut(Playback holder, Flicks delay, Flicks length);

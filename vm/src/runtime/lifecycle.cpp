@@ -9,7 +9,7 @@ namespace tween::detail {
 HWY_NOINLINE Flicks Lifecycle::dueForFade(Playback playback) const {
   const Fade* fade = mixer_.fades().ownedBy(playback);
   const Flicks due = fade != nullptr ? mixer_.fades().endOf(*fade) : kNever;
-  if (!playback.record.isFadingOut() || playback.record.paused) return due;
+  if (!playback.isFadingOut() || playback.has(kPaused)) return due;
   // The sweep would take one that is fading out past its end, and cannot take it out of an instant.
   if (!playback.playhead().substep.isWhole()) return core_.now;
   return playback.position() == playback.end() ? due : std::min(due, playback.momentOf(playback.end(), core_.clocks));
@@ -20,18 +20,18 @@ void Lifecycle::reschedule(const Playback& playback) {
   Flicks due = kNever;
   if (!record.isUnderWay()) {
     if (record.owesEnd() || record.isSpent()) due = core_.now;
-  } else if (record.owesEnd() || record.wantsPrime || playback.isGone(0)) {
+  } else if (record.owesEnd() || playback.has(kWantsPrime) || playback.isGone(0)) {
     due = core_.now;
-  } else if (!record.paused) {
+  } else if (!playback.has(kPaused)) {
     due = record.phase() == Phase::kWaiting ? startOf(playback) : arrivalOf(playback);
   }
-  if (record.inFade) due = std::min(due, dueForFade(playback));
+  if (playback.has(kInFade)) due = std::min(due, dueForFade(playback));
   if (playback.updateLanes()) mixer_.invalidate(playback);
   core_.agenda.schedule(playback, std::clamp(due, core_.now, kNever));
 }
 
 HWY_NOINLINE void Lifecycle::look(Playback playback) {
-  if (!playback.link.hasTrackers) return;
+  if (!playback.hasTrackers()) return;
   for (const format::Chase& tracker : playback.code().chases) {
     if (core_.isTicking() && tracker.entity != format::kNone) mixer_.settleEntity(playback.entity(tracker.entity));
   }
@@ -40,15 +40,15 @@ HWY_NOINLINE void Lifecycle::look(Playback playback) {
 
 void Lifecycle::start(const Playback& playback) {
   if (!core_.isTicking()) look(playback);
-  if (playback.record.wantsPrime) mixer_.prime(playback);
+  if (playback.has(kWantsPrime)) mixer_.prime(playback);
   playback.record.moveTo(Phase::kRunning);
   mixer_.join(playback);
-  if (playback.record.inFade || playback.position() != 0 || playback.record.backwards) startAhead(playback);
+  if (playback.has(kInFade) || playback.position() != 0 || playback.has(kBackwards)) startAhead(playback);
 }
 
 HWY_NOINLINE void Lifecycle::startAhead(Playback playback) {
   if (const Fade* fade = mixer_.fades().ownedBy(playback)) mixer_.read(playback, mixer_.fades().sharedTouches(*fade));
-  if (playback.position() == 0 && !playback.record.backwards) return;
+  if (playback.position() == 0 && !playback.has(kBackwards)) return;
 
   // It begins part of the way through, so every track that lies behind it shows its value.
   mixer_.read(playback, touchesBy(playback, playback.position()));
@@ -73,27 +73,28 @@ Flicks Lifecycle::nextStopButEvents(const Playback& playback, Flicks time) {
   const std::vector<FirstTouch>& touches = playback.timeline().touches;
   const Flicks end = playback.end();
   if (playback.record.reads == touches.size()) return end;
-  if (playback.record.backwards) return std::max(end, std::min(time - 1, Flicks{-1}));
+  if (playback.has(kBackwards)) return std::max(end, std::min(time - 1, Flicks{-1}));
   return std::min(end, std::max(time + 1, touches[playback.record.reads].time));
 }
 
 void Lifecycle::aim(const Playback& playback, Flicks time) {
   Record& record = playback.record;
+  const bool isAtEnd = time == playback.end();
   record.stop = nextStopButEvents(playback, time);
-  record.fired = time == playback.end() ? kAllFired : 0;
+  record.fired = isAtEnd ? kAllFired : 0;
   if (!playback.link.hasEvents) return;
-  record.stop = record.backwards ? std::max(record.stop, playback.events().previous(time - 1))
-                                 : std::min(record.stop, playback.events().next(time + 1));
+  record.stop = playback.has(kBackwards) ? std::max(record.stop, playback.events().previous(time - 1))
+                                         : std::min(record.stop, playback.events().next(time + 1));
 }
 
 void Lifecycle::complete(const Playback& playback) {
   Record& record = playback.record;
   assert(playback.position() == playback.end());
   record.moveTo(Phase::kFinished);
-  record.paused = false;
-  record.owesComplete = 1;
+  record.clear(kPaused);
+  record.set(kOwesComplete);
   if (playback.updateLanes()) mixer_.invalidate(playback);
-  if (!record.inFade) mixer_.leave(playback, true);
+  if (!playback.has(kInFade)) mixer_.leave(playback, true);
 }
 
 void Lifecycle::cancel(const Playback& playback) {
@@ -104,14 +105,14 @@ void Lifecycle::cancel(const Playback& playback) {
   mixer_.leave(playback, false);
   Record& record = playback.record;
   record.moveTo(Phase::kCancelled);
-  record.paused = false;
-  record.owesCancel = 1;
-  if (record.inFade) mixer_.endFade(playback);
+  record.clear(kPaused);
+  record.set(kOwesCancel);
+  if (playback.has(kInFade)) mixer_.endFade(playback);
   reschedule(playback);
 }
 
 HWY_NOINLINE void Lifecycle::completeFade(Playback owner) {
-  mixer_.settle(owner, {.to = owner.playheadAt(core_.now, core_.clocks), .isLeap = owner.record.paused});
+  mixer_.settle(owner, {.to = owner.playheadAt(core_.now, core_.clocks), .isLeap = owner.has(kPaused)});
   if (!owner.record.isUnderWay()) mixer_.leave(owner, owner.record.phase() == Phase::kFinished);
   mixer_.endFade(owner);
 }
@@ -120,7 +121,7 @@ HWY_NOINLINE void Lifecycle::dropFade(Playback owner) {
   assert(!owner.record.isUnderWay());
   mixer_.settle(owner);
   mixer_.leave(owner, owner.record.phase() == Phase::kFinished);
-  const bool stays = owner.record.expired == 0;
+  const bool stays = !owner.has(kExpired);
   mixer_.endFade(owner);
   if (stays) reschedule(owner);
 }
@@ -136,6 +137,8 @@ PlaybackId Lifecycle::holderOf(Entity entity, std::uint32_t channel) {
   return holder;
 }
 
-void Lifecycle::evict(const Playback& holder) { holder.record.isUnderWay() ? cancel(holder) : dropFade(holder); }
+void Lifecycle::evict(const Playback& holder) {
+  holder.record.isUnderWay() ? specialise(holder, [this](const Playback& it) { cancel(it); }) : dropFade(holder);
+}
 
 }  // namespace tween::detail

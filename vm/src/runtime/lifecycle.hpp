@@ -19,7 +19,7 @@ class Lifecycle {
     return core_.clocks.momentOf(playback.clock(), playback.timeMap().anchor);
   }
   [[nodiscard]] bool isDueToStart(const Playback& playback) const {
-    return playback.record.phase() == Phase::kWaiting && !playback.record.paused && startOf(playback) <= core_.now;
+    return playback.record.phase() == Phase::kWaiting && !playback.has(kPaused) && startOf(playback) <= core_.now;
   }
   /// When a playback that is moving will get to its stop.
   [[nodiscard]] Flicks arrivalOf(const Playback& playback) const {

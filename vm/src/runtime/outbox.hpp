@@ -72,11 +72,11 @@ class Outbox {
   }
   void send(const End& end, std::uint32_t chain) { deliver(end, chain, onEnd_.get(), ends_); }
 
-  /// The chain for a playback that is started now, or the error that cuts it.
-  Result<std::uint32_t> extendChain() {
-    if (const std::optional<std::uint32_t> chain = chains_.extend()) return *chain;
-    ++report_.cutChains;
-    return Error(ErrorCode::kLimit);
+  /// The chain for a playback that is started now. Nothing if it is cut.
+  std::optional<std::uint32_t> extendChain() {
+    const std::optional<std::uint32_t> chain = chains_.extend();
+    report_.cutChains += chain ? 0 : 1;
+    return chain;
   }
 
   void reserve(Room& room, const Reservation& total);

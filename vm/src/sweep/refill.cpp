@@ -40,7 +40,7 @@ class Refill {
 
     // The value is all there is to store. A tween that no row can hold comes back here in every tick.
     if (cursor.moving) row_.before[lane] = row_.after[lane];
-    if (cursor.instruction == nullptr && playback.record.primed && playback.timeline().touches[touch].hasFrom)
+    if (cursor.instruction == nullptr && playback.has(kHasPrimed) && playback.timeline().touches[touch].hasFrom)
       times.locateFirst(cursor);
     const Parts value = evaluator.valueAt(playback.code().tracks[track_], cursor);
     const std::size_t width = shape_.run.width;

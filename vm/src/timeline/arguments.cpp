@@ -40,7 +40,8 @@ const char* misfit(const ParameterInfo& parameter, const Value& value) {
   for (const float number : numbers) {
     if (!format::isFinite(number)) return "is not finite";
   }
-  const bool isZero = parameter.type == Type::kQuat && std::all_of(numbers.begin(), numbers.end(), [](float x) { return x == 0; });
+  const bool isZero =
+      parameter.type == Type::kQuat && std::all_of(numbers.begin(), numbers.end(), [](float x) { return x == 0; });
   return isZero ? "has no length, so it is not a rotation" : nullptr;
 }
 
@@ -59,7 +60,8 @@ Result<std::size_t> findParameter(const TimelineData& timeline, std::string_view
   return Error(ErrorCode::kNotFound, inQuotes(timeline.code->name) + " has no parameter called " + inQuotes(name));
 }
 
-Result<> checkArgument(const TimelineData& timeline, std::size_t parameter, const Value& value, const Environment& environment) {
+Result<> checkArgument(const TimelineData& timeline, std::size_t parameter, const Value& value,
+                       const Environment& environment) {
   const ParameterInfo& info = timeline.parameters[parameter];
   if (const char* fault = misfit(info, value)) return badArgument(timeline, info, fault);
   return info.type == Type::kEase ? checkEase(value.ease(), environment) : Result<>();
@@ -99,7 +101,8 @@ HWY_NOINLINE Result<> Arguments::checkNames() const {
   return {};
 }
 
-Result<> Arguments::fill(const Kernels& kernels, const Environment& environment, float* registers, bool needsEntities) const {
+Result<> Arguments::fill(const Kernels& kernels, const Environment& environment, float* registers,
+                         bool needsEntities) const {
   const std::span<const ParameterInfo> parameters = timeline_.parameters;
   if (positional_ != given_.size() || positional_ > parameters.size()) {
     if (Result<> named = checkNames(); !named) return named;
@@ -117,8 +120,9 @@ Result<> Arguments::fill(const Kernels& kernels, const Environment& environment,
   }
   // A snapshot stores them all, so none may be left as it was. A tracker has seen no target yet.
   const format::RegisterLayout& layout = timeline_.layout;
-  for (std::size_t i = layout.reads; i < layout.derived; ++i) registers[i] = i < layout.chases ? 0 : format::kNotANumber;
-  if (layout.derived == layout.count) return {};
+  for (std::size_t i = layout.reads; i < layout.chases; i += 4) std::fill_n(registers + i, 4, 0.0F);
+  if (layout.chases == layout.count) return {};
+  std::fill(registers + layout.chases, registers + layout.derived, format::kNotANumber);
   return Evaluator(kernels, environment, timeline_, {registers}, registers + layout.count).setUp();
 }
 
