@@ -226,6 +226,8 @@ bool Combiner::build(StackId id) {
     return true;
   }
   if (form_.fields.empty()) recipes_.remove(id);
+  // A still recipe writes only after the host has. Mixer::refresh may have changed an offset that is yet to be shown.
+  if (form_.isStill && !stack.cells.empty()) mixer_.show(id);
   return !stack.claims.empty();
 }
 

@@ -179,7 +179,10 @@ void Mixer::catchUp(const Playback& playback, Rewrite again) {
 }
 
 void Mixer::catchUp(Layers& layers, Rewrite again) {
-  if (std::exchange(layers.settledAt, core_.now) == core_.now && layers.isDeep() && again != Rewrite::kAll) return;
+  const bool isSettled = layers.settledAt == core_.now && layers.settledLook == looks_;
+  layers.settledAt = core_.now;
+  layers.settledLook = looks_;
+  if (isSettled && layers.isDeep() && again != Rewrite::kAll) return;
   for (const Layer& layer : core_.arena[layers.list]) {
     if (layer.kind() != Layer::Kind::kVacant) catchUp(core_.playbacks[layer.id], again);
   }

@@ -111,6 +111,8 @@ class Mixer {
 
   /// For so many fields on one entity.
   void reserve(Room& room, std::size_t layers, std::size_t fields);
+  /// After the sweep has looked at the targets: what was settled for the present moment has yet to follow them.
+  void noteLook() { ++looks_; }
   /// After a restore.
   void forgetSearches() { ++epoch_; }
 
@@ -218,6 +220,7 @@ class Mixer {
   std::vector<StackId> touched_;
   std::vector<Search> searches_;
   std::uint64_t step_ = 0;
+  std::uint64_t looks_ = 0;
   /// Goes up whenever a tween may have come under way without a write.
   std::uint64_t epoch_ = 1;
   /// The fade whose blend this step has at hand.

@@ -41,8 +41,9 @@ struct Layers {
   List<Layer> list;
   /// Of those that are not vacant.
   std::uint32_t count = 0;
-  /// The moment up to which they were all last brought.
+  /// The moment up to which they were all last brought, and the Mixer's count of looks at that time.
   Flicks settledAt = kNever;
+  std::uint64_t settledLook = 0;
 
   [[nodiscard]] bool isDeep() const { return count > kShallow; }
 };

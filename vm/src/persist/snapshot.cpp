@@ -65,6 +65,25 @@ class Saver {
     return static_cast<PlaybackId>(std::lower_bound(ids_.begin(), ids_.end(), id) - ids_.begin());
   }
 
+  /// Whether an older layer writes the field. Any other claim is there only because a stack happened to be.
+  [[nodiscard]] bool keepsOut(const Stack& stack, const Claim& claim) const {
+    bool found = false;
+    for (const Layer& layer : core_.arena[stack.bases.list]) {
+      if (found || layer.serial >= claim.serial) break;
+      if (layer.kind() == Layer::Kind::kVacant) continue;
+      const Playback playback = core_.playbacks[layer.id];
+      if (layer.kind() == Layer::Kind::kFade) {
+        for (const FadeField& it : core_.arena[runtime_.mixer.fades().of(playback).fields])
+          found |= it.entity == stack.entity && it.field->id == claim.field;
+        continue;
+      }
+      forEachTrack(playback, layer, stack.entity, [&](std::size_t, const LinkedTrack& track) {
+        for (std::size_t i = 0; i < track.run.width; ++i) found |= track.run.fields[i]->id == claim.field;
+      });
+    }
+    return found;
+  }
+
   /// In an order that does not depend on how the Vm has numbered its stacks and fields.
   void addClaims() {
     std::map<std::tuple<Entity, std::string_view, std::string_view>, const Claim*> claims;
@@ -72,7 +91,8 @@ class Saver {
     stacks.forEach([&](StackId id) {
       for (const Claim& claim : core_.arena[stacks[id].claims]) {
         const HostField& field = core_.host.field(claim.field);
-        if (claim.moment == core_.now) claims[{stacks[id].entity, field.component->name(), field.name}] = &claim;
+        if (claim.moment == core_.now && keepsOut(stacks[id], claim))
+          claims[{stacks[id].entity, field.component->name(), field.name}] = &claim;
       }
     });
     for (const auto& [key, claim] : claims)

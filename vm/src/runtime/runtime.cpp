@@ -20,6 +20,7 @@ class TickScope {
     runtime.core.tickBegin = runtime.core.now;
     runtime.core.tickEnd = end;
     runtime.outbox.beginTick();
+    if (const auto& owed = runtime.dispatcher.announced()) announced_ = runtime.core.playbacks.find(owed->handle);
   }
   TickScope(const TickScope&) = delete;
   TickScope& operator=(const TickScope&) = delete;
@@ -28,7 +29,8 @@ class TickScope {
     core.tickBegin = core.tickEnd = kNever;
     core.isHostLooking = true;
     // If it was the callback for an end that threw, that playback has nothing left to do.
-    const PlaybackId last = core.agenda.close();
+    PlaybackId last = core.agenda.close();
+    if (last == kNoPlayback) last = announced_;
     if (last != kNoPlayback && !runtime_.dispatcher.announced() && !core.playbacks.record(last).isFree() &&
         core.playbacks.record(last).isSpent())
       core.playbacks.expire(last);
@@ -37,6 +39,8 @@ class TickScope {
 
  private:
   Runtime& runtime_;
+  /// The playback whose end this tick delivers before it opens the agenda.
+  PlaybackId announced_ = kNoPlayback;
 };
 
 }  // namespace
@@ -54,6 +58,7 @@ Result<TickReport> Runtime::tick(Time dt) {
   const TickScope scope(*this, core.now + dt.flicks());
   if (core.links.isTimeToCollect()) collectPrograms();
   sweep.look();
+  mixer.noteLook();
   dispatcher.deliverAnnounced();
   drainAgenda(false);
 
