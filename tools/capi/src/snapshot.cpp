@@ -1,4 +1,4 @@
-// Snapshots and hot reload.
+// Snapshots, checkpoints and hot reload.
 
 #include "convert.hpp"
 
@@ -7,6 +7,10 @@ using namespace tween::capi;
 
 struct tween_snapshot {  // NOLINT(readability-identifier-naming): the C name.
   std::vector<std::uint8_t> bytes;
+};
+
+struct tween_checkpoint {  // NOLINT(readability-identifier-naming): the C name.
+  Checkpoint checkpoint;
 };
 
 tween_status tween_vm_save(const tween_vm* vm, tween_snapshot** snapshot) {
@@ -29,6 +33,25 @@ tween_status tween_vm_restore(tween_vm* vm, const void* bytes, size_t size, twee
     }
     return statusOf(vm->vm.restore({static_cast<const std::uint8_t*>(bytes), size}, *played));
   });
+}
+
+tween_status tween_checkpoint_create(tween_checkpoint** checkpoint) {
+  return guarded({TWEEN_NEED(checkpoint)}, [&] {
+    *checkpoint = new tween_checkpoint;
+    return TWEEN_OK;
+  });
+}
+
+void tween_checkpoint_destroy(tween_checkpoint* checkpoint) { delete checkpoint; }
+
+tween_status tween_vm_save_checkpoint(const tween_vm* vm, tween_checkpoint* checkpoint) {
+  return guarded({TWEEN_NEED(vm), TWEEN_NEED(checkpoint)},
+                 [&] { return statusOf(vm->vm.save(checkpoint->checkpoint)); });
+}
+
+tween_status tween_vm_restore_checkpoint(tween_vm* vm, const tween_checkpoint* checkpoint) {
+  return guarded({TWEEN_NEED(vm), TWEEN_NEED(checkpoint)},
+                 [&] { return statusOf(vm->vm.restore(checkpoint->checkpoint)); });
 }
 
 tween_status tween_vm_reload(tween_vm* vm, const tween_program* old, const tween_program* replacement,

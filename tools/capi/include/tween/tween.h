@@ -401,7 +401,7 @@ tween_status tween_vm_event_at(const tween_vm* vm, size_t index, tween_event* ev
 size_t tween_vm_end_count(const tween_vm* vm);
 tween_status tween_vm_end_at(const tween_vm* vm, size_t index, tween_end* end);
 
-/* ---- Snapshots and hot reload */
+/* ---- Snapshots, checkpoints and hot reload */
 
 typedef struct tween_snapshot tween_snapshot;
 
@@ -412,6 +412,17 @@ void tween_snapshot_destroy(tween_snapshot* snapshot);
 /* `programs` holds those that the snapshot plays, which must have the same bytes as then. They are not changed. */
 tween_status tween_vm_restore(tween_vm* vm, const void* bytes, size_t size, tween_program* const* programs,
                               size_t program_count);
+
+/* The same state as a plain copy, which is quick enough for every frame. Only the VM that last saved into a checkpoint
+ * can restore it, any number of times. It keeps the programs that it plays alive, reuses its memory when it is saved
+ * into again, and may outlive the VM. */
+typedef struct tween_checkpoint tween_checkpoint;
+
+/* An empty one, which cannot be restored. */
+tween_status tween_checkpoint_create(tween_checkpoint** checkpoint);
+void tween_checkpoint_destroy(tween_checkpoint* checkpoint);
+tween_status tween_vm_save_checkpoint(const tween_vm* vm, tween_checkpoint* checkpoint);
+tween_status tween_vm_restore_checkpoint(tween_vm* vm, const tween_checkpoint* checkpoint);
 
 /* Moves the playbacks of `old` to the timelines of the same names in `replacement`, each at its time. `cancelled`, if
  * not null, hears of each whose timeline is gone or no longer fits. */
