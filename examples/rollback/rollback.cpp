@@ -1,9 +1,9 @@
 // Rollback, as in a fighting game. A remote player's input arrives late, so the game goes back to the frame that it
 // belongs to and plays the frames since again. It ends just where a game with no lag does, and plays no sound twice.
+#include <array>
 #include <cstdint>
 #include <cstdio>
 #include <set>
-#include <vector>
 
 #include <tween/vm.hpp>
 
@@ -13,6 +13,8 @@ namespace {
 
 constexpr int kFrames = 48;
 constexpr int kLeapFrame = 20;
+/// How many frames late an input may be.
+constexpr int kMaxLag = 8;
 
 struct Body {
   float x = 0, y = 0;
@@ -32,32 +34,38 @@ class Game {
     vm_.play(program_.timeline("advance"), 0).value();
   }
 
-  [[nodiscard]] int frame() const { return static_cast<int>(history_.size()); }
+  [[nodiscard]] int frame() const { return frame_; }
   [[nodiscard]] const Body& body() const { return body_; }
 
-  /// A snapshot holds the VM's state. The game's own memory is saved beside it.
+  /// A checkpoint holds the VM's state. The game's own memory is saved beside it.
   void advance(bool leap) {
-    history_.push_back({vm_.save().value(), body_});
+    Saved& saved = history_[frame_++ % kMaxLag];
+    vm_.save(saved.vm).value();
+    saved.body = body_;
     if (leap) vm_.play(program_.timeline("leap"), 0).value();
     vm_.tick(1.0 / 60).value();
   }
 
+  /// Goes back to one of the last kMaxLag frames.
   void rewindTo(int frame) {
-    vm_.restore(history_[frame].vm, program_).value();
-    body_ = history_[frame].body;
-    history_.resize(frame);
+    const Saved& saved = history_[frame % kMaxLag];
+    vm_.restore(saved.vm).value();
+    body_ = saved.body;
+    frame_ = frame;
   }
 
  private:
   struct Saved {
-    std::vector<std::uint8_t> vm;
+    tween::Checkpoint vm;
     Body body;
   };
 
   tween::Program program_ = tween::Program::load(tweens::fighter::kBytes).value();
   Body body_;
   tween::Vm vm_;
-  std::vector<Saved> history_;
+  int frame_ = 0;
+  /// A ring. Each checkpoint reuses its memory when its turn comes again.
+  std::array<Saved, kMaxLag> history_;
   std::set<std::uint64_t> heard_;
 };
 
@@ -69,7 +77,7 @@ void playUntil(Game& game, int end, bool knowsOfLeap) {
 
 int main() {
   Game lagging(true);
-  playUntil(lagging, kLeapFrame + 8, false);
+  playUntil(lagging, kLeapFrame + kMaxLag, false);
   std::printf("frame %d: the leap of frame %d arrives; rolling back\n", lagging.frame(), kLeapFrame);
   lagging.rewindTo(kLeapFrame);
   playUntil(lagging, kFrames, true);
