@@ -13,9 +13,9 @@ namespace {
 using ::testing::ElementsAre;
 
 std::vector<std::uint8_t> fixture(const char* name) {
-  return readFile(std::string(TWEEN_SOURCE_DIR "/tests/vm/fixtures/v1/") + name);
+  return readFile(std::string(TWEEN_SOURCE_DIR "/tests/vm/fixtures/") + name);
 }
-Program everything() { return Program::load(fixture("everything.twb")).value(); }
+Program everything() { return Program::load(fixture("v1/everything.twb")).value(); }
 
 template <class Table>
 std::vector<std::string_view> namesIn(const Table& table) {
@@ -69,14 +69,46 @@ TEST(Golden, SeveralThreadsGiveTheHash) {
 }
 
 TEST(Golden, TheSourceOfVersion1GivesTheHash) {
-  const std::vector<std::uint8_t> source = fixture("everything.tween");
+  const std::vector<std::uint8_t> source = fixture("v1/everything.tween");
   EXPECT_EQ(GoldenScene(programOf({source.begin(), source.end()}), {}).playTo(GoldenScene::kFrames), kGoldenHash);
 }
 
 TEST(Golden, TheSnapshotOfVersion1GoesOn) {
   GoldenScene scene(everything(), {}, GoldenScene::kFew);
-  scene.restoreMidway(fixture("midway.tws"));
+  scene.restoreMidway(fixture("v1/midway.tws"));
   EXPECT_EQ(scene.playTo(GoldenScene::kFrames), kGoldenHashFromMidway);
+}
+
+TEST(Golden, TheSnapshotOfVersion2GoesOn) {
+  const std::vector<std::uint8_t> snapshot = fixture("v2/interrupted.tws");
+  ASSERT_EQ(snapshot.at(4), 2);
+  for (const Config& config : everyConfig()) {
+    GoldenScene scene(everything(), config, GoldenScene::kFew);
+    scene.restoreMidway(snapshot);
+    EXPECT_EQ(scene.playTo(GoldenScene::kFrames), kGoldenHashFromInterruption) << config.name();
+  }
+}
+
+TEST(Golden, TheSnapshotOfVersion2KeepsItsHandlesAndOwesOneEnd) {
+  // A host may have stored these beside the snapshot. Each has its id above its generation, and follows the burst.
+  constexpr Handle kNamed{std::uint64_t{1000} << 32 | 1001};
+  constexpr Handle kCurves{std::uint64_t{1001} << 32 | 1002};
+  GoldenScene scene(everything(), {}, GoldenScene::kFew);
+  scene.restoreMidway(fixture("v2/interrupted.tws"));
+  Vm& vm = scene.world().vm;
+  EXPECT_EQ(vm.now(), milliseconds(900));
+  EXPECT_EQ(vm.info(kNamed).value().timeline, "named");
+  EXPECT_EQ(vm.info(kNamed).value().elapsed, milliseconds(900));
+
+  vm.tick(milliseconds(100)).value();
+  EXPECT_TRUE(vm.events().empty());
+  ASSERT_EQ(vm.ends().size(), 1);
+  const End end = vm.ends()[0];
+  EXPECT_EQ(std::tie(end.handle, end.entity, end.time, end.state),
+            std::tuple(kCurves, Entity{1}, milliseconds(900), State::kFinished));
+  // `named` is 0.3 s into its mirrored cycle. `shake` is back at its start.
+  EXPECT_NEAR(scene.world().things[0].x, -7 + 307 * 0.4 / 0.7, 1e-3);
+  EXPECT_EQ(vm.playbackCount(), 3);
 }
 
 std::vector<std::uint8_t> fromVersion(std::uint32_t version, const std::vector<std::uint8_t>& bytes) {

@@ -83,6 +83,29 @@ std::uint64_t GoldenScene::playTo(int frame) {
   return hash_;
 }
 
+void GoldenScene::playToInterruption() {
+  Vm& vm = world_.vm;
+  for (int i = 0; i < 1000; ++i) vm.play(program_.timeline("hop"), 3).value();
+  vm.cancelAll(3);
+  vm.play(program_.timeline("named"), 0, {Value(*Ease::named("linear"))}).value();
+  vm.play(program_.timeline("curves"), 1).value();
+  vm.play(program_.timeline("tumble"), 2).value();
+  vm.tick(milliseconds(800)).value();
+  vm.play(program_.timeline("sway"), 2, {.fade = milliseconds(400)}).value();
+  vm.play(program_.timeline("shake"), 0).value();
+
+  struct Interruption {};
+  vm.onEvent([](const Event& event) {
+    if (event.name == "done") throw Interruption();
+  });
+  try {
+    vm.tick(milliseconds(200)).value();
+  } catch (const Interruption&) {
+    vm.onEvent({});
+  }
+  frame_ = kMidway;
+}
+
 void GoldenScene::restoreMidway(std::span<const std::uint8_t> snapshot) {
   world_.vm.restore(snapshot, program_).value();
   frame_ = kMidway;

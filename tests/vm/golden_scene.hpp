@@ -8,6 +8,8 @@ namespace tween::test {
 /// events from the beginning, and for a few entities from fixtures/v1/midway.tws on.
 inline constexpr std::uint64_t kGoldenHash = 0x008727165A5C653C;
 inline constexpr std::uint64_t kGoldenHashFromMidway = 0x0FED6F4B164A5363;
+/// The same from fixtures/v2/interrupted.tws on.
+inline constexpr std::uint64_t kGoldenHashFromInterruption = 0xA506940AF19116BB;
 
 /// A crowd that plays everything, with commands of every kind. It does no floating-point arithmetic of its own, so that
 /// it can be built with any flags.
@@ -24,6 +26,11 @@ class GoldenScene {
 
   /// Plays up to a frame, and returns the hash of what it has played.
   std::uint64_t playTo(int frame);
+  /// Another first half, which leaves what only version 2 of a snapshot can hold. After a burst, it plays `named` on
+  /// entity 0, `curves` on 1, a crossfade from `tumble` to `sway` on 2, and `shake` on 0. The callback for the
+  /// onComplete of `curves` throws, at 0.9 s.
+  void playToInterruption();
+  [[nodiscard]] World& world() { return world_; }
   [[nodiscard]] std::vector<std::uint8_t> save() const { return world_.vm.save().value(); }
   /// Takes the place of the first half. The host's memory is then as it began.
   void restoreMidway(std::span<const std::uint8_t> snapshot);

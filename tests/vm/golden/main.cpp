@@ -1,11 +1,12 @@
-// Usage: tween-golden FIXTURES [SNAPSHOT]
+// Usage: tween-golden FIXTURES [midway|interrupted SNAPSHOT]
 //
-// Checks the golden hashes in every configuration. With SNAPSHOT it first saves the scene there at its midway point,
-// which is how the fixture of a new format version is made.
+// Checks the golden hashes in every configuration. With SNAPSHOT it first saves the scene there, which is how the
+// fixture of a new format version is made: `midway` gave v1/midway.tws, and `interrupted` gave v2/interrupted.tws.
 
 #include <cinttypes>
 #include <cstdio>
 #include <fstream>
+#include <utility>
 
 #include "golden_scene.hpp"
 
@@ -23,13 +24,18 @@ bool check(const std::string& name, GoldenScene& scene, std::uint64_t expected) 
 
 int main(int argc, char** argv) {
   using namespace tween::test;
-  if (argc < 2) return 2;
+  const std::string point = argc == 4 ? argv[2] : "";
+  if (argc != 2 && point != "midway" && point != "interrupted") return 2;
   const std::string folder = argv[1];
-  const tween::Program program = tween::Program::load(readFile(folder + "/everything.twb")).value();
-  if (argc > 2) {
+  const tween::Program program = tween::Program::load(readFile(folder + "/v1/everything.twb")).value();
+  if (argc == 4) {
     GoldenScene scene(program, {}, GoldenScene::kFew);
-    scene.playTo(GoldenScene::kMidway);
-    std::ofstream file(argv[2], std::ios::binary);
+    if (point == "midway") {
+      scene.playTo(GoldenScene::kMidway);
+    } else {
+      scene.playToInterruption();
+    }
+    std::ofstream file(argv[3], std::ios::binary);
     for (const std::uint8_t byte : scene.save()) file.put(static_cast<char>(byte));
   }
 
@@ -40,7 +46,11 @@ int main(int argc, char** argv) {
     GoldenScene scene(program, config);
     isRight = check(config.name(), scene, kGoldenHash) && isRight;
   }
-  GoldenScene restored(program, {}, GoldenScene::kFew);
-  restored.restoreMidway(readFile(folder + "/midway.tws"));
-  return check("from the snapshot", restored, kGoldenHashFromMidway) && isRight ? 0 : 1;
+  for (const auto& [name, hash] : {std::pair{"v1/midway.tws", kGoldenHashFromMidway},
+                                   std::pair{"v2/interrupted.tws", kGoldenHashFromInterruption}}) {
+    GoldenScene restored(program, {}, GoldenScene::kFew);
+    restored.restoreMidway(readFile(folder + "/" + name));
+    isRight = check(std::string("from ") + name, restored, hash) && isRight;
+  }
+  return isRight ? 0 : 1;
 }
