@@ -51,6 +51,70 @@ TEST(Threads, ATickIsReallySplit) {
   EXPECT_TRUE(std::all_of(rig.things.begin(), rig.things.end(), [](const Thing& thing) { return thing.x == 4; }));
 }
 
+constexpr const char* kCombined = R"(
+  timeline go { channel move; to translateX 64 from 0 over 1s }
+  timeline stay { channel move; to translateX 32 from 32 over 1s }
+  timeline lift { additive; adjust translateX 16 over 1s }
+  timeline tug { to translateX 8 from 0 over 1s }
+  timeline chase(prey: entity) { to translateY track prey from 0 over 1s }
+)";
+
+/// A crowd that chases its last two entities, which stand still. A third each have a layer, a fade or a rival.
+struct Chasers : Rig {
+  static constexpr Entity kCount = 7000;
+
+  explicit Chasers(const Config& config) : Rig(kCombined, kCount + 2, config) {
+    bind({.listChanges = true});
+    things[kCount].y = 100;
+    things[kCount + 1].y = 200;
+    for (Entity entity = 0; entity < kCount; ++entity) {
+      vm.play(program.timeline("chase"), entity, {Value::fromEntity(kCount + entity % 2)}).value();
+      play("go", entity);
+    }
+    tick(0.25);
+    for (Entity entity = 0; entity < kCount; ++entity)
+      entity % 3 == 1 ? play("stay", entity, {.fade = 0.5}) : play(entity % 3 == 0 ? "lift" : "tug", entity);
+    tick(0.125);
+  }
+
+  /// Half a second in, both sides of the fade are at 32, and the rival is the later writer.
+  [[nodiscard]] std::size_t countWrongAtHalfway() const {
+    constexpr std::array<float, 3> kX{32 + 4, 32, 2};
+    std::size_t wrong = 0;
+    for (Entity entity = 0; entity < kCount; ++entity)
+      wrong += things[entity].x != kX[entity % 3] || things[entity].y != things[kCount + entity % 2].y / 2 ? 1 : 0;
+    return wrong;
+  }
+};
+
+TEST(Threads, LayersFadesRivalsAndTrackersAreRightOnAnyCount) {
+  for (const Config& config : {Config{}, Config{.threads = 2}, Config{.scheduler = Scheduler::kPool, .threads = 5}}) {
+    Chasers rig(config);
+    rig.tick(0.125);
+    EXPECT_EQ(rig.countWrongAtHalfway(), 0) << config.name();
+    EXPECT_EQ(rig.vm.changes("Transform").size(), Chasers::kCount) << config.name();
+  }
+}
+
+TEST(Threads, RecipesAndTrackersAreReallySplit) {
+  Chasers rig({});
+  // Every x comes from a recipe, and every y from a tracker. For each: how many jobs have changed it in some entity.
+  std::size_t jobsOnX = 0;
+  std::size_t jobsOnY = 0;
+  rig.vm.setParallelFor([&](std::size_t count, const std::function<void(std::size_t)>& job) {
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::vector<Thing> before = rig.things;
+      job(i);
+      jobsOnX += std::ranges::equal(before, rig.things, {}, &Thing::x, &Thing::x) ? 0 : 1;
+      jobsOnY += std::ranges::equal(before, rig.things, {}, &Thing::y, &Thing::y) ? 0 : 1;
+    }
+  });
+  rig.tick(0.125);
+  EXPECT_GT(jobsOnX, 2);
+  EXPECT_GT(jobsOnY, 2);
+  EXPECT_EQ(rig.countWrongAtHalfway(), 0);
+}
+
 TEST(Threads, CommandsApplyInOneOrderWhicheverThreadRecordedThem) {
   std::vector<std::vector<std::uint64_t>> runs;
   for (const std::size_t count : {1, 2, 5}) {
