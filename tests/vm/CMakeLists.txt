@@ -16,8 +16,8 @@ if(NOT TARGET tween::compiler)
 endif()
 
 tween_add_test(vm
-  SOURCES binding_test.cpp control_test.cpp ease_test.cpp event_test.cpp format_test.cpp mixing_test.cpp misuse_test.cpp
-          property_test.cpp state_test.cpp thread_test.cpp
+  SOURCES binding_test.cpp checkpoint_test.cpp control_test.cpp ease_test.cpp event_test.cpp folders_test.cpp
+          format_test.cpp mixing_test.cpp misuse_test.cpp pile_up_test.cpp property_test.cpp state_test.cpp thread_test.cpp
           random_program.cpp random_scene.cpp scene_director.cpp scene_host.cpp scene_log.cpp
           endless_spin_test.cpp reload_channel_test.cpp reload_fields_test.cpp same_bits_test.cpp snapshot_bytes_test.cpp
           throwing_callback_test.cpp track_test.cpp

@@ -86,6 +86,67 @@ TEST(Memory, RoomAddsUpOverTimelinesInAnyOrder) {
   EXPECT_EQ(allocationsOf(playAll), 0);
 }
 
+TEST(Memory, ARingOfCheckpointsAllocatesNothingOnceWarm) {
+  constexpr Entity kCount = 200;
+  Rig rig(kSource, kCount + 1);
+  const Timeline hop = rig.program.timeline("hop");
+  const Timeline chase = rig.program.timeline("chase");
+  const std::array<Value, 2> curves{*Ease::spring(0.5F), *Ease::smoothStart(2.5F)};
+  const Clock clock = rig.vm.addClock().value();
+  for (const Timeline& timeline : rig.program.timelines())
+    rig.vm.reserve(timeline, 2 * kCount, {.fades = kCount}).value();
+
+  // The game repeats itself every twelve frames.
+  const auto playFrame = [&](std::size_t frame) {
+    for (Entity entity = 0; entity < kCount; ++entity) {
+      switch ((frame + entity) % 12) {
+        case 0: rig.vm.play(hop, entity, {{"curve", curves[entity % 2]}}, {.fade = 0.2}).value(); break;
+        case 2: rig.play("shake", entity); break;
+        case 5: rig.play("walk", entity, {.fade = 0.2, .clock = clock}); break;
+        case 7: rig.play("tug", entity); break;
+        case 9: rig.vm.play(chase, entity, {Value::fromEntity(kCount)}).value(); break;
+        default: break;
+      }
+    }
+    rig.tick(0.05);
+  };
+  std::array<Checkpoint, 8> ring;
+  std::size_t frame = 0;
+  const auto playFrames = [&] {
+    for (const std::size_t end = frame + 96; frame < end; ++frame) {
+      rig.vm.save(ring[frame % ring.size()]).value();
+      playFrame(frame);
+      if (frame < 3 || frame % 4 != 0) continue;
+      rig.vm.restore(ring[(frame - 3) % ring.size()]).value();
+      for (std::size_t again = frame - 3; again <= frame; ++again) {
+        rig.vm.save(ring[again % ring.size()]).value();
+        playFrame(again);
+      }
+    }
+  };
+  EXPECT_GT(allocationsOf(playFrames), 0);
+  EXPECT_EQ(allocationsOf(playFrames), 0);
+  EXPECT_EQ(rig.vm.now(), milliseconds(2 * 96 * 50));
+  EXPECT_GT(rig.vm.playbackCount(), 2 * kCount);
+}
+
+TEST(Memory, ACheckpointLetsGoOfAProgramWhenItIsFilledAgain) {
+  Rig rig(kSource);
+  rig.play("walk");
+  Checkpoint checkpoint;
+  const auto reloadAndSave = [&] {
+    for (int i = 0; i < 50; ++i) {
+      const Program same = Program::load(rig.program.bytes()).value();
+      rig.vm.reload(std::exchange(rig.program, same), same).value();
+      rig.tick(0.05);
+      rig.vm.save(checkpoint).value();
+    }
+    return bench::liveHeapBytes();
+  };
+  const std::size_t warm = reloadAndSave();
+  EXPECT_LT(reloadAndSave(), warm + rig.program.bytes().size());
+}
+
 TEST(Memory, ImmediateModeAllocatesNothing) {
   const Timeline walk = programOf(kSource).timeline("walk");
   std::array<float, 5> values{};

@@ -46,7 +46,8 @@ struct Trial {
 /// Expects that no scene has a fault, and that each manner that `mannersFor` gives makes no difference.
 void expectSameScenes(const Trial& trial, MannersFor mannersFor) {
   // A larger scene costs as much as many small ones.
-  const std::uint64_t programs = trial.flavour == Flavour::kGame ? (seedCount() + 11) / 12 : seedCount();
+  const std::uint64_t cost = trial.flavour == Flavour::kGame ? 12 : trial.flavour == Flavour::kPileUp ? 3 : 1;
+  const std::uint64_t programs = (seedCount() + cost - 1) / cost;
   const std::uint64_t scenesEach = trial.flavour == Flavour::kAny ? 4 : 1;
   for (std::uint64_t seed = 0; seed < programs; ++seed) {
     const RandomProgram random(seed, trial.flavour, trial.features);
@@ -95,10 +96,44 @@ TEST(Property, TheQuickWaysOfAGameGiveWhatTheMixerDoes) {
   expectSameScenes({.flavour = Flavour::kGame, .plain = {.config = {Scheduler::kMixer}}}, quickWays);
 }
 
+TEST(Property, APileUpIsTheSameInEveryManner) {
+  expectSameScenes({.flavour = Flavour::kPileUp}, [](std::uint64_t seed) {
+    std::vector<Manner> manners = quickWays(seed);
+    manners.push_back({.config = {Scheduler::kMixer}, .cuts = seed + 2});
+    manners.push_back({.config = {.threads = 2}, .rewinds = true, .usesCheckpoint = seed % 2 == 0});
+    return manners;
+  });
+}
+
+TEST(Property, PileUpsAreDeep) {
+  SceneLog::Depth most;
+  for (std::uint64_t seed = 0; seed < 4; ++seed)
+    most.include(playRandomScene(RandomProgram(seed, Flavour::kPileUp), {4 * seed}).depth);
+  // Twice what the VM counts as a deep list of layers, and twice what a recipe can hold.
+  EXPECT_GT(most.bases, 2 * 8);
+  EXPECT_GT(most.additives, 2 * 8);
+  EXPECT_GT(most.layers, 2 * 32);
+}
+
 TEST(Property, RestoringIsNeverHavingStopped) {
   expectSameScenes({.features = kWithMovingTargets}, [](std::uint64_t) {
-    return std::vector<Manner>{{.restores = true}, {.rewinds = true}};
+    return std::vector<Manner>{{.restores = true}, {.rewinds = true}, {.rewinds = true, .usesCheckpoint = true}};
   });
+}
+
+TEST(Property, ACheckpointGivesWhatASnapshotDoesDownToHandlesAndLaterSnapshots) {
+  static constexpr Manner kBySnapshot{.config = {.options = {.handleSeed = 1}}, .cuts = 1, .rewinds = true};
+  for (const Flavour flavour : {Flavour::kAny, Flavour::kCrowd, Flavour::kGame, Flavour::kPileUp}) {
+    expectSameScenes({.flavour = flavour,
+                      .features = kWithMovingTargets,
+                      .plain = kBySnapshot,
+                      .detail = {.ticks = true, .handles = true, .snapshots = true}},
+                     [](std::uint64_t) {
+                       Manner manner = kBySnapshot;
+                       manner.usesCheckpoint = true;
+                       return std::vector<Manner>{manner};
+                     });
+  }
 }
 
 TEST(Property, ReloadingTheSameProgramChangesNothing) {

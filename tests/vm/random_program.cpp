@@ -104,7 +104,7 @@ class Author {
     begin(number, drafts);
     Draft draft;
     draft.channel = channel();
-    draft.isAdditive = has(kAdditive) && (isGame() ? isLayer() : random_.oneIn(5));
+    draft.isAdditive = has(kAdditive) && (isGame() ? isLayer() : isPileUp() ? number % 2 == 1 : random_.oneIn(5));
     int labels = 0;
     for (int groups = 1 + random_.below(isGame() ? 2 : 3); groups > 0; --groups) {
       if (random_.oneIn(3)) draft.body.push_back("label l" + to_string(labels++));
@@ -150,6 +150,7 @@ class Author {
   [[nodiscard]] bool has(Feature feature) const { return (features_ & feature) != 0; }
   [[nodiscard]] bool isCrowd() const { return flavour_ == Flavour::kCrowd; }
   [[nodiscard]] bool isGame() const { return flavour_ == Flavour::kGame; }
+  [[nodiscard]] bool isPileUp() const { return flavour_ == Flavour::kPileUp; }
   [[nodiscard]] bool isLayer() const { return number_ >= kLayers && number_ < kRivals; }
 
   void begin(int number, const std::vector<Draft>& drafts) {
@@ -161,6 +162,7 @@ class Author {
 
   string channel() {
     if (isGame()) return number_ < kLayers ? "channel main" : number_ == kLayers ? "channel side" : "";
+    if (isPileUp() && number_ < kPiledTimelines) return "";
     if (!isCrowd() && random_.oneIn(2)) return "";
     return random_.oneIn(4) ? "channel side" : "channel main";
   }
@@ -216,7 +218,7 @@ class Author {
     driven_ |= chosen.fields;
     string text = action(chosen);
     if (random_.oneIn(4)) text += " after " + time(1);
-    return has(kOthers) && random_.oneIn(10) ? text + " on other" : text;
+    return has(kOthers) && random_.oneIn(isPileUp() ? 4 : 10) ? text + " on other" : text;
   }
 
   string action(const Property& property) {

@@ -17,6 +17,8 @@ enum class Flavour : std::uint8_t {
   kCrowd,
   /// Many entities that play the same few combinations of the timelines in `GameTimeline`.
   kGame,
+  /// Dozens of playbacks at once on each of a few entities, many of them additive or `on` it from another.
+  kPileUp,
 };
 
 /// A game's timelines, by the numbers in their names.
@@ -27,6 +29,9 @@ enum GameTimeline : std::uint8_t {
   kChase = 7,   ///< One that tracks.
   kGameTimelines = 8,
 };
+
+/// In a pile-up the timelines below this have no channel, so that their playbacks do not displace each other.
+inline constexpr int kPiledTimelines = 4;
 
 /// What random programs and scenes may use. Leaving some out narrows a failure down.
 enum Feature : std::uint32_t {

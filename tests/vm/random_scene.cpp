@@ -19,9 +19,11 @@ std::size_t entitiesFor(Flavour flavour, const Script& script) {
 class Scene {
  public:
   Scene(const RandomProgram& random, const Script& script, const Manner& manner, const Detail& detail)
-      : manner_(manner),
+      : source_(random),
+        script_(script),
+        manner_(manner),
         detail_(detail),
-        rounds_(random.flavour == Flavour::kGame ? 10 : 25),
+        rounds_(random.flavour == Flavour::kGame || random.flavour == Flavour::kPileUp ? 10 : 25),
         random_(script.seed),
         cuts_(manner.cuts),
         log_(detail.text),
@@ -40,7 +42,7 @@ class Scene {
     for (int round = 0; round < rounds_ && log_.fault.empty(); ++round) {
       director_.beginRound(round);
       if (manner_.restores) moveHouse();
-      if (manner_.rewinds) rewind();
+      if (manner_.rewinds) rewind(round);
       tick({});
       if (manner_.reloads) director_.reloadSameProgram();
       look();
@@ -71,18 +73,40 @@ class Scene {
     restore(snapshot);
   }
 
-  void rewind() {
-    const std::vector<std::uint8_t> snapshot = vm().save().value();
+  void rewind(int round) {
+    std::vector<std::uint8_t> snapshot;
+    if (manner_.usesCheckpoint) {
+      vm().save(checkpoint_).value();
+    } else {
+      snapshot = vm().save().value();
+    }
     const std::vector<std::byte> memory(host_.memory().begin(), host_.memory().end());
     vm().onEvent({});
     vm().onEnd({});
+    stray(round);
+    setCallbacks();
+    std::copy(memory.begin(), memory.end(), host_.memory().begin());
+    if (!manner_.usesCheckpoint) return restore(snapshot);
+    if (const Result<> restored = vm().restore(checkpoint_); !restored) log_.reportFault(restored.error().message());
+  }
+
+  /// Does what a rewind must undo. Another Director adds clocks and acts, but leaves the host's entities as they are.
+  void stray(int round) {
+    const Script script{stir(script_.seed, static_cast<std::uint64_t>(round)),
+                        script_.features & ~(kGrowth | kSilentDeaths | kEdits)};
+    Random random(script.seed);
+    SceneLog unread(false);
+    Director other(source_, script, host_, unread);
+    other.beginRound(1);
     vm().tick(0.12).value();
+    if (random.oneIn(4)) {
+      const Program& current = director_.programs()[0];
+      vm().reload(current, Program::load(current.bytes()).value()).value();
+    }
     vm().finishAll(Director::kBeacons);
     vm().remove(Director::kBeacons + 1);
     vm().tick(0.2).value();
-    setCallbacks();
-    std::copy(memory.begin(), memory.end(), host_.memory().begin());
-    restore(snapshot);
+    if (random.oneIn(2)) other.beginRound(2);
   }
 
   void advance(Time left) {
@@ -163,8 +187,23 @@ class Scene {
     if (!detail_.ticks) lookAtFields();
     director_.forgetStaleHandles();
     for (const Handle handle : director_.handles()) lookAt(handle);
+    if (source_.flavour == Flavour::kPileUp) measureDepth();
   }
 
+  void measureDepth() {
+    std::vector<SceneLog::Depth> depths(host_.count());
+    for (const Handle handle : director_.handles()) {
+      const PlaybackInfo info = vm().info(handle).value();
+      if (info.state != State::kPlaying) continue;
+      SceneLog::Depth& depth = depths[info.entity];
+      ++(director_.programs()[0].timeline(info.timeline).additive() ? depth.additives : depth.bases);
+      ++depth.layers;
+      log_.depth.include(depth);
+    }
+  }
+
+  const RandomProgram& source_;
+  const Script& script_;
   const Manner& manner_;
   const Detail& detail_;
   int rounds_;
@@ -173,6 +212,7 @@ class Scene {
   SceneLog log_;
   SceneHost host_;
   Director director_;
+  Checkpoint checkpoint_;
   bool callsOnEvent_ = false;
   bool callsOnEnd_ = false;
   std::vector<Event> events_;

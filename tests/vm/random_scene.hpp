@@ -30,8 +30,10 @@ struct Manner {
   bool restores = false;
   /// Reloads the program whenever the host has acted.
   bool reloads = false;
-  /// Whenever the host has acted, saves, plays on for a while, and goes back in the same Vm.
+  /// Whenever the host has acted, saves, does other things for a while, and goes back in the same Vm.
   bool rewinds = false;
+  /// The rewinds go through a checkpoint, and not through a snapshot.
+  bool usesCheckpoint = false;
 };
 
 /// What is logged besides that which every manner must agree on.

@@ -47,6 +47,7 @@ void Director::beginRound(int round) {
     const int number = random_.below(random_.oneIn(2) ? kLayers : kGameTimelines);
     playWave(number, Random(random_.next()));
   }
+  if (source_.flavour == Flavour::kPileUp && (round == 0 || keys.oneIn(3))) pileUp(Random(keys.next()));
   for (int count = keys.below(isGame() ? 8 : actors_ + 1); count > 0; --count) {
     if (begin(keys.next())) act();
   }
@@ -126,7 +127,9 @@ Value Director::valueFor(const ParameterInfo& parameter, Random random) {
   const auto number = [&] { return random.pick({0.0, 0.25, 1.0, 2.0, -1.7, 30.0}); };
   switch (parameter.type) {
     case Type::kEntity:
-      if (parameter.name == "prey" && (random.oneIn(3) || !has(kMovingTargets)))
+      if (parameter.name == "other" && piledOn_) return Value::fromEntity(*piledOn_);
+      // Dozens of layers that track the sum which they are part of would overflow it.
+      if (parameter.name == "prey" && (random.oneIn(3) || !has(kMovingTargets) || source_.flavour == Flavour::kPileUp))
         return Value::fromEntity(random.next() % kBeacons);
       return Value::fromEntity(kBeacons + static_cast<Entity>(random.below(actors_)));
     case Type::kEase: return random.oneIn(2) ? *Ease::spring(0.3F) : *Ease::named(random.pick({"sineOut", "backIn"}));
@@ -237,6 +240,21 @@ void Director::playWave(int number, Random crowd) {
   const int first = crowd.oneIn(2) ? 0 : crowd.below(actors_ / 2 + 1);
   const int count = actors_ - first - (crowd.oneIn(2) ? 0 : crowd.below(actors_ / 3 + 1));
   play(number, kBeacons + static_cast<Entity>(first), static_cast<std::size_t>(count), options);
+}
+
+void Director::pileUp(Random keys) {
+  const Entity entity = kBeacons + static_cast<Entity>(keys.below(actors_));
+  // Some piles are of one timeline, so that they are deep in one kind of layer only.
+  const int only = keys.oneIn(3) ? keys.below(kPiledTimelines) : -1;
+  const bool isFromOthers = keys.oneIn(3);
+  piledOn_ = entity;
+  for (int count = keys.pick({9, 12, 20, 34, 70}); count > 0; --count) {
+    if (!begin(keys.next())) continue;
+    const int number = only >= 0 ? only : random_.below(kPiledTimelines);
+    const Entity actor = isFromOthers ? anyActor() : entity;
+    play(number, actor, 1, random_.oneIn(2) ? anyOptions() : PlayOptions{.speed = random_.pick({1.0, 0.5, 0.3})});
+  }
+  piledOn_.reset();
 }
 
 void Director::control(Handle handle) {

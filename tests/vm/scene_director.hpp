@@ -6,6 +6,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "random_scene.hpp"
@@ -57,6 +58,7 @@ class Director {
   void act();
   void play(int number, Entity first, std::size_t count, const PlayOptions& options);
   void playWave(int number, Random crowd);
+  void pileUp(Random keys);
   void control(Handle handle);
   void controlRepeatedly(Handle handle, Random keys);
   void controlEntity(Entity entity);
@@ -82,6 +84,8 @@ class Director {
   std::vector<Handle> handles_;
   std::map<Handle, std::uint64_t> numbers_;
   Handle lastPaused_;
+  /// While a pile is being played: the entity that it is on.
+  std::optional<Entity> piledOn_;
 };
 
 }  // namespace tween::test

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -21,6 +22,17 @@ std::uint64_t stir(std::uint64_t hash, std::string_view text);
 
 class SceneLog {
  public:
+  /// The most playbacks that have been playing on one entity at once.
+  struct Depth {
+    int bases = 0;
+    int additives = 0;
+    int layers = 0;
+
+    void include(const Depth& other) {
+      *this = {std::max(bases, other.bases), std::max(additives, other.additives), std::max(layers, other.layers)};
+    }
+  };
+
   explicit SceneLog(bool keepsText) : keepsText_(keepsText) {}
 
   /// Adds words, numbers and times to the current line.
@@ -44,6 +56,8 @@ class SceneLog {
   std::string fault;
   /// The keys of the actions that were taken, for Script::omitted.
   std::vector<std::uint64_t> actions;
+  /// Measured only in a pile-up.
+  Depth depth;
   /// These two stay empty unless the log keeps text.
   std::vector<std::string> lines;
   std::vector<std::vector<std::uint8_t>> snapshots;

@@ -55,6 +55,21 @@ TEST(SnapshotBytes, ABurstThatHasEndedTakesNoRoom) {
   }
 }
 
+TEST(SnapshotBytes, AreTheSameWhetherOrNotTheVmWasRestoredOnTheWay) {
+  const auto bytesAtTheEnd = [](bool restores) {
+    Rig rig(kBurstSource, 1, {.options = {.handleSeed = 1}});
+    rig.play("slow");
+    const Handle layer = rig.play("glow");
+    rig.tick(0.05);
+    // Only the layer made the entity's playbacks meet. Those that are left have their fields to themselves.
+    rig.vm.cancel(layer).value();
+    if (restores) rig.vm.restore(rig.vm.save().value(), rig.program).value();
+    rig.vm.finish(rig.play("spark")).value();
+    return rig.vm.save().value();
+  };
+  EXPECT_EQ(bytesAtTheEnd(true), bytesAtTheEnd(false));
+}
+
 TEST(SnapshotBytes, AClockThatWasAddedAfterTheSaveIsNotInTheNextAndStillWorks) {
   for (const bool isNested : {false, true}) {
     for (const bool hasRun : {false, true}) {
