@@ -35,8 +35,10 @@ set_source_files_properties(${hot_sources} PROPERTIES UNITY_GROUP hot)
 set_target_properties(tween_vm PROPERTIES UNITY_BUILD ON)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # In position-independent code GCC otherwise inlines no function that another library could replace; and by
-  # its own measure, most of the small steps of a start or an end are too large to inline.
-  target_compile_options(tween_vm PRIVATE -fno-semantic-interposition --param=max-inline-insns-auto=120 --param=inline-unit-growth=200)
+  # its own measure, most of the small steps of a start or an end are too large to inline. It also joins neighbouring
+  # loads, and a wide load of what narrow stores have just written stalls.
+  target_compile_options(tween_vm PRIVATE -fno-semantic-interposition -fno-tree-slp-vectorize
+    --param=max-inline-insns-auto=120 --param=inline-unit-growth=200)
 endif()
 if(TWEEN_OPTIMIZE_CORE AND NOT MSVC)
   # Clang 14 takes many minutes to optimise this one under AddressSanitizer.

@@ -162,9 +162,14 @@ std::span<const float> Fades::blend(const Fade& fade) {
   blended_.resize(fields.size());
   if (fields.empty()) return {};
   const Playback owner = core_.playbacks[fade.owner];
-  const std::span<const float> incoming = poseOf(owner);
-  const auto outgoing =
-      fade.outgoing != kNoPlayback ? poseOf(core_.playbacks[fade.outgoing]) : std::span<const float>();
+  // Most blends that the mixer makes are a fade's first and last, which need only one of the poses.
+  const float weight = progress(fade);
+  const bool needsBoth = (weight > 0 && weight < 1) ||
+                         std::any_of(fields.begin(), fields.end(), [](auto& it) { return it.kind == Kind::kQuat; });
+  std::span<const float> incoming;
+  std::span<const float> outgoing;
+  if (needsBoth || weight == 1) incoming = poseOf(owner);
+  if ((needsBoth || weight == 0) && fade.outgoing != kNoPlayback) outgoing = poseOf(core_.playbacks[fade.outgoing]);
   // Where a side does not drive a field, its value is the one that the other read.
   const auto fromOf = [&](const FadeField& it) {
     return it.outgoing != kNone                ? outgoing[it.outgoing]
@@ -173,20 +178,21 @@ std::span<const float> Fades::blend(const Fade& fade) {
   };
   const auto toOf = [&](const FadeField& it) { return it.comesIn(owner) ? incoming[it.incoming] : it.rest; };
 
-  const float weight = progress(fade);
   for (std::size_t i = 0; i < fields.size(); i += fields[i].width()) {
     const FadeField* const it = &fields[i];
     if (it->kind == Kind::kQuat) {
       const Parts value = core_.kernels.slerp({fromOf(it[0]), fromOf(it[1]), fromOf(it[2]), fromOf(it[3])},
                                               {toOf(it[0]), toOf(it[1]), toOf(it[2]), toOf(it[3])}, weight);
       std::copy(value.begin(), value.end(), &blended_[i]);
-      continue;
+    } else if (weight == 0 || weight == 1) {
+      blended_[i] = weight == 1 ? toOf(*it) : fromOf(*it);
+    } else {
+      const float from = fromOf(*it);
+      const float to = toOf(*it);
+      const float near =
+          it->kind == Kind::kAngle ? core_.kernels.operateOne(format::Operator::kNearestAngle, from, to, 0) : to;
+      blended_[i] = from + (near - from) * weight;
     }
-    const float from = fromOf(*it);
-    const float to = toOf(*it);
-    const float near =
-        it->kind == Kind::kAngle ? core_.kernels.operateOne(format::Operator::kNearestAngle, from, to, 0) : to;
-    blended_[i] = weight == 1 ? to : weight == 0 ? from : from + (near - from) * weight;
   }
   return blended_;
 }

@@ -33,10 +33,11 @@ void Mixer::place(const Playback& playback) {
   const bool hasItsEntityToItself = isDirect(playback) && Playbacks::isAlone(playback) && playback.has(kInFront) &&
                                     stacks_.find(playback.entity()) == kNoStack &&
                                     core_.tables.scheduler() != Scheduler::kMixer;
-  if (!hasItsEntityToItself) placeRoles(playback);
+  if (!hasItsEntityToItself) placeRoles(playback.id);
 }
 
-HWY_NOINLINE void Mixer::placeRoles(Playback playback) {
+HWY_NOINLINE void Mixer::placeRoles(PlaybackId id) {
+  const Playback playback = core_.playbacks[id];
   for (std::uint32_t role = 0; role < playback.roles(); ++role) {
     const Role& own = playback.link.roles[role];
     if (own.fields.empty() || playback.isGone(role)) continue;
@@ -55,14 +56,16 @@ HWY_NOINLINE void Mixer::placeRoles(Playback playback) {
 
 void Mixer::join(const Playback& playback) {
   place(playback);
-  if (!isDirect(playback)) yieldClaims(playback);
+  if (!isDirect(playback)) yieldClaims(playback.id);
 }
 
-HWY_NOINLINE void Mixer::markStacksDirty(Playback playback) {
+HWY_NOINLINE void Mixer::markStacksDirty(PlaybackId id) {
+  const Playback playback = core_.playbacks[id];
   forEachStack(playback, [&](StackId stack) { stacks_.markDirty(stack); });
 }
 
-HWY_NOINLINE void Mixer::yieldClaims(Playback playback) {
+HWY_NOINLINE void Mixer::yieldClaims(PlaybackId id) {
+  const Playback playback = core_.playbacks[id];
   ++epoch_;
   for (std::uint32_t role = 0; role < playback.roles(); ++role) {
     const StackId stack = stackOf(playback, role);
@@ -88,11 +91,12 @@ void Mixer::unplace(const Playback& playback) {
 }
 
 void Mixer::leave(const Playback& playback, bool fold) {
-  if (!isDirect(playback)) leaveStacks(playback, fold);
+  if (!isDirect(playback)) leaveStacks(playback.id, fold);
   playback.record.clear(kJoined);
 }
 
-HWY_NOINLINE void Mixer::leaveStacks(Playback playback, bool fold) {
+HWY_NOINLINE void Mixer::leaveStacks(PlaybackId id, bool fold) {
+  const Playback playback = core_.playbacks[id];
   if (playback.has(kLayered)) {
     // The writes to the bases up to now come first.
     forEachStack(playback, [&](StackId stack) { catchUp(stacks_[touch(stack)].bases, Rewrite::kStandingStill); });
@@ -135,23 +139,25 @@ void Mixer::unstackFade(const Playback& owner) {
                 [&](Entity entity) { stacks_.removeLayer(stacks_.find(entity), owner, Layer::Kind::kFade); });
 }
 
-HWY_NOINLINE void Mixer::endFade(Playback owner) {
+HWY_NOINLINE void Mixer::endFade(PlaybackId id) {
+  const Playback owner = core_.playbacks[id];
   const PlaybackId outgoing = fades_.of(owner).outgoing;
   invalidate(owner);
   unstackFade(owner);
   fades_.remove(owner);
   // It carries on where its fade left off, so unlike a newcomer it is bound by the claims that there are.
   if (owner.record.phase() == Phase::kRunning) place(owner);
-  for (const PlaybackId id : {outgoing, owner.id}) {
-    if (id == kNoPlayback) continue;
-    const Playback side = core_.playbacks[id];
+  for (const PlaybackId sideId : {outgoing, id}) {
+    if (sideId == kNoPlayback) continue;
+    const Playback side = core_.playbacks[sideId];
     side.putIn(kFading, false);
     side.updateLanes();
-    core_.playbacks.freeIfExpired(id);
+    core_.playbacks.freeIfExpired(sideId);
   }
 }
 
-HWY_NOINLINE void Mixer::noteGone(Playback playback, std::uint32_t role) {
+HWY_NOINLINE void Mixer::noteGone(PlaybackId id, std::uint32_t role) {
+  const Playback playback = core_.playbacks[id];
   playback.setGone(role);
   invalidate(playback);
   if (role != 0 || !playback.record.isUnderWay()) return;
@@ -161,7 +167,7 @@ HWY_NOINLINE void Mixer::noteGone(Playback playback, std::uint32_t role) {
 
 void Mixer::noteDead(const Playback& playback, Entity entity) {
   for (std::uint32_t role = 0; role < playback.roles(); ++role) {
-    if (playback.entity(role) == entity) noteGone(playback, role);
+    if (playback.entity(role) == entity) noteGone(playback.id, role);
   }
 }
 
@@ -170,7 +176,7 @@ void Mixer::noteGone(const Layer& layer, Entity entity, const Component* compone
   if (layer.kind() != Layer::Kind::kFade) {
     return forEachTrack(playback, layer, entity, [&](std::size_t, const LinkedTrack& track) {
       if (track.run.component == component && (playback.isAdvancing() || playback.has(kLayered)))
-        noteGone(playback, track.role);
+        noteGone(playback.id, track.role);
     });
   }
   const std::span<const FadeField> fields = core_.arena[fades_.of(playback).fields];

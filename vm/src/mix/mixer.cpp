@@ -20,14 +20,15 @@ Playhead Mixer::presentOf(const Playback& playback) const {
 void Mixer::settle(const Playback& playback) {
   if (isDirect(playback)) {
     const Playhead present = playback.playheadAt(core_.now, core_.clocks);
-    if (!isWritten(playback, present)) return advanceTo(playback, present);
-    if (playback.hasTrackers()) refresh(playback);
+    if (!isWritten(playback, present)) return advanceTo(playback.id, present);
+    if (playback.hasTrackers()) refresh(playback.id);
   } else {
-    settleInStacks(playback);
+    settleInStacks(playback.id);
   }
 }
 
-HWY_NOINLINE void Mixer::settleInStacks(Playback playback) {
+HWY_NOINLINE void Mixer::settleInStacks(PlaybackId id) {
+  const Playback playback = core_.playbacks[id];
   ++epoch_;
   catchUp(playback, Rewrite::kStandingStill);
   forEachStack(playback, [&](StackId stack) { touch(stack); });
@@ -35,12 +36,16 @@ HWY_NOINLINE void Mixer::settleInStacks(Playback playback) {
 }
 
 void Mixer::settle(const Playback& playback, const Move& move) {
-  isDirect(playback) ? advance<true>(playback, move) : settleInStacks(playback, move);
+  isDirect(playback) ? advance<true>(playback, move) : settleInStacks(playback.id, move);
 }
 
-HWY_NOINLINE void Mixer::advanceTo(Playback playback, Playhead to) { advance<false>(playback, {to}); }
+HWY_NOINLINE void Mixer::advanceTo(PlaybackId id, Playhead to) {
+  const Playback playback = core_.playbacks[id];
+  advance<false>(playback, {to});
+}
 
-HWY_NOINLINE void Mixer::settleInStacks(Playback playback, Move move) {
+HWY_NOINLINE void Mixer::settleInStacks(PlaybackId id, Move move) {
+  const Playback playback = core_.playbacks[id];
   advance<false>(playback, move);
   moved_ = playback.id;
   catchUp(playback, Rewrite::kStandingStill);
@@ -118,7 +123,7 @@ void Mixer::advance(const Playback& playback, const Move& move) {
 void Mixer::writeDirectly(const Playback& playback, const LinkedTrack& track, const Parts& values) {
   const std::uint32_t role = playback.roleOf(track);
   if (!playback.isGone(role) && !track.run.component->write(playback.entity(role), track.run, values))
-    noteGone(playback, role);
+    noteGone(playback.id, role);
 }
 
 void Mixer::write(const Playback& playback, const LinkedTrack& track, const Parts& values, Flicks time, bool isMoving,
@@ -140,7 +145,8 @@ void Mixer::write(const Playback& playback, const LinkedTrack& track, const Part
   }
 }
 
-HWY_NOINLINE void Mixer::refresh(Playback playback) {
+HWY_NOINLINE void Mixer::refresh(PlaybackId id) {
+  const Playback playback = core_.playbacks[id];
   if (!playback.isAdvancing()) return;
   if (playback.hasTrackers()) followTargets(playback, playback.playhead());
   for (std::size_t touch = 0; playback.isAdditive() && touch < playback.record.reads; ++touch) {
@@ -163,8 +169,8 @@ void Mixer::catchUp(const Playback& playback, Rewrite again) {
     const Playhead present = presentOf(side);
     if (again == Rewrite::kAll) side.putIn(kLeftOver, false);
     if (again == Rewrite::kAll || !(again == Rewrite::kNone ? side.isAt(present) : isWritten(side, present)))
-      return advanceTo(side, present);
-    if (side.link.hasTrackers) refresh(side);
+      return advanceTo(side.id, present);
+    if (side.link.hasTrackers) refresh(side.id);
   };
   if (!playback.has(kInFade)) return bring(playback);
   Fade& fade = fades_.of(playback);
@@ -315,7 +321,8 @@ void Mixer::apply(const Write& write) {
   if (Fade* fade = fades_.ownedBy(playback)) forgetInFade(*fade, stack.entity);
 }
 
-HWY_NOINLINE void Mixer::settleForReads(Playback playback, std::size_t first, std::size_t end) {
+HWY_NOINLINE void Mixer::settleForReads(PlaybackId id, std::size_t first, std::size_t end) {
+  const Playback playback = core_.playbacks[id];
   for (std::size_t touch = first; touch < end; ++touch) {
     const LinkedTrack& track = playback.link.touched(touch);
     const StackId stack = stackOf(playback, track.role);
@@ -324,31 +331,29 @@ HWY_NOINLINE void Mixer::settleForReads(Playback playback, std::size_t first, st
   flush();
 }
 
-Parts Mixer::readBases(const Playback& playback, const LinkedTrack& track) {
+void Mixer::readBases(const Playback& playback, const LinkedTrack& track, Parts& values) {
   const std::uint32_t role = playback.roleOf(track);
   const bool isLayer = playback.isAdditive() && playback.has(kJoined);
   if (isLayer) playback.record.set(kLayered);
-  Parts values{};
   if (playback.isGone(role) || !track.run.component->read(playback.entity(role), track.run, values))
-    return readDefaults(playback, track);
+    return readDefaults(playback.id, track, values);
   const StackId stack = isDirect(playback) && playback.has(kJoined) ? kNoStack : stacks_.find(playback.entity(role));
   for (std::size_t i = 0; stack != kNoStack && i < track.run.width; ++i)
     values[i] = baseOf(stack, *track.run.fields[i], values[i], isLayer);
-  return values;
 }
 
-HWY_NOINLINE Parts Mixer::readDefaults(Playback playback, const LinkedTrack& track) {
-  noteGone(playback, track.role);
+HWY_NOINLINE void Mixer::readDefaults(PlaybackId id, const LinkedTrack& track, Parts& values) {
+  const Playback playback = core_.playbacks[id];
+  noteGone(playback.id, track.role);
   const TimelineData& timeline = playback.timeline();
-  Parts values{};
   for (std::size_t i = 0; i < track.run.width; ++i)
     values[i] = timeline.fields[track.reads[i] - timeline.layout.reads].defaultValue;
-  return values;
 }
 
 void Mixer::readTrack(const Playback& playback, std::size_t touch) {
   const LinkedTrack& track = playback.link.touched(touch);
-  Parts values = readBases(playback, track);
+  Parts values{};
+  readBases(playback, track, values);
   if (track.kind == format::TrackKind::kQuat) values = core_.kernels.normalize(values);
   const Registers registers = playback.registers();
   for (std::size_t i = 0; i < track.run.width; ++i) registers[track.reads[i]] = values[i];
@@ -359,7 +364,7 @@ void Mixer::readTrack(const Playback& playback, std::size_t touch) {
 
 void Mixer::read(const Playback& playback, std::uint32_t count) {
   if (playback.record.reads >= count) return;
-  if (!isDirect(playback)) settleForReads(playback, playback.record.reads, count);
+  if (!isDirect(playback)) settleForReads(playback.id, playback.record.reads, count);
   for (std::size_t touch = playback.record.reads; touch < count; ++touch) {
     if (!playback.hasRead(touch)) readTrack(playback, touch);
   }
@@ -367,10 +372,11 @@ void Mixer::read(const Playback& playback, std::uint32_t count) {
   if (playback.isAdditive() || playback.has(kInFade)) invalidate(playback);
 }
 
-HWY_NOINLINE void Mixer::prime(Playback playback) {
+HWY_NOINLINE void Mixer::prime(PlaybackId id) {
+  const Playback playback = core_.playbacks[id];
   join(playback);
   const std::vector<FirstTouch>& touches = playback.timeline().touches;
-  settleForReads(playback, 0, touches.size());
+  settleForReads(playback.id, 0, touches.size());
   for (std::size_t touch = 0; touch < touches.size(); ++touch) {
     if (touches[touch].hasFrom) readTrack(playback, touch);
   }

@@ -39,7 +39,7 @@ class Mixer {
   /// The same, for the entity of a playback that is settled itself.
   void settleOthers(const Playback& playback);
   /// For one whose arguments or targets have changed: updates what the next write of its tweens will use.
-  void refresh(Playback playback);
+  void refresh(PlaybackId id);
   /// Does a stack's part in a tick, in which every tween under way writes again.
   void tick(StackId stack);
   /// Whether its writes for a playhead have been made. Within a tick, one whose time stands still has to make them
@@ -58,11 +58,11 @@ class Mixer {
   /// Makes its first reads up to this many of TimelineData::touches.
   void read(const Playback& playback, std::uint32_t count);
   /// The bases of a track's fields, as they stand. An additive playback that has joined is a layer on them from now on.
-  Parts readBases(const Playback& playback, const LinkedTrack& track);
+  void readBases(const Playback& playback, const LinkedTrack& track, Parts& values);
   /// Writes a track's values as a seek would.
   void rewrite(const Playback& playback, const LinkedTrack& track, const Parts& values, bool isMoving);
   /// Reads the tracks that begin with a `from`, and shows that.
-  void prime(Playback playback);
+  void prime(PlaybackId id);
 
   // ---- Membership
 
@@ -78,19 +78,19 @@ class Mixer {
   void yieldClaim(const Playback& playback, std::uint32_t role, const HostField& field);
   /// Says that the recipes of its stacks may no longer fit.
   void invalidate(const Playback& playback) {
-    if (!isDirect(playback)) markStacksDirty(playback);
+    if (!isDirect(playback)) markStacksDirty(playback.id);
   }
 
   /// `timing` has the sides and the times. The fade writes for its sides from now on.
   void beginFade(const Fade& timing, std::span<const FadeField> frozen);
   /// Lets go of both sides, which frees those that have expired.
-  void endFade(Playback owner);
+  void endFade(PlaybackId id);
   /// For a reload, which changes a fade's owner in between.
   void unstackFade(const Playback& owner);
   void stackFade(const Playback& owner, std::span<const FadeField> frozen);
 
   /// Says that one of a playback's entities has been found dead. If it is its own, the agenda will cancel it.
-  void noteGone(Playback playback, std::uint32_t role);
+  void noteGone(PlaybackId id, std::uint32_t role);
   /// The same for a layer, if it has a field in this component.
   void noteGone(const Layer& layer, Entity entity, const Component* component);
   /// Whether that has happened since the last call.
@@ -147,9 +147,9 @@ class Mixer {
   // A step of the mixer collects writes to stacks, and `flush` ends it.
   template <bool kIsDirect>
   void advance(const Playback& playback, const Move& move);
-  void advanceTo(Playback playback, Playhead to);
-  void settleInStacks(Playback playback);
-  void settleInStacks(Playback playback, Move move);
+  void advanceTo(PlaybackId id, Playhead to);
+  void settleInStacks(PlaybackId id);
+  void settleInStacks(PlaybackId id, Move move);
   void writeDirectly(const Playback& playback, const LinkedTrack& track, const Parts& values);
   void write(const Playback& playback, const LinkedTrack& track, const Parts& values, Flicks time, bool isMoving,
              const Move& move);
@@ -166,9 +166,9 @@ class Mixer {
   bool claim(const Write& write);
 
   /// For an entity that turns out to be dead.
-  Parts readDefaults(Playback playback, const LinkedTrack& track);
+  void readDefaults(PlaybackId id, const LinkedTrack& track, Parts& values);
   void readTrack(const Playback& playback, std::size_t touch);
-  void settleForReads(Playback playback, std::size_t first, std::size_t end);
+  void settleForReads(PlaybackId id, std::size_t first, std::size_t end);
   /// Takes a write by the host as the new base. Returns false if the entity is dead.
   bool look(Stack& stack, Cell& cell);
   void takeAsBase(Stack& stack, Cell& cell, float stored);
@@ -182,10 +182,10 @@ class Mixer {
   /// Makes the entity's stack if it has none, with all that have been writing to it directly.
   StackId openStack(Entity entity);
   void addLayer(StackId stack, Playback playback, std::uint32_t role);
-  void markStacksDirty(Playback playback);
-  void placeRoles(Playback playback);
-  void yieldClaims(Playback playback);
-  void leaveStacks(Playback playback, bool fold);
+  void markStacksDirty(PlaybackId id);
+  void placeRoles(PlaybackId id);
+  void yieldClaims(PlaybackId id);
+  void leaveStacks(PlaybackId id, bool fold);
   void forgetInFade(Fade& fade, Entity entity);
   void noteDead(const Playback& playback, Entity entity);
   /// kNoStack if the role writes directly.

@@ -88,7 +88,7 @@ void Mixer::show(StackId id) {
         const Cell* cell = stacks_.find(stack.cells, *track.run.fields[i]);
         assert(cell != nullptr);
         sums[i] = &sums_[static_cast<std::size_t>(cell - cells.data())];
-        if (!sums[i]->isAlive) return noteGone(playback, track.role);
+        if (!sums[i]->isAlive) return noteGone(playback.id, track.role);
         values[i] = sums[i]->value;
       }
       values = withOffset(playback, track, values, weight);
@@ -137,7 +137,7 @@ void Mixer::unfold(const Playback& playback) {
   forEachReadTrack(playback, [&](const LinkedTrack& track) {
     Parts stored{};
     if (!track.run.component->read(playback.entity(track.role), track.run, stored))
-      return noteGone(playback, track.role);
+      return noteGone(playback.id, track.role);
     for (std::size_t i = 0; i < track.run.width; ++i)
       baseOf(stackOf(playback, track.role), *track.run.fields[i], stored[i], true);
   });

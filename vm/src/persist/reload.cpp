@@ -104,7 +104,7 @@ class Transfer {
       }
     }
     takeReads(playback, pose);
-    if (!keepsTargets) runtime_.lifecycle.look(playback);
+    if (!keepsTargets) runtime_.lifecycle.look(playback.id);
     forEachTracker(playback.timeline(), playback.registers(), [&](const format::Chase&, const TrackerState& state) {
       if (hasStarted || record.has(kHasPrimed))
         state.fillIn(playback.timeline(), playback.repeat(), playback.playhead());
@@ -206,7 +206,8 @@ class Transfer {
     for (std::size_t touch = 0; touch < playback.link.tracks.size(); ++touch) {
       if (!playback.hasRead(touch)) continue;
       const LinkedTrack& track = playback.link.touched(touch);
-      Parts values = runtime_.mixer.readBases(playback, track);
+      Parts values{};
+      runtime_.mixer.readBases(playback, track, values);
       for (std::size_t i = 0; i < track.run.width; ++i) {
         const auto known = pose.find(keyOf(playback, track, i));
         if (known != pose.end()) values[i] = known->second.read;

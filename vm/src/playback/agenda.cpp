@@ -62,7 +62,7 @@ void Agenda::addLate(const Item& item) {
     horizon_ = std::min(horizon_, item);
     return;
   }
-  late_.push_back(item);
+  late_.emplace_back() = {item.moment, item.serial, item.id};
   if (late_.size() > 1) std::push_heap(late_.begin(), late_.end(), std::greater<>());
 }
 
@@ -94,7 +94,7 @@ HWY_NOINLINE bool Agenda::collect() {
           page.earliest <= collectedTo_ ? kernels_.findDue(page.cold->due, collectedTo_, page.earliest) : 0,
           [&](std::size_t lane) {
             listed_.push_back(static_cast<std::uint64_t>(page.cold->due[lane] - base_) << 32 | page.cold->id[lane]);
-fetch(*table, page, lane);
+            fetch(*table, page, lane);
           });
       earliest = std::min(earliest, page.earliest);
     }
@@ -129,13 +129,14 @@ Agenda::Item Agenda::takeFirst() {
   Item item;
   for (; nextListed_ < listed_.size(); ++nextListed_) {
     const std::uint64_t key = listed_[nextListed_];
+    playbacks_.fetchRecord(idOf(listed_[std::min(nextListed_ + 2, listed_.size() - 1)]));
     const std::uint64_t serial = playbacks_.record(idOf(key)).serial;
     if (serial > newestListed_) continue;  // The id has gone to a new playback.
     item = {base_ + static_cast<Flicks>(key >> 32), serial, idOf(key)};
     break;
   }
   if (!late_.empty() && late_.front() < item) {
-    item = late_.front();
+    item = {late_.front().moment, late_.front().serial, late_.front().id};
     if (late_.size() > 1) std::pop_heap(late_.begin(), late_.end(), std::greater<>());
     late_.pop_back();
   } else if (item.id != kNoPlayback) {

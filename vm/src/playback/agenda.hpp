@@ -38,6 +38,7 @@ class Agenda {
       if (record.isFree() || record.serial != item.serial) continue;
       const Playback playback = playbacks_[item.id];
       if (playback.page.cold->due[playback.lane] != item.moment) continue;
+      playbacks_.fetchBucket(playback.entity());
       now = item.moment;
       visiting_ = item.id;
       visit(playback);

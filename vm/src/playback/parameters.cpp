@@ -18,7 +18,8 @@ bool hasArgument(const Core& core, const Playback& playback, std::size_t paramet
   const Value held = argumentOf(core, playback, parameter);
   if (type == Type::kEase) return isSameEase(held.ease(), value.ease());
   if (!isNumeric(type)) return held.entity() == value.entity();
-  const Parts numbers = numbersOf(core.kernels, type, value);
+  Parts numbers{};
+  copyNumbers(core.kernels, type, value, numbers.data());
   return std::equal(held.numbers().begin(), held.numbers().end(), numbers.begin());
 }
 

@@ -10,8 +10,8 @@
 namespace tween::detail {
 
 /// A view of all the parts of one playback. Adding a playback can move them, so a view must not be held across a
-/// callback. The functions that only rare cases reach take it by value and are not inlined, which lets the common cases
-/// keep it in registers.
+/// callback. The functions that only rare cases reach take an id and are not inlined, which lets the common cases keep
+/// the view in registers.
 struct Playback {
   PlaybackId id;
   Record& record;
@@ -21,7 +21,7 @@ struct Playback {
   TimeColumns& columns;
   std::size_t lane;
   Lanes bit = laneBit(lane);
-  /// Set by `specialise`, for a playback that is known to have none of the rarer features.
+  /// Set by Playbacks::specialise, for a playback that is known to have none of the rarer features.
   bool isOrdinary = false;
 
   static constexpr Flags kRareFlags = kPaused | kBackwards | kWantsPrime | kHasPrimed | kBelowZero | kLayered | kInFade;
@@ -33,7 +33,7 @@ struct Playback {
   /// Displaced, and still running while a crossfade takes it out.
   [[nodiscard]] bool isFadingOut() const { return has(kInFade) && record.phase() == Phase::kCancelled; }
   /// Whether its playhead follows its clock.
-  [[nodiscard]] bool isAdvancing() const { return isMoving() || (isFadingOut() && !has(kPaused)); }
+  [[nodiscard]] HWY_INLINE bool isAdvancing() const { return isMoving() || (isFadingOut() && !has(kPaused)); }
 
   [[nodiscard]] const TimelineData& timeline() const { return *link.data; }
   [[nodiscard]] const format::Timeline& code() const { return *link.code; }
@@ -161,19 +161,5 @@ struct Playback {
  private:
   void assign(Lanes& lanes, bool value) const { lanes = value ? lanes | bit : lanes & ~bit; }
 };
-
-template <class Act>
-HWY_NOINLINE auto actGenerally(Act act, Playback playback) {
-  return act(playback);
-}
-
-/// Calls `act(playback)`. Within a flattened function, the compiler makes a second copy of that same code for ordinary
-/// playbacks, without the tests for what they lack. So `act` must not give one any of the rare flags.
-template <class Act>
-HWY_INLINE auto specialise(Playback playback, Act act) {
-  if (!playback.link.isOrdinary || playback.record.has(Playback::kRareFlags)) return actGenerally(act, playback);
-  playback.isOrdinary = true;
-  return act(playback);
-}
 
 }  // namespace tween::detail

@@ -49,10 +49,11 @@ Playback Playbacks::add(Link& link, const Record& record, PlaybackId id) {
 
 void Playbacks::index(const Playback& playback) {
   joinRing(state_.byEntity[playback.entity()], playback.id, true, ringOf());
-  if (playback.roles() > 1 || playback.clock() != 0) indexRest(playback);
+  if (playback.roles() > 1 || playback.clock() != 0) indexRest(playback.id);
 }
 
-HWY_NOINLINE void Playbacks::indexRest(Playback playback) {
+HWY_NOINLINE void Playbacks::indexRest(PlaybackId id) {
+  const Playback playback = (*this)[id];
   for (std::uint32_t role = 1; role < playback.roles(); ++role) {
     const std::uint32_t node = kRoleNode + state_.roleNodes.add({.id = playback.id, .role = role});
     playback.table.nodes(playback.page, role)[playback.lane] = node;
@@ -68,7 +69,7 @@ HWY_NOINLINE void Playbacks::indexRest(Playback playback) {
 
 void Playbacks::vacate(const Playback& playback) {
   leaveRing(state_.byEntity[playback.entity()], playback.id, ringOf());
-  if (playback.roles() > 1 || playback.clock() != 0 || playback.timeline().hasEaseParameters) vacateRest(playback);
+  if (playback.roles() > 1 || playback.clock() != 0 || playback.timeline().hasEaseParameters) vacateRest(playback.id);
   playback.table.remove(playback.record.place);
   playback.record.moveTo(Phase::kFree);
   --playback.link.playbacks;
@@ -76,7 +77,8 @@ void Playbacks::vacate(const Playback& playback) {
   state_.expired -= playback.has(kExpired) ? 1 : 0;
 }
 
-HWY_NOINLINE void Playbacks::vacateRest(Playback playback) {
+HWY_NOINLINE void Playbacks::vacateRest(PlaybackId id) {
+  const Playback playback = (*this)[id];
   for (std::uint32_t role = 1; role < playback.roles(); ++role) {
     leaveRing(state_.byEntity[playback.entity(role)], nodeOf(playback, role), ringOf());
     state_.roleNodes.remove(nodeOf(playback, role) - kRoleNode);

@@ -52,8 +52,17 @@ class Playbacks {
     Page& page = home.table->pageOf(record.place);
     return {id, record, *home.link, *home.table, page, *page.columns, record.place % kPageLanes};
   }
+  /// Calls `act(playback)`. Within a flattened function, the compiler makes a second copy of that same code for
+  /// ordinary playbacks, without the tests for what they lack. So `act` must not give one any of the rare flags.
+  template <class Act>
+  HWY_INLINE auto specialise(Playback playback, Act act) const {
+    if (!playback.link.isOrdinary || playback.record.has(Playback::kRareFlags)) return actGenerally(playback.id, act);
+    playback.isOrdinary = true;
+    return act(playback);
+  }
   [[nodiscard]] Record& record(PlaybackId id) const { return state_.records[id]; }
   void fetchRecord(PlaybackId id) const { prefetch(&state_.records[id]); }
+  void fetchBucket(Entity entity) const { prefetch(&state_.byEntity[entity]); }
 
   [[nodiscard]] Handle handleOf(PlaybackId id) const {
     const std::uint32_t generation = record(id).generation;
@@ -162,6 +171,10 @@ class Playbacks {
     State& state;
     Ring& operator()(PlaybackId id) const { return state.clockRings[id]; }
   };
+  template <class Act>
+  HWY_NOINLINE auto actGenerally(PlaybackId id, Act act) const {
+    return act((*this)[id]);
+  }
   [[nodiscard]] RingOf ringOf() const { return {state_}; }
   [[nodiscard]] ClockRingOf clockRingOf() const { return {state_}; }
   [[nodiscard]] RoleNode& roleNode(std::uint32_t node) const { return state_.roleNodes[node - kRoleNode]; }
@@ -177,8 +190,8 @@ class Playbacks {
   [[nodiscard]] const MovedHandle* findMoved(std::uint32_t generation) const;
   PlaybackId takeId();
   /// What only some playbacks have: more entities, a clock, eases.
-  void indexRest(Playback playback);
-  void vacateRest(Playback playback);
+  void indexRest(PlaybackId id);
+  void vacateRest(PlaybackId id);
   void rehash();
   void free(PlaybackId id);
 

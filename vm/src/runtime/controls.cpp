@@ -36,16 +36,16 @@ void Controls::rejoin(const Playback& playback) {
 bool Controls::resume(const Playback& playback) {
   if (!playback.has(kPaused) || !playback.record.isUnderWay()) return false;
   if (playback.record.phase() == Phase::kRunning || playback.has(kJoined) || playback.has(kInFade)) rejoin(playback);
-  if (core_.isTicking()) lifecycle_.look(playback);
+  if (core_.isTicking()) lifecycle_.look(playback.id);
   playback.resume(core_.clockTime(playback));
-  if (playback.isAdditive()) mixer_.refresh(playback);
+  if (playback.isAdditive()) mixer_.refresh(playback.id);
   if (Fade* fade = mixer_.fades().ownedBy(playback)) {
     fade->begin += core_.clockTime(playback);
     fade->isPaused = false;
     if (fade->outgoing != kNoPlayback) {
       const Playback outgoing = core_.playbacks[fade->outgoing];
       outgoing.resume(core_.clockTime(outgoing));
-      if (core_.isTicking()) lifecycle_.look(outgoing);
+      if (core_.isTicking()) lifecycle_.look(outgoing.id);
       lifecycle_.reschedule(outgoing);
     }
     mixer_.invalidate(playback);
@@ -59,7 +59,7 @@ bool Controls::cancel(const Playback& playback) {
     lifecycle_.cancel(playback);
     return true;
   }
-  if (mixer_.fades().ownedBy(playback) != nullptr) lifecycle_.dropFade(playback);
+  if (mixer_.fades().ownedBy(playback) != nullptr) lifecycle_.dropFade(playback.id);
   return false;
 }
 
@@ -75,7 +75,7 @@ Result<> Controls::revive(const Playback& playback) {
   const PlaybackId holder = lifecycle_.holderOf(playback.entity(), playback.link.channel);
   if (holder != kNoPlayback && holder != playback.id) lifecycle_.evict(core_.playbacks[holder]);
   rejoin(playback);
-  if (core_.isTicking() && !playback.isIn(kTracking)) lifecycle_.look(playback);
+  if (core_.isTicking() && !playback.isIn(kTracking)) lifecycle_.look(playback.id);
   core_.playbacks.bringToFront(playback, 0);
   Record& record = playback.record;
   record.moveTo(Phase::kRunning);
@@ -88,7 +88,7 @@ Result<> Controls::revive(const Playback& playback) {
 }
 
 void Controls::wake(const Playback& playback) {
-  if (!core_.isTicking() || playback.has(kPaused)) lifecycle_.look(playback);
+  if (!core_.isTicking() || playback.has(kPaused)) lifecycle_.look(playback.id);
   if (playback.record.phase() == Phase::kWaiting) {
     playback.anchor(core_.clockTime(playback));
     if (Fade* fade = mixer_.fades().ownedBy(playback)) fade->begin = std::min(fade->begin, playback.timeMap().anchor);
@@ -98,7 +98,7 @@ void Controls::wake(const Playback& playback) {
 }
 
 void Controls::leap(const Playback& playback, Flicks time, bool isLast) {
-  lifecycle_.moveTo(playback, {.to = {time, {}}, .isLeap = true, .isLast = isLast});
+  lifecycle_.moveTo(playback.id, {.to = {time, {}}, .isLeap = true, .isLast = isLast});
   playback.anchor(core_.clockTime(playback));
   playback.record.rounding = 0;
   Lifecycle::aim(playback, time);
@@ -155,17 +155,20 @@ Result<> Controls::setSpeed(const Playback& playback, double speed) {
   if (speed == playback.speed()) return {};
   Record& record = playback.record;
   const bool turns = speed != 0 && (speed < 0) != playback.has(kBackwards);
-  if (turns || record.phase() != Phase::kRunning) return redirect(playback, speed, turns);
-  specialise(playback, [&](const Playback& it) {
+  if (turns || record.phase() != Phase::kRunning) return redirect(playback.id, speed, turns);
+  core_.playbacks.specialise(playback, [&](const Playback& it) {
     mixer_.settle(it);
     changeSpeed(it, speed, false);
   });
   // The time at which it is due has moved, if it has a stop.
-  if (record.stop != kNever && record.stop != -kNever) reschedule(playback);
+  if (record.stop != kNever && record.stop != -kNever) reschedule(playback.id);
   return {};
 }
 
-HWY_NOINLINE void Controls::reschedule(Playback playback) { lifecycle_.reschedule(playback); }
+HWY_NOINLINE void Controls::reschedule(PlaybackId id) {
+  const Playback playback = core_.playbacks[id];
+  lifecycle_.reschedule(playback);
+}
 
 void Controls::changeSpeed(const Playback& playback, double speed, bool turns) {
   Record& record = playback.record;
@@ -181,7 +184,8 @@ void Controls::changeSpeed(const Playback& playback, double speed, bool turns) {
   record.rounding = static_cast<std::int16_t>(rounding);
 }
 
-HWY_NOINLINE Result<> Controls::redirect(Playback playback, double speed, bool turns) {
+HWY_NOINLINE Result<> Controls::redirect(PlaybackId id, double speed, bool turns) {
+  const Playback playback = core_.playbacks[id];
   Record& record = playback.record;
   if (record.phase() == Phase::kFinished && turns && playback.length() != 0) {
     if (Result<> revived = revive(playback); !revived) return revived;
@@ -196,7 +200,7 @@ HWY_NOINLINE Result<> Controls::redirect(Playback playback, double speed, bool t
   if (playback.isAtStop()) {
     // It turns away from the events that are left here.
     if (playback.has(kPaused)) mixer_.join(playback);
-    lifecycle_.moveTo(playback, {.to = {playback.position(), {}}, .isLeap = true});
+    lifecycle_.moveTo(playback.id, {.to = {playback.position(), {}}, .isLeap = true});
   }
   changeSpeed(playback, speed, true);
   lifecycle_.reschedule(playback);
@@ -268,7 +272,8 @@ Result<> Controls::setArgument(const Playback& playback, std::string_view name, 
                  "the entity " + inQuotes(name) + " cannot change: " + inQuotes(timeline.code->name) + " acts on it");
   }
   const Registers registers = playback.registers();
-  const Parts numbers = isNumeric(type) ? numbersOf(core_.kernels, type, value) : Parts();
+  Parts numbers{};
+  if (isNumeric(type)) copyNumbers(core_.kernels, type, value, numbers.data());
   const std::size_t count = isNumeric(type) ? format::registersOf(type) : 0;
   // The values that are worked out from it are tried on a copy.
   if (float* const copy = core_.scratch.data(); timeline.layout.derived < timeline.layout.count) {
@@ -285,8 +290,8 @@ Result<> Controls::setArgument(const Playback& playback, std::string_view name, 
   static_cast<void>(core_.evaluator(playback).setUp());
   playback.dropRows();
   if (playback.has(kInFade)) mixer_.invalidate(playback);
-  if (core_.isTicking()) lifecycle_.look(playback);
-  if (playback.isAdditive()) mixer_.refresh(playback);
+  if (core_.isTicking()) lifecycle_.look(playback.id);
+  if (playback.isAdditive()) mixer_.refresh(playback.id);
   return {};
 }
 

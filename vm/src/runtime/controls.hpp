@@ -52,9 +52,9 @@ class Controls {
     }
   }
   /// setSpeed, for one that turns round or is not running.
-  Result<> redirect(Playback playback, double speed, bool turns);
+  Result<> redirect(PlaybackId id, double speed, bool turns);
   void changeSpeed(const Playback& playback, double speed, bool turns);
-  void reschedule(Playback playback);
+  void reschedule(PlaybackId id);
   /// Sets a kept playback running again from where it is.
   Result<> revive(const Playback& playback);
   /// Readies it for a leap: ends its delay, and brings it up to the present.

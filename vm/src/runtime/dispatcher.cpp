@@ -19,25 +19,27 @@ std::uint64_t eventsLeftAt(const Playback& playback, Flicks time, std::uint32_t 
 }  // namespace
 
 void Dispatcher::process(const Playback& due) {
-  const bool mayHaveEnded = specialise(due, [this](const Playback& playback) {
-    if (playback.isGone(0)) bury(playback);
+  const bool mayHaveEnded = core_.playbacks.specialise(due, [this](const Playback& playback) {
+    if (playback.isGone(0)) bury(playback.id);
     if (playback.record.owesEnd()) return true;
     if (lifecycle_.isDueToStart(playback)) {
       lifecycle_.start(playback);
     } else if (playback.has(kWantsPrime) && playback.record.isUnderWay()) {
-      mixer_.prime(playback);
+      mixer_.prime(playback.id);
     }
-    if (playback.has(kInFade) && !serveFade(playback)) return false;
+    if (playback.has(kInFade) && !serveFade(playback.id)) return false;
     return !playback.isMoving() || arrive(playback);
   });
   if (mayHaveEnded) deliverEnds(due.id);
 }
 
-HWY_NOINLINE void Dispatcher::bury(Playback playback) {
+HWY_NOINLINE void Dispatcher::bury(PlaybackId id) {
+  const Playback playback = core_.playbacks[id];
   if (playback.record.isUnderWay()) lifecycle_.cancel(playback);
 }
 
-HWY_NOINLINE bool Dispatcher::serveFade(Playback playback) {
+HWY_NOINLINE bool Dispatcher::serveFade(PlaybackId id) {
+  const Playback playback = core_.playbacks[id];
   if (playback.isFadingOut()) mixer_.settle(playback);
   const Fade* fade = mixer_.fades().ownedBy(playback);
   if (fade != nullptr && mixer_.fades().endOf(*fade) <= core_.now) lifecycle_.completeFade(playback);
@@ -56,14 +58,16 @@ void Dispatcher::deliverAnnounced() {
 
 bool Dispatcher::arrive(const Playback& playback) {
   const Flicks time = playback.record.stop;
-  if (time < 0 && playback.record.reads < playback.timeline().touches.size()) lifecycle_.moveTo(playback, {{time, {}}});
+  if (time < 0 && playback.record.reads < playback.timeline().touches.size())
+    lifecycle_.moveTo(playback.id, {{time, {}}});
   return playback.link.hasEvents && playback.record.fired != kAllFired ? passEvents(playback.id)
                                                                        : leaveInstant(playback);
 }
 
 HWY_NOINLINE HWY_FLATTEN bool Dispatcher::passEvents(PlaybackId id) {
   // A callback cannot free a playback that was under way: its end would still be owing.
-  if (fireEvents(id)) return specialise(core_.playbacks[id], [this](const Playback& it) { return leaveInstant(it); });
+  if (fireEvents(id))
+    return core_.playbacks.specialise(core_.playbacks[id], [this](const Playback& it) { return leaveInstant(it); });
   reschedule(id);
   return false;
 }
@@ -78,7 +82,7 @@ bool Dispatcher::fireEvents(PlaybackId id) {
     const Playback playback = core_.playbacks[id];
     playback.record.fired = next;
     if (outbox_.callsOnEvent() && !outbox_.isFull())
-      specialise(playback, [&](const Playback& it) { settleFor(it, substep, it.entity(emit.entity)); });
+      core_.playbacks.specialise(playback, [&](const Playback& it) { settleFor(it, substep, it.entity(emit.entity)); });
     if (!isAlive(playback, 0)) return false;
     const bool isHeard = emit.entity == 0 || isAlive(playback, emit.entity);
     isHeard ? send(playback, emit, before.stop, next, nullptr) : outbox_.passOver();
@@ -101,38 +105,42 @@ void Dispatcher::settleFor(const Playback& playback, Substep substep, Entity ent
   const bool isPast = playback.position() == playhead.time && playback.playhead().substep.isWhole();
   const bool isBehind = !isPast && !playback.isAt(playhead);
   if (isBehind) mixer_.settle(playback, {playhead});
-  isBehind&& entity == playback.entity() && playback.timeMap().rate != 0 && playback.clock() == 0
-      ? mixer_.settleOthers(playback)
-      : mixer_.settleEntity(entity);
+  const bool isSettled =
+      isBehind && playback.timeMap().rate != 0 && playback.clock() == 0 && entity == playback.entity();
+  isSettled ? mixer_.settleOthers(playback) : mixer_.settleEntity(entity);
 }
 
-bool Dispatcher::leaveInstant(const Playback& playback) {
+HWY_INLINE bool Dispatcher::leaveInstant(const Playback& playback) {
   const Flicks time = playback.record.stop;
   mixer_.read(playback, Lifecycle::touchesBy(playback, time));
   if (time == playback.end() && (playback.timeMap().rate != 0 || playback.length() == 0)) {
     mixer_.settle(playback, {.to = {time, {}}, .isLast = true});
-    playback.isGone(0) ? bury(playback) : lifecycle_.complete(playback);
+    playback.isGone(0) ? bury(playback.id) : lifecycle_.complete(playback);
     return true;
   }
 
   // A playhead that has not been settled to this instant is left where it is, for the sweep to bring across.
   if (playback.position() == time && !playback.playhead().substep.isWhole()) {
     if (playback.timeline().hasJumps || !Mixer::isDirect(playback) || time == playback.end()) {
-      settleTo(playback, {time, {}});
+      settleTo(playback.id, {time, {}});
     } else {
       playback.setSubstep({});
       playback.putIn(kUnwritten);
     }
   }
   Lifecycle::aim(playback, time);
-  if (outbox_.isFull()) countRestOfTick(playback, time);
+  if (outbox_.isFull()) countRestOfTick(playback.id, time);
   lifecycle_.reschedule(playback);
   return false;
 }
 
-HWY_NOINLINE void Dispatcher::settleTo(Playback playback, Playhead to) { mixer_.settle(playback, {to}); }
+HWY_NOINLINE void Dispatcher::settleTo(PlaybackId id, Playhead to) {
+  const Playback playback = core_.playbacks[id];
+  mixer_.settle(playback, {to});
+}
 
-HWY_NOINLINE void Dispatcher::countRestOfTick(Playback playback, Flicks time) {
+HWY_NOINLINE void Dispatcher::countRestOfTick(PlaybackId id, Flicks time) {
+  const Playback playback = core_.playbacks[id];
   const Flicks reach = playback.timeMap().at(core_.clocks.timeAt(playback.clock(), core_.tickEnd));
   const Flicks stop = Lifecycle::nextStopButEvents(playback, time);
   const bool backwards = playback.has(kBackwards);
@@ -204,7 +212,7 @@ bool Dispatcher::isAlive(const Playback& playback, std::uint32_t role) {
   if (playback.isGone(role)) return false;
   const auto& fields = playback.link.roles[role].fields;
   if (fields.empty() || fields[0]->component->isAlive(playback.entity(role), *fields[0])) return true;
-  mixer_.noteGone(playback, role);
+  mixer_.noteGone(playback.id, role);
   return false;
 }
 

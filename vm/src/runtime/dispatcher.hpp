@@ -36,20 +36,20 @@ class Dispatcher {
   /// What tells the events of one playback and moment apart, besides their time.
   enum Ordinal : std::uint32_t { kOnComplete = kAllFired - 1, kOnCancel = kAllFired };
 
-  void bury(Playback playback);
+  void bury(PlaybackId id);
   /// Returns whether the playback has more to do at this moment.
-  bool serveFade(Playback playback);
+  bool serveFade(PlaybackId id);
   // These three return whether it has ended.
   bool arrive(const Playback& playback);
   bool passEvents(PlaybackId id);
   bool leaveInstant(const Playback& playback);
 
   void reschedule(PlaybackId id);
-  void settleTo(Playback playback, Playhead to);
+  void settleTo(PlaybackId id, Playhead to);
   /// Returns false if a callback has taken the playback off its way.
   bool fireEvents(PlaybackId id);
   void settleFor(const Playback& playback, Substep substep, Entity entity);
-  void countRestOfTick(Playback playback, Flicks time);
+  void countRestOfTick(PlaybackId id, Flicks time);
 
   void deliverEnds(PlaybackId id);
   void deliverEnd(const Playback& playback);

@@ -118,14 +118,14 @@ Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
   if (const PlaybackId id = lifecycle_.holderOf(entity, call.link.channel); id != kNoPlayback) {
     const Playback holder = core_.playbacks[id];
     if (call.fade > 0 && isSamePlay(call.link, call.arguments, holder)) return core_.playbacks.handleOf(id);
-    if (call.syncs || call.fade > 0) settle(holder);
+    if (call.syncs || call.fade > 0) settle(id);
     if (call.syncs && holder.record.isUnderWay()) {
       record.stop =
           timeInPhase(holder, {call.link.cycleLength, record.cycles, record.has(kPingPong)}, record.has(kBackwards));
       record.set(kSynced);
     }
     if (call.fade > 0) {
-      outgoing = fadeOut(holder, delay, call.fade);
+      outgoing = fadeOut(holder.id, delay, call.fade);
     } else {
       lifecycle_.evict(holder);
     }
@@ -144,21 +144,26 @@ Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
   takeArguments(playback, call.arguments);
   core_.playbacks.index(playback);
 
-  if (call.fade > 0) fadeIn(playback, outgoing, call.fade);
-  if (call.link.hasTrackers) beginTracking(playback);
+  if (call.fade > 0) fadeIn(playback.id, outgoing, call.fade);
+  if (call.link.hasTrackers) beginTracking(playback.id);
   const Flicks start = record.has(kWantsPrime) ? core_.now : core_.clocks.momentOf(call.clock, anchor);
   core_.agenda.schedule(playback, std::max(start, core_.now));
   return {std::uint64_t{playback.id} << 32 | record.generation};
 }
 
-HWY_NOINLINE void Launcher::beginTracking(Playback playback) {
+HWY_NOINLINE void Launcher::beginTracking(PlaybackId id) {
+  const Playback playback = core_.playbacks[id];
   playback.updateLanes();
-  if (core_.isTicking()) lifecycle_.look(playback);
+  if (core_.isTicking()) lifecycle_.look(playback.id);
 }
 
-HWY_NOINLINE void Launcher::settle(Playback playback) { mixer_.settle(playback); }
+HWY_NOINLINE void Launcher::settle(PlaybackId id) {
+  const Playback playback = core_.playbacks[id];
+  mixer_.settle(playback);
+}
 
-HWY_NOINLINE void Launcher::fadeIn(Playback playback, Outgoing outgoing, Flicks length) {
+HWY_NOINLINE void Launcher::fadeIn(PlaybackId id, Outgoing outgoing, Flicks length) {
+  const Playback playback = core_.playbacks[id];
   mixer_.beginFade({playback.id, outgoing.id, playback.timeMap().anchor, length}, outgoing.frozen);
   if (outgoing.id != kNoPlayback) lifecycle_.reschedule(core_.playbacks[outgoing.id]);
 }
@@ -183,7 +188,8 @@ HWY_NOINLINE bool Launcher::isSamePlay(const Link& link, Arguments arguments, Pl
   return true;
 }
 
-HWY_NOINLINE Launcher::Outgoing Launcher::fadeOut(Playback holder, Flicks delay, Flicks length) {
+HWY_NOINLINE Launcher::Outgoing Launcher::fadeOut(PlaybackId id, Flicks delay, Flicks length) {
+  const Playback holder = core_.playbacks[id];
   Record& record = holder.record;
   Fades& fades = mixer_.fades();
   if (lifecycle_.isDueToStart(holder)) lifecycle_.start(holder);
@@ -194,14 +200,14 @@ HWY_NOINLINE Launcher::Outgoing Launcher::fadeOut(Playback holder, Flicks delay,
   }
 
   // It runs on with no more stops, so it must have read everything by now.
-  if (core_.isTicking() ? record.has(kPaused) : holder.isAtStop()) lifecycle_.look(holder);
+  if (core_.isTicking() ? record.has(kPaused) : holder.isAtStop()) lifecycle_.look(holder.id);
   mixer_.read(holder, static_cast<std::uint32_t>(holder.timeline().touches.size()));
   const float weight = fades.offsetWeight(holder);
-  if (record.has(kInFade)) mixer_.endFade(holder);
+  if (record.has(kInFade)) mixer_.endFade(holder.id);
   if (record.has(kPaused)) {
     holder.resume(core_.clockTime(holder));
     holder.setSpeed(0);
-    if (holder.link.isAdditive) mixer_.refresh(holder);
+    if (holder.link.isAdditive) mixer_.refresh(holder.id);
   }
   record.moveTo(Phase::kCancelled);
   record.set(kOwesCancel);

@@ -52,10 +52,10 @@ class Launcher {
   static void plan(Launch& call, const format::Repeat& repeat, const PlayOptions& options);
   Handle launch(const Launch& call, Entity entity, Flicks delay);
   [[nodiscard]] bool isSamePlay(const Link& link, Arguments arguments, Playback holder) const;
-  void beginTracking(Playback playback);
-  void settle(Playback playback);
-  void fadeIn(Playback playback, Outgoing outgoing, Flicks length);
-  Outgoing fadeOut(Playback holder, Flicks delay, Flicks length);
+  void beginTracking(PlaybackId id);
+  void settle(PlaybackId id);
+  void fadeIn(PlaybackId id, Outgoing outgoing, Flicks length);
+  Outgoing fadeOut(PlaybackId id, Flicks delay, Flicks length);
   void takeArguments(const Playback& playback, const Arguments& arguments);
 
   Core& core_;

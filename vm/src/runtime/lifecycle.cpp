@@ -6,7 +6,8 @@
 
 namespace tween::detail {
 
-HWY_NOINLINE Flicks Lifecycle::dueForFade(Playback playback) const {
+HWY_NOINLINE Flicks Lifecycle::dueForFade(PlaybackId id) const {
+  const Playback playback = core_.playbacks[id];
   const Fade* fade = mixer_.fades().ownedBy(playback);
   const Flicks due = fade != nullptr ? mixer_.fades().endOf(*fade) : kNever;
   if (!playback.isFadingOut() || playback.has(kPaused)) return due;
@@ -25,12 +26,13 @@ void Lifecycle::reschedule(const Playback& playback) {
   } else if (!playback.has(kPaused)) {
     due = record.phase() == Phase::kWaiting ? startOf(playback) : arrivalOf(playback);
   }
-  if (playback.has(kInFade)) due = std::min(due, dueForFade(playback));
+  if (playback.has(kInFade)) due = std::min(due, dueForFade(playback.id));
   if (playback.updateLanes()) mixer_.invalidate(playback);
   core_.agenda.schedule(playback, std::clamp(due, core_.now, kNever));
 }
 
-HWY_NOINLINE void Lifecycle::look(Playback playback) {
+HWY_NOINLINE void Lifecycle::look(PlaybackId id) {
+  const Playback playback = core_.playbacks[id];
   if (!playback.hasTrackers()) return;
   for (const format::Chase& tracker : playback.code().chases) {
     if (core_.isTicking() && tracker.entity != format::kNone) mixer_.settleEntity(playback.entity(tracker.entity));
@@ -39,14 +41,15 @@ HWY_NOINLINE void Lifecycle::look(Playback playback) {
 }
 
 void Lifecycle::start(const Playback& playback) {
-  if (!core_.isTicking()) look(playback);
-  if (playback.has(kWantsPrime)) mixer_.prime(playback);
+  if (!core_.isTicking()) look(playback.id);
+  if (playback.has(kWantsPrime)) mixer_.prime(playback.id);
   playback.record.moveTo(Phase::kRunning);
   mixer_.join(playback);
-  if (playback.has(kInFade) || playback.position() != 0 || playback.has(kBackwards)) startAhead(playback);
+  if (playback.has(kInFade) || playback.position() != 0 || playback.has(kBackwards)) startAhead(playback.id);
 }
 
-HWY_NOINLINE void Lifecycle::startAhead(Playback playback) {
+HWY_NOINLINE void Lifecycle::startAhead(PlaybackId id) {
+  const Playback playback = core_.playbacks[id];
   if (const Fade* fade = mixer_.fades().ownedBy(playback)) mixer_.read(playback, mixer_.fades().sharedTouches(*fade));
   if (playback.position() == 0 && !playback.has(kBackwards)) return;
 
@@ -62,7 +65,8 @@ std::uint32_t Lifecycle::touchesBy(const Playback& playback, Flicks time) {
   return count;
 }
 
-HWY_NOINLINE void Lifecycle::moveTo(Playback playback, Move move) {
+HWY_NOINLINE void Lifecycle::moveTo(PlaybackId id, Move move) {
+  const Playback playback = core_.playbacks[id];
   // Below 0 lies the end of a cycle, and so the far side of every track that has not been read.
   if (move.to.time < 0) move.forcedFrom = playback.record.reads;
   mixer_.read(playback, touchesBy(playback, move.to.time));
@@ -107,22 +111,23 @@ void Lifecycle::cancel(const Playback& playback) {
   record.moveTo(Phase::kCancelled);
   record.clear(kPaused);
   record.set(kOwesCancel);
-  if (playback.has(kInFade)) mixer_.endFade(playback);
+  if (playback.has(kInFade)) mixer_.endFade(playback.id);
   reschedule(playback);
 }
 
 HWY_NOINLINE void Lifecycle::completeFade(Playback owner) {
   mixer_.settle(owner, {.to = owner.playheadAt(core_.now, core_.clocks), .isLeap = owner.has(kPaused)});
   if (!owner.record.isUnderWay()) mixer_.leave(owner, owner.record.phase() == Phase::kFinished);
-  mixer_.endFade(owner);
+  mixer_.endFade(owner.id);
 }
 
-HWY_NOINLINE void Lifecycle::dropFade(Playback owner) {
+HWY_NOINLINE void Lifecycle::dropFade(PlaybackId id) {
+  const Playback owner = core_.playbacks[id];
   assert(!owner.record.isUnderWay());
   mixer_.settle(owner);
   mixer_.leave(owner, owner.record.phase() == Phase::kFinished);
   const bool stays = !owner.has(kExpired);
-  mixer_.endFade(owner);
+  mixer_.endFade(owner.id);
   if (stays) reschedule(owner);
 }
 
@@ -138,7 +143,8 @@ PlaybackId Lifecycle::holderOf(Entity entity, std::uint32_t channel) {
 }
 
 void Lifecycle::evict(const Playback& holder) {
-  holder.record.isUnderWay() ? specialise(holder, [this](const Playback& it) { cancel(it); }) : dropFade(holder);
+  holder.record.isUnderWay() ? core_.playbacks.specialise(holder, [this](const Playback& it) { cancel(it); })
+                             : dropFade(holder.id);
 }
 
 }  // namespace tween::detail

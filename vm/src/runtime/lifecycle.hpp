@@ -13,9 +13,9 @@ class Lifecycle {
   /// Puts it on the agenda for whatever it has to do next, and tells the sweep whether it moves.
   void reschedule(const Playback& playback);
   /// Has its `track` statements take their targets, outside the look at the beginning of a tick.
-  void look(Playback playback);
+  void look(PlaybackId id);
   /// When a playback that is waiting and not paused will start.
-  [[nodiscard]] Flicks startOf(const Playback& playback) const {
+  [[nodiscard]] HWY_INLINE Flicks startOf(const Playback& playback) const {
     return core_.clocks.momentOf(playback.clock(), playback.timeMap().anchor);
   }
   [[nodiscard]] bool isDueToStart(const Playback& playback) const {
@@ -37,7 +37,7 @@ class Lifecycle {
   /// How many of TimelineData::touches it must have read to be at a time.
   [[nodiscard]] static std::uint32_t touchesBy(const Playback& playback, Flicks time);
   /// Reads what it needs to be at a time, and moves there.
-  void moveTo(Playback playback, Move move);
+  void moveTo(PlaybackId id, Move move);
 
   /// For one that is at its end.
   void complete(const Playback& playback);
@@ -46,7 +46,7 @@ class Lifecycle {
   /// Writes a fade's last values and ends it. The owner may be gone afterwards.
   void completeFade(Playback owner);
   /// Ends a fade where it stands. The owner may be gone afterwards.
-  void dropFade(Playback owner);
+  void dropFade(PlaybackId id);
 
   /// What holds a channel of an entity: the playback under way, or else one that has finished and is still fading in.
   [[nodiscard]] PlaybackId holderOf(Entity entity, std::uint32_t channel);
@@ -54,9 +54,9 @@ class Lifecycle {
   void evict(const Playback& holder);
 
  private:
-  [[nodiscard]] Flicks dueForFade(Playback playback) const;
+  [[nodiscard]] Flicks dueForFade(PlaybackId id) const;
   /// The reads and writes of a start that come before those of its first instant.
-  void startAhead(Playback playback);
+  void startAhead(PlaybackId id);
 
   Core& core_;
   Mixer& mixer_;

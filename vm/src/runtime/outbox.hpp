@@ -68,9 +68,12 @@ class Outbox {
   /// `chain` is that of the playback concerned. The outbox must not be full for an event.
   void send(const Event& event, std::uint32_t chain) {
     --room_;
-    deliver(event, chain, onEvent_.get(), events_);
+    callsOnEvent() ? call(*onEvent_, event, chain) : events_.push_back(event);
   }
-  void send(const End& end, std::uint32_t chain) { deliver(end, chain, onEnd_.get(), ends_); }
+  void send(End end, std::uint32_t chain) {
+    callsOnEnd() ? call(*onEnd_, End{end.handle, end.entity, end.time, end.state}, chain)
+                 : void(ends_.emplace_back() = end);
+  }
 
   /// The chain for a playback that is started now. Nothing if it is cut.
   std::optional<std::uint32_t> extendChain() {
@@ -86,12 +89,11 @@ class Outbox {
   using Callback = std::function<void(const T&)>;
 
   template <class T>
-  void deliver(const T& item, std::uint32_t chain, const Callback<T>* callback, std::vector<T>& list) {
-    if (callback == nullptr) return list.push_back(item);
-    running_ = callback;
+  void call(const Callback<T>& callback, const T& item, std::uint32_t chain) {
+    running_ = &callback;
     chains_.enterCallback(chain);
     core_.isHostLooking = true;
-    (*callback)(item);
+    callback(item);
     core_.isHostLooking = false;
     chains_.leaveCallback();
     running_ = nullptr;

@@ -69,7 +69,7 @@ Result<TickReport> Runtime::tick(Time dt) {
     mixer.settle(playback, {mixer.presentOf(playback)});
     if (playback.updateLanes()) mixer.invalidate(playback);
   };
-  sweep.finish(settle, [&](const Playback& playback) { mixer.noteGone(playback, 0); });
+  sweep.finish(settle, [&](const Playback& playback) { mixer.noteGone(playback.id, 0); });
   combiner.state().sweptAt = core.now;
 
   // This cancels the playbacks whose entities the writes found dead. What their callbacks start has missed the sweep.

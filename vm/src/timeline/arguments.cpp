@@ -115,7 +115,7 @@ Result<> Arguments::fill(const Kernels& kernels, const Environment& environment,
     if (value == nullptr) return badArgument(timeline_, parameters[i], "is missing, and has no default");
     if (Result<> fits = checkArgument(timeline_, i, *value, environment); !fits) return fits;
     // All four at once. What is too much is overwritten by the registers that follow.
-    if (isNumeric(type)) std::copy_n(numbersOf(kernels, type, *value).begin(), 4, next);
+    if (isNumeric(type)) copyNumbers(kernels, type, *value, next);
     next += format::registersOf(type);
   }
   // A snapshot stores them all, so none may be left as it was. A tracker has seen no target yet.
@@ -134,12 +134,12 @@ const Value* Arguments::findNamed(std::size_t parameter) const {
   return info.defaultValue ? &*info.defaultValue : nullptr;
 }
 
-Parts numbersOf(const Kernels& kernels, Type type, const Value& value) {
+void copyNumbers(const Kernels& kernels, Type type, const Value& value, float* to) {
   const std::span<const float> given = value.numbers();
   // A value has room for four, and those past its count mean nothing here.
-  Parts parts{given[0], given[0], given[0], given[0]};
-  if (given.size() > 1) parts = {given[0], given[1], given.data()[2], given.size() == 3 ? 1 : given.data()[3]};
-  return type == Type::kQuat ? kernels.normalize(parts) : parts;
+  for (std::size_t i = 0; i < 4; ++i) to[i] = given.data()[given.size() > 1 ? i : 0];
+  if (given.size() == 3) to[3] = 1;
+  if (type == Type::kQuat) std::copy_n(kernels.normalize({to[0], to[1], to[2], to[3]}).begin(), 4, to);
 }
 
 }  // namespace tween::detail

@@ -18,7 +18,8 @@ class Arguments {
 
   /// Checks them, and fills in the registers that a playback begins with, but for those of eases. `registers` has room
   /// for TimelineData::workingFloats. In immediate mode, entity parameters need no argument.
-  [[nodiscard]] Result<> fill(const Kernels& kernels, const Environment& environment, float* registers, bool needsEntities = true) const;
+  [[nodiscard]] Result<> fill(const Kernels& kernels, const Environment& environment, float* registers,
+                              bool needsEntities = true) const;
   /// The parameter's argument or its default. Null if it has neither.
   [[nodiscard]] const Value* operator[](std::size_t parameter) const {
     return parameter < positional_ ? &given_[parameter].value : findNamed(parameter);
@@ -35,7 +36,8 @@ class Arguments {
 
 /// The place of the parameter with this name.
 Result<std::size_t> findParameter(const TimelineData& timeline, std::string_view name);
-Result<> checkArgument(const TimelineData& timeline, std::size_t parameter, const Value& value, const Environment& environment);
+Result<> checkArgument(const TimelineData& timeline, std::size_t parameter, const Value& value,
+                       const Environment& environment);
 /// Whether the host has supplied the extern eases that it is made of.
 Result<> checkEase(const Ease& ease, const Environment& environment);
 /// Whether the host has supplied all the extern eases and properties that the timeline's statements use.
@@ -43,6 +45,6 @@ Result<> checkExterns(const TimelineData& timeline, const Environment& environme
 
 inline bool isNumeric(Type type) { return type <= Type::kQuat; }
 /// The registers for a value that fits a numeric type.
-Parts numbersOf(const Kernels& kernels, Type type, const Value& value);
+void copyNumbers(const Kernels& kernels, Type type, const Value& value, float* to);
 
 }  // namespace tween::detail

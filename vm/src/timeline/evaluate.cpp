@@ -15,7 +15,8 @@ HWY_NOINLINE Result<> Evaluator::setUp() const {
     areFinite = areFinite && format::isFinite(frame_.registers[timeline_.layout.derived + i]);
   }
   if (areFinite) return {};
-  return Error(ErrorCode::kInvalidArgument, "with these arguments a value of " + inQuotes(code.name) + " is not finite: it overflows, or divides by zero");
+  return Error(ErrorCode::kInvalidArgument, "with these arguments a value of " + inQuotes(code.name) +
+                                                " is not finite: it overflows, or divides by zero");
 }
 
 const format::Slot* Evaluator::operandsAt(const Cursor& cursor) const {
@@ -46,20 +47,19 @@ Parts Evaluator::valueAt(const format::Track& track, const Cursor& cursor) const
     for (std::size_t i = 0; i < width; ++i) value[i] = frame_[operands[i]];
   } else if (cursor.offset == instruction->length) {
     for (std::size_t i = 0; i < width; ++i) value[i] = frame_[operands[instruction->width + partFor(*instruction, i)]];
-  } else {
-    const float weight = kernels_.easeOne(frame_, instruction->ease, fractionOf(cursor.offset, instruction->length));
-    if (instruction->opcode == format::Opcode::kLinear) {
-      for (std::size_t i = 0; i < width; ++i) {
-        const float from = frame_[operands[partFor(*instruction, i)]];
-        const float to = frame_[operands[instruction->width + partFor(*instruction, i)]];
-        value[i] = weight == 1 ? to : from + (to - from) * weight;
-      }
-      return value;
+  } else if (const float weight =
+                 kernels_.easeOne(frame_, instruction->ease, fractionOf(cursor.offset, instruction->length));
+             instruction->opcode == format::Opcode::kLinear) {
+    for (std::size_t i = 0; i < width; ++i) {
+      const float from = frame_[operands[partFor(*instruction, i)]];
+      const float to = frame_[operands[instruction->width + partFor(*instruction, i)]];
+      value[i] = weight == 1 ? to : from + (to - from) * weight;
     }
+  } else {
     const Parts whole = kernels_.blendOne(frame_, blendOf(timeline_, track, *instruction, *frame_.environment), weight);
     for (std::size_t i = 0; i < width; ++i) value[i] = whole[partFor(*instruction, i)];
   }
-  return value;
+  return {value[0], value[1], value[2], value[3]};  // A copy of the whole would wait for the stores of the parts.
 }
 
 }  // namespace tween::detail

@@ -56,7 +56,10 @@ struct Cursor {
 class TrackTimes {
  public:
   TrackTimes(const TimelineData& timeline, std::uint32_t block, const format::Repeat& repeat)
-      : code_(*timeline.code), begins_(timeline.begins.data()), root_(code_.blocks[block]), repeat_(repeat) {}
+      : code_(*timeline.code),
+        begins_(timeline.begins.data()),
+        root_(code_.blocks[block]),
+        repeat_{repeat.length, repeat.cycles, repeat.pingPong} {}
 
   void locate(Playhead playhead, Cursor& cursor) const {
     if (!locateInRoot(playhead, cursor)) search(playhead, cursor);
@@ -97,7 +100,8 @@ class TrackTimes {
       cursor.end = cursor.begin + found->length - (at.mirrored && *begin == 0 ? 1 : 0);
     } else {
       const Flicks next = begin != last ? begin[1] : repeat_.cycles != 1 ? repeat_.length : kMaxTime + 1;
-      const bool mayJump = begin != last && next == at.time && (found[1].length == 0 || found[1].opcode == format::Opcode::kRepeat);
+      const bool mayJump =
+          begin != last && next == at.time && (found[1].length == 0 || found[1].opcode == format::Opcode::kRepeat);
       if (at.mirrored || mayJump) return false;
       cursor.begin = time - offset + found->length;
       cursor.end = time + std::max(next - at.time, Flicks{1});
