@@ -111,11 +111,11 @@ struct Playback {
 
   [[nodiscard]] Flicks position() const { return columns.position[lane]; }
   [[nodiscard]] Playhead playhead() const { return {position(), {record.substep, record.endingSide != 0}}; }
-  void setSubstep(Substep substep) const {
+  void setSubstep(const Substep& substep) const {
     record.substep = substep.order;
     record.endingSide = substep.endingSide;
   }
-  void setPlayhead(Playhead playhead) const {
+  void setPlayhead(const Playhead& playhead) const {
     columns.position[lane] = playhead.time;
     setSubstep(playhead.substep);
     putIn(kUnwritten, false);

@@ -75,26 +75,31 @@ HWY_NOINLINE HWY_FLATTEN bool Dispatcher::passEvents(PlaybackId id) {
 HWY_NOINLINE void Dispatcher::reschedule(PlaybackId id) { lifecycle_.reschedule(core_.playbacks[id]); }
 
 bool Dispatcher::fireEvents(PlaybackId id) {
-  const Record before = core_.playbacks.record(id);
+  const Record& record = core_.playbacks.record(id);
+  const Flicks time = record.stop;
+  const std::int64_t cycles = record.cycles;
+  const std::uint32_t fired = record.fired;
+  const bool backwards = record.has(kBackwards);
   std::uint32_t next = 0;
-  const auto fire = [&](const format::Emit& emit, Substep substep) {
-    if (next++ < before.fired) return true;
+  const auto fire = [&](const format::Emit& emit, const Substep& substep) {
+    if (next++ < fired) return true;
     const Playback playback = core_.playbacks[id];
     playback.record.fired = next;
     if (outbox_.callsOnEvent() && !outbox_.isFull())
       core_.playbacks.specialise(playback, [&](const Playback& it) { settleFor(it, substep, it.entity(emit.entity)); });
     if (!isAlive(playback, 0)) return false;
     const bool isHeard = emit.entity == 0 || isAlive(playback, emit.entity);
-    isHeard ? send(playback, emit, before.stop, next, nullptr) : outbox_.passOver();
+    isHeard ? send(playback, emit, time, next, nullptr) : outbox_.passOver();
     const Record& after = core_.playbacks.record(id);
-    return after.isMoving() && !after.owesEnd() && after.stop == before.stop && after.fired == next &&
-           after.has(kBackwards) == before.has(kBackwards) && after.cycles == before.cycles;
+    return after.isMoving() && !after.owesEnd() && after.stop == time && after.fired == next &&
+           after.has(kBackwards) == backwards && after.cycles == cycles;
   };
-  return core_.playbacks[id].events().visit(before.stop, before.has(kBackwards), fire);
+  return core_.playbacks[id].events().visit(time, backwards, fire);
 }
 
-void Dispatcher::settleFor(const Playback& playback, Substep substep, Entity entity) {
-  const Playhead playhead{playback.record.stop, substep};
+void Dispatcher::settleFor(const Playback& playback, const Substep& substep, Entity entity) {
+  const Move move{{playback.record.stop, {substep.order, substep.endingSide}}};
+  const Playhead& playhead = move.to;
   const std::vector<FirstTouch>& touches = playback.timeline().touches;
   std::uint32_t count = playback.record.reads;
   for (Cursor cursor; count < touches.size() && touches[count].time <= playhead.time; ++count) {
@@ -104,7 +109,7 @@ void Dispatcher::settleFor(const Playback& playback, Substep substep, Entity ent
   mixer_.read(playback, count);
   const bool isPast = playback.position() == playhead.time && playback.playhead().substep.isWhole();
   const bool isBehind = !isPast && !playback.isAt(playhead);
-  if (isBehind) mixer_.settle(playback, {playhead});
+  if (isBehind) mixer_.settle(playback, move);
   const bool isSettled =
       isBehind && playback.timeMap().rate != 0 && playback.clock() == 0 && entity == playback.entity();
   isSettled ? mixer_.settleOthers(playback) : mixer_.settleEntity(entity);

@@ -48,7 +48,7 @@ class Dispatcher {
   void settleTo(PlaybackId id, Playhead to);
   /// Returns false if a callback has taken the playback off its way.
   bool fireEvents(PlaybackId id);
-  void settleFor(const Playback& playback, Substep substep, Entity entity);
+  void settleFor(const Playback& playback, const Substep& substep, Entity entity);
   void countRestOfTick(PlaybackId id, Flicks time);
 
   void deliverEnds(PlaybackId id);

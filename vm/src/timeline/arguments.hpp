@@ -44,7 +44,7 @@ Result<> checkEase(const Ease& ease, const Environment& environment);
 Result<> checkExterns(const TimelineData& timeline, const Environment& environment);
 
 inline bool isNumeric(Type type) { return type <= Type::kQuat; }
-/// The registers for a value that fits a numeric type.
+/// Writes the registers for a value that fits a numeric type. There must be room for four.
 void copyNumbers(const Kernels& kernels, Type type, const Value& value, float* to);
 
 }  // namespace tween::detail

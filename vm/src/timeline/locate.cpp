@@ -155,7 +155,7 @@ bool isSameHold(const Cursor& a, const Cursor& b) {
 
 }  // namespace
 
-HWY_NOINLINE void TrackTimes::search(Playhead playhead, Cursor& cursor) const {
+HWY_NOINLINE void TrackTimes::search(const Playhead& playhead, Cursor& cursor) const {
   clear(cursor);
   if (Search(code_, cursor).inRepeat(root_, repeat_, playhead.time, playhead.substep, 0)) return;
   cursor.levels[0] = {&root_, 0, 0};
@@ -171,7 +171,7 @@ HWY_NOINLINE void TrackTimes::locateFirst(Cursor& cursor) const {
   }
 }
 
-HWY_NOINLINE Flicks TrackTimes::searchTouch(Playhead from, Playhead to, const Cursor& cursor) const {
+HWY_NOINLINE Flicks TrackTimes::searchTouch(const Playhead& from, const Playhead& to, const Cursor& cursor) const {
   // Walk back along the way, window by window, until the hold ends. It has at most a few windows for each level.
   Cursor other;
   for (Flicks begin = cursor.begin, end = cursor.end; from.time < begin || from.time >= end;) {

@@ -61,7 +61,7 @@ class TrackTimes {
         root_(code_.blocks[block]),
         repeat_{repeat.length, repeat.cycles, repeat.pingPong} {}
 
-  void locate(Playhead playhead, Cursor& cursor) const {
+  void locate(const Playhead& playhead, Cursor& cursor) const {
     if (!locateInRoot(playhead, cursor)) search(playhead, cursor);
   }
   /// The first instruction, before it has moved: what `prime` shows.
@@ -69,7 +69,7 @@ class TrackTimes {
 
   /// Whether going from one playhead to another, whose cursor is given, touches a statement; and if so the time for
   /// which it last writes, which for a hold is the first within it. Returns kNever if not.
-  [[nodiscard]] Flicks lastTouch(Playhead from, Playhead to, const Cursor& cursor) const {
+  [[nodiscard]] Flicks lastTouch(const Playhead& from, const Playhead& to, const Cursor& cursor) const {
     if (cursor.moving) return to.time;
     if (from.time < cursor.begin && cursor.beginsHere) return cursor.begin;
     if (from.time >= cursor.begin && from.time < cursor.end && from.substep.isWhole()) return kNever;
@@ -78,7 +78,7 @@ class TrackTimes {
 
  private:
   /// The usual answer, without the recursion: in or after a tween of the root block.
-  bool locateInRoot(Playhead playhead, Cursor& cursor) const {
+  bool locateInRoot(const Playhead& playhead, Cursor& cursor) const {
     const Flicks time = playhead.time;
     const CycleTime at = split(repeat_, time, playhead.substep.endingSide);
     // Within an instant, what begins there has not yet begun.
@@ -113,8 +113,8 @@ class TrackTimes {
     cursor.levels[0] = {&root_, repeat_.pingPong ? 0 : at.cycle, repeat_.pingPong ? at.cycle >> 1 : at.cycle};
     return true;
   }
-  void search(Playhead playhead, Cursor& cursor) const;
-  [[nodiscard]] Flicks searchTouch(Playhead from, Playhead to, const Cursor& cursor) const;
+  void search(const Playhead& playhead, Cursor& cursor) const;
+  [[nodiscard]] Flicks searchTouch(const Playhead& from, const Playhead& to, const Cursor& cursor) const;
 
   const format::Timeline& code_;
   const Flicks* begins_;
