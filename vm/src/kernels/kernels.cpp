@@ -83,8 +83,8 @@ Lanes findDue(const Flicks* times, Flicks limit, Flicks& earliest) {
 }  // namespace
 
 const Kernels* targetKernels() {
-  static constexpr Kernels kKernels{ease,     easeById,   blend,    run,       runOne,         namedEaseOne, easeOne,
-                                    blendOne, operateOne, slerpOne, normalize, addRotationOne, findDue};
+  static constexpr Kernels kKernels{ease,    easeNamed, easeById,   blend,    run,       runOne,         namedEaseOne,
+                                    easeOne, blendOne,  operateOne, slerpOne, normalize, addRotationOne, findDue};
   return &kKernels;
 }
 

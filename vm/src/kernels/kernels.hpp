@@ -135,12 +135,13 @@ struct Blend {
 struct Kernels {
   /// `t` is in 0..1.
   void (*ease)(const Frame& frame, std::uint32_t curve, const float* t, float* weight);
+  void (*easeNamed)(std::uint32_t code, const float* t, float* weight, std::size_t lanes);
   /// Each lane has an ease id of its own.
   void (*easeById)(const Frame& frame, const float* ids, const float* t, float* weight);
   /// Leaves the lanes that are not `chosen` as they are.
   void (*blend)(const Frame& frame, const Blend& blend, const float* weight, Lanes chosen, Column* parts);
-  /// Pushes the operations' results from the temporary `first` on. `cycles` has one whole number for each lane.
-  void (*run)(const Frame& frame, std::span<const format::Operation> code, std::size_t first, const double* cycles);
+  /// Each operation makes one temporary, from 0 on. `cycles` has one whole number for each lane.
+  void (*run)(const Frame& frame, std::span<const format::Operation> code, const double* cycles);
 
   void (*runOne)(const Frame& frame, std::span<const format::Operation> code, std::size_t first, double cycle);
   float (*namedEaseOne)(std::uint32_t code, float t);

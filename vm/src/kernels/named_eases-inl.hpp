@@ -86,10 +86,20 @@ HWY_INLINE Floats familyIn(Floats x) {
 
 template <Family kFamily>
 HWY_NOINLINE void easeFamily(std::uint32_t direction, const float* t, float* weight, std::size_t lanes) {
-  if (static_cast<format::Direction>(direction) == format::Direction::kOut) {
-    for (std::size_t i = 0; i < lanes; i += kLanes)
-      store(splat(1.0F) - familyIn<kFamily>(splat(1.0F) - load(t + i)), weight + i);
-    return;
+  // The two common directions come to the same bits as Fold in fewer steps. Only a short formula is worth unrolling.
+  const auto apply = [=](auto curve) HWY_ATTR {
+    forEachVector<kLanes, kFamily <= kQuint>(lanes,
+                                             [=](std::size_t i) HWY_ATTR { store(curve(load(t + i)), weight + i); });
+  };
+  if (static_cast<format::Direction>(direction) == format::Direction::kOut)
+    return apply([](Floats x) HWY_ATTR { return splat(1.0F) - familyIn<kFamily>(splat(1.0F) - x); });
+  if (static_cast<format::Direction>(direction) == format::Direction::kInOut) {
+    return apply([](Floats x) HWY_ATTR {
+      const Floats twice = x + x;
+      const Floats in = familyIn<kFamily>(hn::Min(twice, splat(2.0F) - twice));
+      const Mask isSecond = x >= splat(0.5F);
+      return hn::IfThenElse(isSecond, splat(1.0F) - in, in) * splat(0.5F) + hn::IfThenElseZero(isSecond, splat(0.5F));
+    });
   }
   for (std::size_t i = 0; i < lanes; i += kLanes) {
     const Fold fold(load(t + i), direction);

@@ -60,7 +60,7 @@ inline float cycleAngle(float angle, double cycle) {
   return static_cast<float>((turns - static_cast<double>(static_cast<std::int64_t>(turns))) * kFullTurn);
 }
 
-/// For the operators that loops carry their values with. The last two inputs are `b` and `c` of kIfZero.
+/// For the operators that loops and `track` carry their values with. The last two inputs are `b` and `c` of kIfZero.
 template <format::Operator kOperator>
 HWY_NOINLINE void operateQuickly(const Frame& frame, const format::Operation& operation, float* out) {
   constexpr bool kChooses = kOperator == format::Operator::kIfZero;
@@ -87,9 +87,9 @@ inline HWY_NOINLINE void operateSlowly(const Frame& frame, const format::Operati
   for (std::size_t i = 0; i < frame.lanes; i += kLanes) store(operate(operation.op, a(i), b(i), c(i)), out + i);
 }
 
-inline void run(const Frame& frame, std::span<const format::Operation> code, std::size_t first, const double* cycles) {
+inline void run(const Frame& frame, std::span<const format::Operation> code, const double* cycles) {
   using format::Operator;
-  float* out = frame.temporaries + first * kPageLanes;
+  float* out = frame.temporaries;
   for (const format::Operation& operation : code) {
     if (operation.op == Operator::kCycle) {
       const auto cycleAt = [=](std::size_t i) HWY_ATTR { return load(cycles + i); };
@@ -98,6 +98,8 @@ inline void run(const Frame& frame, std::span<const format::Operation> code, std
       operateQuickly<Operator::kAdd>(frame, operation, out);
     } else if (operation.op == Operator::kMultiply) {
       operateQuickly<Operator::kMultiply>(frame, operation, out);
+    } else if (operation.op == Operator::kOrElse) {
+      operateQuickly<Operator::kOrElse>(frame, operation, out);
     } else if (operation.op == Operator::kIfZero && operation.inputs[0].space() != format::Slot::Space::kConstant) {
       operateQuickly<Operator::kIfZero>(frame, operation, out);
     } else {

@@ -153,9 +153,9 @@ HWY_INLINE void withInputs(const Frame& frame, format::Slot first, format::Slot 
 }
 
 /// Calls `step` with the first lane of each vector. A full page, which most are, needs no counting.
-template <std::size_t kStep = kLanes, class Step>
+template <std::size_t kStep = kLanes, bool kUnrolls = true, class Step>
 HWY_INLINE void forEachVector(std::size_t lanes, Step step) {
-  if (kSpecialises && kLanes >= 8 && lanes == kPageLanes) {
+  if (kSpecialises && kUnrolls && kLanes >= 8 && lanes == kPageLanes) {
     TWEEN_UNROLL
     for (std::size_t i = 0; i < kPageLanes; i += kStep) step(i);
     return;

@@ -114,6 +114,18 @@ HWY_NOINLINE void storeColumns(Targets all, const float* const* columns, std::si
   }
 }
 
+/// Writes some lanes, one by one.
+template <std::size_t kWidth>
+HWY_NOINLINE void storeLanes(Targets targets, const float* const* columns, Lanes which) {
+  const float* from[kWidth];
+  for (std::size_t k = 0; k < kWidth; ++k) from[k] = columns[k];
+  for (; which != 0; which &= which - 1) {
+    const std::size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero64(which);
+    float* const to = targets[lane];
+    for (std::size_t k = 0; k < kWidth; ++k) std::memcpy(to + k, from[k] + lane, sizeof(float));
+  }
+}
+
 /// Writes four neighbours, each in its own lanes. In the others it puts back the bits that are there, which costs less
 /// than a store for each.
 inline HWY_NOINLINE void mergeQuads(Targets all, const Neighbours& given, std::size_t lanes) {

@@ -223,7 +223,7 @@ class RecipePage {
       store(load(values_[cell].lanes + i) - load(bases_[cell].lanes + i), offsets.lanes + i);
       store(load(bases_[cell].lanes + i), values_[cell].lanes + i);
     }
-    components_[host].write(Store::of(output, 0), &offsets, &alive);
+    components_[host].write(Store::of(output, 0), &offsets, [&](std::size_t) { return alive; });
     page_.written[host] = alive & used_;
   }
 
@@ -235,7 +235,7 @@ class RecipePage {
         page_.dead[host] |= written & dead_[host] & used_;
         page_.written[host] |= (written &= ~dead_[host]) & used_;
       }
-      components_[host].write(store, values_, written_);
+      components_[host].write(store, values_, [&](std::size_t column) { return written_[column]; });
     }
   }
 

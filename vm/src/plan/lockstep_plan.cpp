@@ -1,15 +1,22 @@
 #include "plan/lockstep_plan.hpp"
 
 #include <algorithm>
+#include <map>
+#include <optional>
 
 #include "timeline/evaluate.hpp"
 
 namespace tween::detail {
 namespace {
 
+using format::Operator;
+using format::Slot;
+
 /// So that two cycles, and more, are within the range in which the kernels' doubles are exact.
 constexpr Flicks kLongestCycle = Flicks{1} << 48;
 constexpr std::size_t kMaxInstructionsPerTrack = 32;
+/// Paths may share their operands in the bytecode, while a plan has a copy for each.
+constexpr std::size_t kMaxOperands = 1 << 18;
 
 /// Adds it if it is new.
 template <class T>
@@ -49,97 +56,121 @@ std::vector<LockstepPlan::Stretch> gapsOf(std::span<const format::Instruction> i
   return gaps;
 }
 
-void noteRegisters(const format::Timeline& code, const format::Block& root, const LockstepPlan::Step& step,
-                   LockstepPlan& plan) {
-  const auto note = [&](format::Slot slot) {
-    if (slot.space() == format::Slot::Space::kRegister)
-      plan.registers = std::max(plan.registers, slot.index() + std::size_t{1});
-  };
-  for (const format::Range range : {root.code, step.instruction->code}) {
-    for (const format::Operation& it :
-         format::slice(code.code, step.operands[LockstepPlan::kAnyCycle].needRootCode ? range : format::Range{})) {
-      std::for_each_n(it.inputs.begin(), describe(it.op).count, note);
+/// Adds tracks to a plan, and rewrites their code for the cycles that they are to serve.
+class Planner {
+ public:
+  explicit Planner(LockstepPlan& plan) : plan_(plan), code_(*plan.timeline->code) {}
+
+  bool add(const format::Track& track, LockstepPlan::Cycles cycles) {
+    const format::Block& root = code_.blocks[track.block];
+    const auto instructions = format::slice(code_.instructions, root.instructions);
+    if (instructions.size() > kMaxInstructionsPerTrack) return false;
+    cycles_ = cycles;
+    track_ = {&track, track.fields.size()};
+    setCode(0, root.code);
+    if (instructions[0].begin > 0) track_.entry = rewrite(root.entry, track_.width);
+    for (const format::Instruction& it : instructions) {
+      if (it.opcode == format::Opcode::kRepeat || (operands_ += operandCount(it)) > kMaxOperands) return false;
+      const std::size_t span = placeOf(plan_.spans, {static_cast<double>(it.begin), static_cast<float>(it.length)});
+      const std::size_t timing = placeOf(plan_.timings, {span, it.ease});
+      const format::Curve& curve = plan_.timeline->module().curves[it.ease];
+      setCode(root.code.count, it.code);
+      LockstepPlan::Step& step = track_.steps.emplace_back(LockstepPlan::Step{
+          .instruction = &it,
+          .blend = blendOf(*plan_.timeline, track, it, {}),
+          .operands = rewrite(it.operands, operandCount(it)),
+          .operations = track_.code.size(),
+          .span = static_cast<std::uint8_t>(span),
+          .timing = static_cast<std::uint8_t>(timing),
+          .isPlain =
+              it.opcode != format::Opcode::kExtern && it.parts == format::kAllParts && it.width == track_.width});
+      step.blend.operands = step.operands.data();
+      if (it.length > 0) step.namedEase = curve.kind == format::CurveKind::kNamed ? curve.a : format::kNone;
+      if (timing >= LockstepPlan::kMaxTimings || step.operations > LockstepPlan::kMaxTemporaries) return false;
     }
+    track_.gaps = gapsOf(instructions, plan_);
+    plan_.hasGaps |= !track_.gaps.empty();
+    plan_.tracks[cycles].push_back(std::move(track_));
+    return true;
   }
-  std::for_each_n(code.operands.begin() + step.instruction->operands, 2 * step.instruction->width, note);
-}
 
-/// What a slot comes to in the first cycle or in the others, as far as that takes no arithmetic.
-format::Slot chosenIn(LockstepPlan::Cycles cycles, std::span<const format::Operation> rootCode, format::Slot slot) {
-  const auto makerOf = [&](format::Slot it, format::Operator op) {
-    const bool matches = isTemporary(it) && it.index() < rootCode.size() && rootCode[it.index()].op == op;
-    return matches ? &rootCode[it.index()] : nullptr;
+ private:
+  struct Temporary {
+    const format::Operation* maker;
+    std::optional<Slot> rewritten;
   };
-  while (const format::Operation* choice = makerOf(slot, format::Operator::kIfZero)) {
-    if (makerOf(choice->inputs[0], format::Operator::kCycle) == nullptr) break;
-    slot = choice->inputs[cycles == LockstepPlan::kFirstCycle ? 1 : 2];
-  }
-  return slot;
-}
 
-LockstepPlan::Operands operandsOf(const TimelineData& timeline, const format::Block& root,
-                                  const format::Instruction& instruction, LockstepPlan::Cycles cycles) {
-  const format::Timeline& code = *timeline.code;
-  if (timeline.needsCode[static_cast<std::size_t>(&instruction - code.instructions.data())] == 0) return {};
-  if (cycles == LockstepPlan::kAnyCycle || instruction.opcode == format::Opcode::kPath) return {{}, true, true};
-  LockstepPlan::Operands operands;
-  for (std::size_t i = 0; i < operandCount(instruction); ++i) {
-    const format::Slot slot =
-        chosenIn(cycles, format::slice(code.code, root.code), code.operands[instruction.operands + i]);
-    operands.slots.push_back(slot);
-    operands.needRootCode |= isTemporary(slot);
-    operands.needOwnCode |= isTemporary(slot) && slot.index() >= root.code.count;
+  /// Says which operations make the temporaries from this one on.
+  void setCode(std::size_t first, format::Range range) {
+    temporaries_.resize(first);
+    for (const format::Operation& it : format::slice(code_.code, range)) temporaries_.push_back({&it, {}});
   }
-  return operands;
-}
 
-bool planTrack(const format::Timeline& code, const format::Track& track, LockstepPlan& plan) {
-  const format::Block& root = code.blocks[track.block];
-  const auto instructions = format::slice(code.instructions, root.instructions);
-  if (instructions.size() > kMaxInstructionsPerTrack) return false;
-  LockstepPlan::Track planned{&track, &root, track.fields.size()};
-  for (const format::Instruction& it : instructions) {
-    if (it.opcode == format::Opcode::kRepeat) return false;
-    const std::size_t span = placeOf(plan.spans, {static_cast<double>(it.begin), static_cast<float>(it.length)});
-    const std::size_t timing = placeOf(plan.timings, {span, it.ease});
-    if (plan.timings.size() > LockstepPlan::kMaxTimings) return false;
-    const format::Curve& curve = plan.timeline->module().curves[it.ease];
-    const auto hasSameCode = [&](const format::Instruction& other) {
-      return std::ranges::equal(format::slice(code.code, it.code), format::slice(code.code, other.code),
-                                [](const auto& a, const auto& b) { return a.op == b.op && a.inputs == b.inputs; });
-    };
-    planned.steps.push_back(
-        {.instruction = &it,
-         .blend = blendOf(*plan.timeline, track, it, {}),
-         .span = static_cast<std::uint8_t>(span),
-         .timing = static_cast<std::uint8_t>(timing),
-         .operands = {operandsOf(*plan.timeline, root, it, LockstepPlan::kAnyCycle),
-                      operandsOf(*plan.timeline, root, it, LockstepPlan::kFirstCycle),
-                      operandsOf(*plan.timeline, root, it, LockstepPlan::kLaterCycles)},
-         .code = static_cast<std::size_t>(std::find_if(instructions.begin(), instructions.end(), hasSameCode) -
-                                          instructions.begin()),
-         .isEased = it.length > 0 && (curve.kind != format::CurveKind::kNamed || curve.a != 0),
-         .isPlain =
-             it.opcode != format::Opcode::kExtern && it.parts == format::kAllParts && it.width == planned.width});
-    noteRegisters(code, root, planned.steps.back(), plan);
+  Slot constant(float value) {
+    const auto [it, isNew] = constants_.try_emplace(std::bit_cast<std::uint32_t>(value), plan_.constants.size());
+    if (isNew) plan_.constants.push_back(value);
+    return Slot::make(Slot::Space::kConstant, static_cast<std::uint32_t>(it->second));
   }
-  planned.gaps = gapsOf(instructions, plan);
-  plan.hasGaps |= !planned.gaps.empty();
-  plan.tracks.push_back(std::move(planned));
-  return true;
-}
+
+  std::vector<Slot> rewrite(std::size_t firstOperand, std::uint64_t count) {
+    std::vector<Slot> slots;
+    for (std::size_t i = 0; i < count; ++i) slots.push_back(rewrite(code_.operands[firstOperand + i]));
+    return slots;
+  }
+
+  Slot rewrite(Slot slot) {
+    if (slot.space() == Slot::Space::kConstant) return constant(plan_.timeline->module().constants[slot.index()]);
+    if (slot.space() == Slot::Space::kRegister) {
+      plan_.registers = std::max(plan_.registers, slot.index() + std::size_t{1});
+      return slot;
+    }
+    Temporary& temporary = temporaries_[slot.index()];
+    if (!temporary.rewritten) temporary.rewritten = rewrite(*temporary.maker);
+    return *temporary.rewritten;
+  }
+
+  /// Only an operation on constants is folded: even adding 0 changes a number, if that is -0.
+  Slot rewrite(const format::Operation& given) {
+    if (given.op == Operator::kCycle && cycles_ == LockstepPlan::kFirstCycle) return constant(0);
+    if (const Slot test = given.inputs[0]; given.op == Operator::kIfZero && cycles_ != LockstepPlan::kAnyCycle &&
+                                           isTemporary(test) &&
+                                           temporaries_[test.index()].maker->op == Operator::kCycle) {
+      return rewrite(given.inputs[cycles_ == LockstepPlan::kFirstCycle ? 1 : 2]);
+    }
+    format::Operation made{given.op};
+    bool isKnown = given.op != Operator::kCycle && given.op != Operator::kCycleAngle;
+    Parts values{};
+    for (std::size_t i = 0; i < static_cast<std::size_t>(describe(given.op).count); ++i) {
+      made.inputs[i] = rewrite(given.inputs[i]);
+      isKnown = isKnown && made.inputs[i].space() == Slot::Space::kConstant;
+      if (isKnown) values[i] = plan_.constants[made.inputs[i].index()];
+    }
+    if (isKnown) return constant(kernels().operateOne(made.op, values[0], values[1], values[2]));
+    auto place =
+        std::ranges::find_if(track_.code, [&](auto& it) { return it.op == made.op && it.inputs == made.inputs; });
+    if (place == track_.code.end()) place = track_.code.insert(place, made);
+    return Slot::make(Slot::Space::kTemporary, static_cast<std::uint32_t>(place - track_.code.begin()));
+  }
+
+  LockstepPlan& plan_;
+  const format::Timeline& code_;
+  LockstepPlan::Cycles cycles_ = LockstepPlan::kAnyCycle;
+  LockstepPlan::Track track_;
+  std::vector<Temporary> temporaries_;
+  /// From their bits to their places in the plan.
+  std::map<std::uint32_t, std::size_t> constants_;
+  std::uint64_t operands_ = 0;
+};
 
 }  // namespace
 
 std::size_t LockstepPlan::smallestCrowd() const {
-  std::size_t instructions = 0;
-  for (const Track& track : tracks) instructions += track.steps.size();
   const auto& all = timeline->code->instructions;
   // A row of the pool holds neither a path nor a target that moves, so it would search the bytecode in every tick.
   const bool hasPaths =
       std::any_of(all.begin(), all.end(), [](auto& it) { return it.opcode == format::Opcode::kPath; });
   if (hasPaths || !trackers.empty()) return 1;
-  return instructions + timings.size() <= 6 * tracks.size() ? 32 : SIZE_MAX;
+  return all.size() + timings.size() <= 6 * tracks[kFirstCycle].size() ? kCrowd : SIZE_MAX;
 }
 
 std::unique_ptr<const LockstepPlan> planLockstep(const TimelineData& timeline, bool pingPong) {
@@ -153,8 +184,10 @@ std::unique_ptr<const LockstepPlan> planLockstep(const TimelineData& timeline, b
   plan->pingPong = pingPong;
   plan->period = static_cast<double>(code.repeat.length * (pingPong ? 2 : 1));
   plan->frequency = 1 / plan->period;
-  for (const format::Track& track : code.tracks) {
-    if (!planTrack(code, track, *plan)) return nullptr;
+  Planner planner(*plan);
+  for (const auto cycles : {LockstepPlan::kFirstCycle, LockstepPlan::kLaterCycles, LockstepPlan::kAnyCycle}) {
+    if (!std::ranges::all_of(code.tracks, [&](auto& track) { return planner.add(track, cycles); })) return nullptr;
+    if (pingPong) break;
   }
   for (const format::Chase& tracker : code.chases) {
     const auto statement = format::slice(code.instructions, code.blocks[tracker.block].instructions);

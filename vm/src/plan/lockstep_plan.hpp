@@ -14,7 +14,7 @@ namespace tween::detail {
 /// across a whole page of playbacks.
 struct LockstepPlan {
   static constexpr std::size_t kMaxTimings = 24;
-  static constexpr std::size_t kMaxTemporaries = 48;
+  static constexpr std::size_t kMaxTemporaries = 64;
 
   /// Instructions that are timed alike share their fractions, and if they are eased alike their weights.
   struct Span {
@@ -29,26 +29,19 @@ struct LockstepPlan {
 
     friend bool operator==(const Timing&, const Timing&) = default;
   };
-  /// Which cycles a page's playbacks are in. Most code just chooses between the first and the others.
-  enum Cycles : std::uint8_t { kAnyCycle, kFirstCycle, kLaterCycles };
-  struct Operands {
-    /// With that choice made. Empty for the instruction's own.
-    std::vector<format::Slot> slots;
-    bool needRootCode = false;
-    bool needOwnCode = false;
-  };
+  /// Which cycles a page's playbacks are in. Under pingPong the code sees only the first.
+  enum Cycles : std::uint8_t { kFirstCycle, kLaterCycles, kAnyCycle };
   struct Step {
     const format::Instruction* instruction = nullptr;
-    /// Without an interpolator.
+    /// Its operands are these, and it has no interpolator.
     Blend blend;
+    std::vector<format::Slot> operands;
+    /// How many of its track's operations must have run.
+    std::size_t operations = 0;
     std::uint8_t span = 0;
     std::uint8_t timing = 0;
-    /// By Cycles.
-    std::array<Operands, 3> operands;
-    /// Steps of a track that have the same number have the same code.
-    std::size_t code = 0;
-    /// Its weights are not just its fractions.
-    bool isEased = false;
+    /// The code of a named ease, which is 0 if its weights are just its fractions; or kNone.
+    std::uint32_t namedEase = 0;
     /// It gives the track's fields in order, and not through the host's interpolator.
     bool isPlain = false;
   };
@@ -59,8 +52,11 @@ struct LockstepPlan {
   };
   struct Track {
     const format::Track* track = nullptr;
-    const format::Block* root = nullptr;
     std::size_t width = 1;
+    /// That of its root block and of all its steps, less what is known in advance, unused or worked out twice.
+    std::vector<format::Operation> code;
+    /// What it holds before its first step, if there is such a time.
+    std::vector<format::Slot> entry;
     std::vector<Step> steps;
     /// Where it has no statement. The first and last may reach into the periods on either side.
     std::vector<Stretch> gaps;
@@ -80,11 +76,15 @@ struct LockstepPlan {
   double frequency = 0;
   std::vector<Span> spans;
   std::vector<Timing> timings;
-  std::vector<Track> tracks;
+  /// By Cycles. Their slots refer to `constants`, and not to the module's.
+  std::array<std::vector<Track>, 3> tracks;
+  std::vector<float> constants;
   std::vector<Tracker> trackers;
   /// Its steps read no register from this one on.
   std::size_t registers = 0;
 
+  /// So many playbacks pay for the fixed costs of a page.
+  static constexpr std::size_t kCrowd = 32;
   /// From how many playbacks on it costs less to run every instruction for each than to keep the pool's rows.
   [[nodiscard]] std::size_t smallestCrowd() const;
 };

@@ -31,8 +31,10 @@ StorePlan::StorePlan(std::span<const LinkedTrack> tracks) {
     const bool joins = i > 0 && tracks[i - 1].role == tracks[i].role && tracks[i - 1].run.component == run.component &&
                        batches_.back().columns + run.width <= kMaxColumns;
     if (!joins) batches_.push_back({.firstTrack = i, .firstColumn = tracks[i].column});
-    batches_.back().endTrack = i + 1;
-    batches_.back().columns += run.width;
+    Batch& batch = batches_.back();
+    batch.endTrack = i + 1;
+    for (std::size_t k = 0; k < run.width; ++k)
+      batch.trackOf[batch.columns++] = static_cast<std::uint8_t>(i - batch.firstTrack);
     fields_.insert(fields_.end(), run.fields.data(), run.fields.data() + run.width);
   }
   stores_.resize(fields_.size());

@@ -40,6 +40,8 @@ class StorePlan {
     /// As LinkedTrack::column, and how many there are.
     std::size_t firstColumn = 0;
     std::size_t columns = 0;
+    /// For each column, counted from `firstTrack`.
+    std::array<std::uint8_t, kMaxColumns> trackOf{};
     std::span<const Store> stores;
   };
 

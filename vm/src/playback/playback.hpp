@@ -133,6 +133,7 @@ struct Playback {
         record.isAdvancing() && !link.tracks.empty() && !(record.isFadingOut() && position() == end());
     if (link.hasTrackers) putIn(kTracking, !record.paused && (record.isUnderWay() || record.inFade));
     if (table.plan() != nullptr) putIn(kAtEnd, isActive && position() == length());
+    table.hasRepeats |= record.cycles != 1;
     if (isActive == isIn(kActive)) return false;
     page[kActive] ^= laneBit(lane);
     table.activeCount = isActive ? table.activeCount + 1 : table.activeCount - 1;

@@ -132,9 +132,11 @@ struct TableSummary {
   std::size_t activeCount = 0;
   /// No later than any page's.
   Flicks earliest = kNever;
-  /// Some playback here has been on a clock other than the Vm's own; has had a rate other than 1.
+  /// Some playback here has been on a clock other than the Vm's own; has had a rate other than 1; has had
+  /// more than one cycle.
   bool hasClocks = false;
   bool hasRates = false;
+  bool hasRepeats = false;
 };
 
 class Table : public TableSummary {

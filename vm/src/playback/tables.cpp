@@ -40,11 +40,19 @@ Shape poolShapeOf(const Link& link, bool isScalar) {
 
 }  // namespace
 
-void Tables::joinPool(Link& link) {
+void Tables::admit(Link& link) {
   homes_.resize(std::max<std::size_t>(homes_.size(), homeOf(link, kKinds)));
   smallestCrowds_.resize(homes_.size() / kKinds);
-  if (homes_[homeOf(link, kPool)].table != nullptr) return;
+  std::size_t& crowd = smallestCrowds_[link.index];
+  if (crowd != 0) return;
   const bool isScalar = scheduler_ == Scheduler::kMixer || link.data->temporaries > kMaxPageTemporaries;
+  const auto plan = isScalar || scheduler_ == Scheduler::kPool ? nullptr : planLockstep(*link.data, false);
+  // A page costs less in lockstep, so the pool only pays where several timelines can share one.
+  const auto isAlike = [shape = shapeOf(link)](const auto& table) { return table->shape() == shape; };
+  crowd = !plan ? SIZE_MAX : scheduler_ == Scheduler::kLockstep ? 1 : plan->smallestCrowd();
+  if (crowd == LockstepPlan::kCrowd && std::ranges::count_if(tables_, isAlike) < 3) crowd = 1;
+  if (crowd == 1) return;
+
   Shape shape = poolShapeOf(link, isScalar);
   const auto found = std::find_if(tables_.begin(), tables_.end(), [&](const auto& table) {
     return table->plan() == nullptr && table->shape() == shape;
@@ -54,9 +62,6 @@ void Tables::joinPool(Link& link) {
                      : *tables_.emplace_back(std::make_unique<Table>(link, std::move(shape), nullptr, arena_));
   table.users.push_back(&link);
   homes_[homeOf(link, kPool)] = {&link, &table};
-
-  const auto plan = isScalar || scheduler_ == Scheduler::kPool ? nullptr : planLockstep(*link.data, false);
-  smallestCrowds_[link.index] = !plan ? SIZE_MAX : scheduler_ == Scheduler::kLockstep ? 1 : plan->smallestCrowd();
 }
 
 void Tables::addLockstep(Link& link, std::uint32_t home) {
@@ -68,12 +73,12 @@ void Tables::addLockstep(Link& link, std::uint32_t home) {
 }
 
 std::uint32_t Tables::chooseAnew(Link& link, std::uint32_t lockstep) {
-  joinPool(link);
+  admit(link);
   // A table is not made while there is reserved room in the pool, since that would allocate.
   const std::size_t unreserved = link.playbacks + 1 - std::min(link.playbacks + 1, link.reserved.playbacks);
-  const bool hasLockstep =
-      homes_[homeOf(link, kForwards)].table != nullptr || homes_[homeOf(link, kMirrored)].table != nullptr;
-  if (unreserved < smallestCrowds_[link.index] && !hasLockstep) return homeOf(link, kPool);
+  const auto has = [&](Kind kind) { return homes_[homeOf(link, kind)].table != nullptr; };
+  if (has(kPool) && unreserved < smallestCrowds_[link.index] && !has(kForwards) && !has(kMirrored))
+    return homeOf(link, kPool);
   addLockstep(link, lockstep);
   Room room(false);
   homes_[lockstep].table->reserve(room, link.reserved.playbacks);
@@ -91,9 +96,14 @@ std::size_t Tables::reservedIn(const Table& table) const {
 }
 
 void Tables::reserve(Room& room, Link& link) {
-  joinPool(link);
-  if (link.reserved.playbacks >= smallestCrowds_[link.index])
-    addLockstep(link, homeOf(link, link.code->repeat.pingPong ? kMirrored : kForwards));
+  admit(link);
+  // A play may turn pingPong on or off. Room for both ways is small for a few playbacks, and too much for a crowd.
+  for (const Kind kind : {kForwards, kMirrored}) {
+    const bool isUsual = (kind == kMirrored) == link.code->repeat.pingPong;
+    if (link.reserved.playbacks >= smallestCrowds_[link.index] &&
+        (isUsual || link.reserved.playbacks < LockstepPlan::kCrowd))
+      addLockstep(link, homeOf(link, kind));
+  }
   for (const Home& home : std::span(homes_).subspan(homeOf(link, kPool), kKinds)) {
     if (home.table != nullptr) home.table->reserve(room, reservedIn(*home.table));
   }
@@ -114,8 +124,9 @@ void Tables::shrink() {
 
 void Tables::forget(const Link& link) {
   assert(link.playbacks == 0);
-  for (std::uint32_t home = homeOf(link, kPool); home < std::min<std::size_t>(homeOf(link, kKinds), homes_.size());
-       ++home) {
+  if (link.index >= smallestCrowds_.size()) return;
+  smallestCrowds_[link.index] = 0;
+  for (std::uint32_t home = homeOf(link, kPool); home < homeOf(link, kKinds); ++home) {
     Table* const table = std::exchange(homes_[home], {}).table;
     if (table == nullptr) continue;
     std::erase(table->users, &link);

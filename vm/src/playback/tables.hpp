@@ -22,8 +22,8 @@ struct Home {
   Table* table = nullptr;
 };
 
-/// All the tables, and the choice among them. Timelines of one shape share a table of the pool; a crowd on one short
-/// timeline gets a lockstep table of its own.
+/// All the tables, and the choice among them. Timelines of one shape share a table of the pool; a short timeline
+/// gets a lockstep table of its own if it has a crowd, or few others to share with.
 class Tables {
  public:
   explicit Tables(Arena& arena) : arena_(arena) {}
@@ -53,7 +53,8 @@ class Tables {
   static std::uint32_t homeOf(const Link& link, Kind kind) { return link.index * kKinds + kind; }
 
   std::uint32_t chooseAnew(Link& link, std::uint32_t lockstep);
-  void joinPool(Link& link);
+  /// The first time, works out from how many playbacks on it runs in lockstep, and finds its table in the pool.
+  void admit(Link& link);
   void addLockstep(Link& link, std::uint32_t home);
   /// How many playbacks its users have reserved room for in it.
   [[nodiscard]] std::size_t reservedIn(const Table& table) const;
@@ -61,7 +62,7 @@ class Tables {
   Arena& arena_;
   std::vector<std::unique_ptr<Table>> tables_;
   std::vector<Home> homes_;
-  /// For each link: see LockstepPlan::smallestCrowd.
+  /// For each link: see LockstepPlan::smallestCrowd. It is 0 until the link is admitted.
   std::vector<std::size_t> smallestCrowds_;
   Scheduler scheduler_ = Scheduler::kBest;
 };

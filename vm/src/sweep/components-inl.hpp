@@ -78,29 +78,37 @@ class Components {
     }
   }
 
-  /// `which` has the lanes to write for each of the columns.
-  HWY_INLINE void write(const Store& store, const Column* columns, const Lanes* which) {
-    static constexpr std::array kStores{storeColumns<1>, storeColumns<2>, storeColumns<3>, storeColumns<4>};
+  /// `lanesOf` gives the lanes to write for a column.
+  template <class LanesOf>
+  HWY_INLINE void write(const Store& store, const Column* columns, LanesOf lanesOf) {
     Neighbours them;
     for (std::size_t k = 0; k < 4; ++k) {
       them.columns[k] = columns[store.columns[k]].lanes;
-      them.lanes[k] = which[store.columns[k]];
+      them.lanes[k] = lanesOf(store.columns[k]);
     }
     const Lanes some = them.lanes[0] | them.lanes[1] | them.lanes[2] | them.lanes[3];
     const Lanes every = them.lanes[0] & them.lanes[1] & them.lanes[2] & them.lanes[3];
     if (some == 0) return;
     if (store.first->type != FieldType::kFloat) return writeConverted(*store.first, some, them.columns[0]);
-    if (some == every) return kStores[store.width - 1U](targetsOf(some, store.first->offset), them.columns, lanes_);
+    if (some == every) return writeFloats(store.first->offset, store.width, some, them.columns);
     if (store.width == 4) return mergeQuads(targetsOf(some, store.first->offset), them, lanes_);
     for (std::size_t first = 0, end = 1; first < store.width; first = end++) {
       while (end < store.width && them.lanes[end] == them.lanes[first]) ++end;
-      if (them.lanes[first] == 0) continue;
-      kStores[end - first - 1](targetsOf(them.lanes[first], store.first->offset + first * sizeof(float)),
-                               them.columns + first, lanes_);
+      writeFloats(store.first->offset + first * sizeof(float), end - first, them.lanes[first], them.columns + first);
     }
   }
 
  private:
+  HWY_INLINE void writeFloats(std::size_t offset, std::size_t width, Lanes which, const float* const* columns) {
+    static constexpr std::array kAll{storeColumns<1>, storeColumns<2>, storeColumns<3>, storeColumns<4>};
+    static constexpr std::array kSome{storeLanes<1>, storeLanes<2>, storeLanes<3>, storeLanes<4>};
+    // Diverting the other lanes pays only if there is much to store.
+    if (which != all() && static_cast<std::size_t>(std::popcount(which)) * width <= 96)
+      return kSome[width - 1]({addresses_, offset}, columns, which);
+    kAll[width - 1](targetsOf(which, offset), columns, lanes_);
+  }
+  [[nodiscard]] HWY_INLINE Lanes all() const { return kAllLanes >> (kPageLanes - lanes_); }
+
   HWY_NOINLINE void readConverted(const HostField& field, Lanes which, float* column) const {
     std::fill_n(column, lanes_, 0.0F);
     forEachLane(which,
@@ -113,7 +121,7 @@ class Components {
 
   /// Offsets mostly come in rising order, so the same lanes can share their diverted addresses.
   HWY_INLINE Targets targetsOf(Lanes which, std::size_t offset) {
-    if (which == kAllLanes >> (kPageLanes - lanes_)) return {addresses_, offset};
+    if (which == all()) return {addresses_, offset};
     if (which != divertedLanes_ || which == 0 || offset - divertedOffset_ > sizeof sink_ - sizeof(Parts)) {
       std::fill_n(sink_, std::size(sink_), 0.0F);
       divert(addresses_, which, lanes_, offset, sink_, diverted_);

@@ -14,29 +14,25 @@ namespace tween::detail {
 class Lookahead {
  public:
   /// `step` will be called about this many times for each page.
-  Lookahead(const Table& table, std::size_t steps)
-      : table_(table),
-        pageBytes_(std::min<std::size_t>(table.hotBytes(), kMostBytes)),
-        pageShare_(pageBytes_ / steps + 1),
-        steps_(steps) {
-    const Destination& first = table.shape().tracks[0];
-    array_ = first.run.component->array();
-    if (array_ != nullptr && table.count * array_->stride < kCachedBytes) array_ = nullptr;
-    role_ = first.role;
-    offset_ = first.run.fields[0]->offset;
-  }
+  HWY_INLINE Lookahead(const Table& table, std::size_t steps)
+      : table_(table), steps_(steps), isNeeded_(table.count * table.hotBytes() >= kCachedBytes * kPageLanes) {}
 
   /// For the first of these pages.
-  void aimAt(std::span<const Page> pages) {
+  HWY_INLINE void aimAt(std::span<const Page> pages) {
+    if (!isNeeded_) return;
+    const Destination& first = table_.shape().tracks[0];
+    array_ = first.run.component->array();
+    offset_ = first.run.fields[0]->offset;
     page_ = components_ = {};
     scattered_ = {};
     if (pages.size() > 2 && pages[2][kActive] != 0) {
       const auto begin = reinterpret_cast<std::uintptr_t>(pages[2].columns);
-      page_ = {begin, begin + pageBytes_, pageShare_};
+      const std::size_t bytes = std::min(table_.hotBytes(), kMostBytes);
+      page_ = {begin, begin + bytes, bytes / steps_ + 1};
     }
     if (array_ == nullptr || pages.size() < 2 || pages[1][kActive] == 0) return;
 
-    const std::span<const Entity> entities(table_.entities(pages[1], role_), table_.stride());
+    const std::span<const Entity> entities(table_.entities(pages[1], first.role), table_.stride());
     const std::size_t bytes = entities.size() * array_->stride;
     if (entities.back() - entities[0] + 1 == entities.size() && array_->stride <= 64) {
       components_ = {addressOf(entities[0]), addressOf(entities[0]) + bytes, bytes / steps_ + 1};
@@ -46,6 +42,7 @@ class Lookahead {
   }
 
   HWY_INLINE void step() {
+    if (!isNeeded_) return;
     page_.step();
     components_.step();
     if (scattered_.empty()) return;
@@ -57,8 +54,8 @@ class Lookahead {
  private:
   /// Of a page: a longer one is read in runs that the processor foresees by itself.
   static constexpr std::size_t kMostBytes = 32 << 10;
-  /// Components that take up less are likely to be in the cache.
-  static constexpr std::size_t kCachedBytes = 256 << 10;
+  /// A table that takes up less is likely to be in the cache, and so are its components.
+  static constexpr std::size_t kCachedBytes = 1 << 20;
 
   struct Stretch {
     std::uintptr_t next = 0;
@@ -83,12 +80,10 @@ class Lookahead {
   }
 
   const Table& table_;
-  std::size_t pageBytes_;
-  std::size_t pageShare_;
   std::size_t steps_;
-  const StridedArray* array_;
-  std::size_t role_;
-  std::size_t offset_;
+  bool isNeeded_;
+  const StridedArray* array_ = nullptr;
+  std::size_t offset_ = 0;
   Stretch page_;
   Stretch components_;
   std::span<const Entity> scattered_;

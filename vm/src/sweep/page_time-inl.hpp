@@ -29,8 +29,10 @@ HWY_INLINE Wholes toWholes(Doubles x) {
 /// Where a page's playheads are now. Lanes that are not active hold numbers of no meaning.
 class PageTime {
  public:
-  HWY_INLINE PageTime(const PageContext& context, const Table& table, Page& page)
-      : lanes(lanesToCover(page[kActive], kLanes)), active(page[kActive] & ~page[kLeftOver]), page_(page) {
+  HWY_INLINE void read(const PageContext& context, const Table& table, Page& page) {
+    page_ = &page;
+    lanes = lanesToCover(page[kActive], kLanes);
+    active = page[kActive] & ~page[kLeftOver];
     const TimeColumns& columns = *page.columns;
     const Wholes range = splatWhole(kExactRange);
     Wholes sizes = splatWhole(0);
@@ -61,13 +63,13 @@ class PageTime {
 
   /// Hands lanes to the scalar mixer.
   HWY_INLINE void leaveOut(Lanes which) {
-    page_[kLeftOver] |= which & active;
+    (*page_)[kLeftOver] |= which & active;
     active &= ~which;
   }
 
   /// Says that the writes of the active lanes have been made.
   HWY_INLINE void commit() const {
-    Flicks* position = page_.columns->position;
+    Flicks* position = page_->columns->position;
     const std::size_t count = lanes;
     if (active == kAllLanes) {
       return forEachVector<kDoubleLanes>(
@@ -86,7 +88,7 @@ class PageTime {
 
  private:
   HWY_NOINLINE void leaveOutInexact(const PageContext& context) {
-    const TimeColumns& columns = *page_.columns;
+    const TimeColumns& columns = *page_->columns;
     const auto isExact = [](auto time) { return time > -kExactRange && time < kExactRange; };
     for (std::size_t i = 0; i < lanes; ++i) {
       const Flicks elapsed = context.clockTimes[columns.clock[i]] - columns.anchorClock[i];
@@ -96,7 +98,7 @@ class PageTime {
     }
   }
 
-  Page& page_;
+  Page* page_;
 };
 
 /// Calls `run(page, ahead)` for each page that has active playbacks, which is to step `ahead` about this many times.

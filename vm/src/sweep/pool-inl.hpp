@@ -73,7 +73,8 @@ HWY_INLINE void blendRow(const Kernels& kernels, const Frame& frame, const Track
 
 HWY_INLINE void runPoolPage(const PageContext& context, const Table& table, Page& page, Lookahead& ahead) {
   const std::span<const TrackShape> tracks = table.shape().tracks;
-  PageTime time(context, table, page);
+  PageTime time;
+  time.read(context, table, page);
   if (table.shape().hasTrackers) followTargets(context, page, time.active, time.local);
   Lanes* const written = table.written(page);
   for (std::size_t track = 0; track < tracks.size(); ++track)

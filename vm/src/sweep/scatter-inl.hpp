@@ -37,13 +37,10 @@ class Scatter {
       found_ = &to;
     }
     gone |= touched & dead_;
-    Lanes which[StorePlan::kMaxColumns + 3];
-    Lanes* next = which;
-    for (std::size_t track = batch.firstTrack; track < batch.endTrack; ++track) {
-      std::fill_n(next, 4, written[track] &= ~gone);
-      next += table_.shape().tracks[track].run.width;
-    }
-    for (const Store& store : batch.stores) components_.write(store, columns, which);
+    for (std::size_t track = batch.firstTrack; gone != 0 && track < batch.endTrack; ++track) written[track] &= ~gone;
+    const Lanes* const own = written + batch.firstTrack;
+    for (const Store& store : batch.stores)
+      components_.write(store, columns, [&](std::size_t column) { return own[batch.trackOf[column]]; });
   }
 
  private:
