@@ -180,7 +180,7 @@ struct Span {
     const Floats middle = point[2][i] - point[1][i];
     return lerp(lerp(point[1][i] - point[0][i], middle, s), lerp(middle, point[3][i] - point[2][i], s), s);
   }
-  [[nodiscard]] HWY_NOINLINE Floats speed(Floats s) const {
+  [[nodiscard]] HWY_INLINE Floats speed(Floats s) const {
     Floats sum = splat(0.0F);
     for (std::size_t i = 0; i < width; ++i) sum = sum + tangent(i, s) * tangent(i, s);
     return splat(3.0F) * hn::Sqrt(sum);
@@ -189,8 +189,18 @@ struct Span {
   [[nodiscard]] HWY_NOINLINE Floats length(Floats begin, Floats end) const {
     constexpr float kNodes[]{0.046910077F, 0.230765345F, 0.5F, 0.769234655F, 0.953089923F};
     constexpr float kWeights[]{0.118463443F, 0.239314335F, 0.284444444F, 0.239314335F, 0.118463443F};
+    // As `speed`, but part by part, so that the nodes share the differences between the points.
+    Floats squares[5];
+    for (Floats& square : squares) square = splat(0.0F);
+    for (std::size_t i = 0; i < width; ++i) {
+      TWEEN_UNROLL
+      for (std::size_t k = 0; k < 5; ++k) {
+        const Floats slope = tangent(i, lerp(begin, end, splat(kNodes[k])));
+        squares[k] = squares[k] + slope * slope;
+      }
+    }
     Floats sum = splat(0.0F);
-    for (std::size_t k = 0; k < 5; ++k) sum = sum + splat(kWeights[k]) * speed(lerp(begin, end, splat(kNodes[k])));
+    for (std::size_t k = 0; k < 5; ++k) sum = sum + splat(kWeights[k]) * (splat(3.0F) * hn::Sqrt(squares[k]));
     return sum * (end - begin);
   }
   /// The parameter at which `share` of the length lies behind: Newton's method in a bracket, within one half.
@@ -338,15 +348,13 @@ inline HWY_NOINLINE void blendSlerp(const Frame& frame, const format::Slot* slot
 }
 
 template <bool kAll>
-HWY_NOINLINE void blendLinear(const Frame& given, const Blend& blend, const float* weights, Lanes chosen,
-                              Column* parts) {
-  // Copied, since for all the compiler knows any store could change it.
-  const Frame frame = given;
+HWY_INLINE void blendLinear(const Frame& frame, const Blend& blend, const float* weights, Lanes chosen, Column* parts) {
   const std::size_t width = blend.width;
+  const std::size_t lanes = frame.lanes;
   for (const format::Slot& slot : std::span(blend.operands, width)) {
     float* const out = (parts++)->lanes;
     withInputs(frame, slot, (&slot)[width], [&](auto from, auto to) HWY_ATTR {
-      forEachVector(frame.lanes, [&](std::size_t i) HWY_ATTR {
+      forEachVector(lanes, [&](std::size_t i) HWY_ATTR {
         const Floats value = linear(from(i), to(i), load(weights + i));
         store(kAll ? value : hn::IfThenElse(maskOf(FloatTag(), chosen, i), value, load(out + i)), out + i);
       });

@@ -24,11 +24,14 @@ struct Targets {
   [[nodiscard]] HWY_INLINE Targets from(std::size_t lane) const { return {addresses + lane, offset}; }
 };
 
-/// Floats that lie side by side in the host's memory: for each, its column and the lanes in which it is to be written.
-struct Neighbours {
-  const float* columns[4];
-  Lanes lanes[4];
-};
+/// The columns of floats that lie side by side in the host's memory. It is a copy, since for all the compiler knows any
+/// store could change `indices`.
+template <std::size_t kWidth>
+HWY_INLINE std::array<const float*, kWidth> pick(const Column* columns, const std::uint8_t* indices) {
+  std::array<const float*, kWidth> picked;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  for (std::size_t k = 0; k < kWidth; ++k) picked[k] = columns[indices[k]].lanes;
+  return picked;
+}
 
 HWY_INLINE void storeSingles(Targets targets, const float* column) {
   TWEEN_UNROLL
@@ -74,9 +77,9 @@ HWY_INLINE void transpose(Floats& a, Floats& b, Floats& c, Floats& d) {
 
 HWY_INLINE void storePairs(Targets targets, Floats a, Floats b) {
   const auto put = [&](auto quad, std::size_t lane) HWY_ATTR {
-    const hn::FixedTag<float, 2> tag;
-    hn::StoreU(hn::LowerHalf(tag, quad), tag, targets[lane]);
-    hn::StoreU(hn::UpperHalf(tag, quad), tag, targets[lane + 1]);
+    float pairs[4];
+    hn::StoreU(quad, hn::FixedTag<float, 4>(), pairs);
+    for (std::size_t k = 0; k < 2; ++k) std::memcpy(targets[lane + k], pairs + 2 * k, 2 * sizeof(float));
   };
   forEachQuad(hn::InterleaveLower(FloatTag(), a, b), 0, put);
   forEachQuad(hn::InterleaveUpper(FloatTag(), a, b), 2, put);
@@ -95,11 +98,9 @@ HWY_INLINE void storeQuads(Targets targets, Floats a, Floats b, Floats c, Floats
 
 /// Writes all lanes.
 template <std::size_t kWidth>
-HWY_NOINLINE void storeColumns(Targets all, const float* const* columns, std::size_t lanes) {
-  // Copied, since for all the compiler knows any store could change them.
-  const float* from[kWidth];
-  for (std::size_t k = 0; k < kWidth; ++k) from[k] = columns[k];
-  for (std::size_t i = 0; i < lanes; i += kLanes) {
+HWY_NOINLINE void storeColumns(Targets all, const Column* columns, const std::uint8_t* indices, std::size_t lanes) {
+  const auto from = pick<kWidth>(columns, indices);
+  forEachVector<kLanes, kWidth <= 2>(lanes, [&](std::size_t i) HWY_ATTR {
     const Targets targets = all.from(i);
 #if HWY_TARGET != HWY_SCALAR
     if constexpr (kWidth == 4)
@@ -111,14 +112,13 @@ HWY_NOINLINE void storeColumns(Targets all, const float* const* columns, std::si
 #endif
     for (std::size_t k = kJoined; k < kWidth; ++k)
       storeSingles({targets.addresses, targets.offset + k * sizeof(float)}, from[k] + i);
-  }
+  });
 }
 
 /// Writes some lanes, one by one.
 template <std::size_t kWidth>
-HWY_NOINLINE void storeLanes(Targets targets, const float* const* columns, Lanes which) {
-  const float* from[kWidth];
-  for (std::size_t k = 0; k < kWidth; ++k) from[k] = columns[k];
+HWY_NOINLINE void storeLanes(Targets targets, const Column* columns, const std::uint8_t* indices, Lanes which) {
+  const auto from = pick<kWidth>(columns, indices);
   for (; which != 0; which &= which - 1) {
     const std::size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero64(which);
     float* const to = targets[lane];
@@ -128,13 +128,14 @@ HWY_NOINLINE void storeLanes(Targets targets, const float* const* columns, Lanes
 
 /// Writes four neighbours, each in its own lanes. In the others it puts back the bits that are there, which costs less
 /// than a store for each.
-inline HWY_NOINLINE void mergeQuads(Targets all, const Neighbours& given, std::size_t lanes) {
-  const Neighbours them = given;
+inline HWY_NOINLINE void mergeQuads(Targets all, const Column* columns, const std::uint8_t* indices,
+                                    std::array<Lanes, 4> which, std::size_t lanes) {
+  const auto from = pick<4>(columns, indices);
   for (std::size_t i = 0; i < lanes; i += kLanes) {
     const Targets targets = all.from(i);
 #if HWY_TARGET != HWY_SCALAR
     const auto merged = [&](std::size_t k, Floats old) HWY_ATTR {
-      return hn::IfThenElse(maskOf(FloatTag(), them.lanes[k], i), load(them.columns[k] + i), old);
+      return hn::IfThenElse(maskOf(FloatTag(), which[k], i), load(from[k] + i), old);
     };
     Floats a = loadQuads(FloatTag(), targets);
     Floats b = loadQuads(FloatTag(), targets.from(1));
@@ -144,7 +145,7 @@ inline HWY_NOINLINE void mergeQuads(Targets all, const Neighbours& given, std::s
     storeQuads(targets, merged(0, a), merged(1, b), merged(2, c), merged(3, d));
 #else
     for (std::size_t k = 0; k < 4; ++k) {
-      if ((them.lanes[k] & laneBit(i)) != 0) std::memcpy(targets[0] + k, them.columns[k] + i, sizeof(float));
+      if ((which[k] & laneBit(i)) != 0) std::memcpy(targets[0] + k, from[k] + i, sizeof(float));
     }
 #endif
   }

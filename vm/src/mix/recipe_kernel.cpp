@@ -46,9 +46,13 @@ class RecipePage {
         used_(kAllLanes >> (kPageLanes - count)),
         all_(kAllLanes >> (kPageLanes - lanes_)) {
     // The rest of the last vector repeats the first lane, so that no load or store needs a mask.
-    for (std::size_t lane = count; lane < lanes_; ++lane) {
-      page.entities[lane] = page.entities[0];
-      for (std::size_t i = 0; i < recipe.operands; ++i) page.operand(i)[lane] = page.operand(i)[0];
+    if (count == lanes_) return;
+    std::fill(page.entities + count, page.entities + lanes_, page.entities[0]);
+    const Mask isUsed = maskOf(FloatTag(), used_, lanes_ - kLanes);
+    for (std::size_t i = 0; i < recipe.operands; ++i) {
+      auto* const last = reinterpret_cast<std::int32_t*>(page.operand(i) + lanes_ - kLanes);
+      const Ints first = splat(static_cast<std::int32_t>(page.operand(i)[0]));
+      hn::StoreU(hn::IfThenElse(hn::RebindMask(IntTag(), isUsed), hn::LoadU(IntTag(), last), first), IntTag(), last);
     }
   }
 
@@ -89,8 +93,8 @@ class RecipePage {
       float pairs[2 * kPageLanes];
       const float* const first = firstCell(cell);
       forEachVector(lanes, [&](std::size_t i) HWY_ATTR {
-        for (std::size_t lane = i; lane < i + kLanes; ++lane)
-          std::memcpy(pairs + 2 * lane, first + cells[lane], 2 * sizeof(float));
+        for (std::size_t k = 0; k < kLanes; ++k)
+          std::memcpy(pairs + 2 * (i + k), first + cells[i + k], 2 * sizeof(float));
       });
       Lanes kept = 0;
       forEachVector(lanes, [&](std::size_t i) HWY_ATTR {
@@ -116,7 +120,7 @@ class RecipePage {
     switch (step.op) {
       case Step::Op::kOutput: {
         float* const to = loaded_[step.index].lanes;
-        for (std::size_t i = 0; i < lanes; i += kLanes) store(gather(outputs, operand + i), to + i);
+        forEachVector(lanes, [&](std::size_t i) HWY_ATTR { store(gather(outputs, operand + i), to + i); });
         inputs_[step.index] = to;
         return;
       }
@@ -157,18 +161,16 @@ class RecipePage {
           float* const bases = values_[cell].lanes;
           for (std::size_t lane = 0; fields_[cell]->additiveOutput && lane < lanes; ++lane)
             bases[lane] = roundedFor(*fields_[cell], bases[lane]);
-          for (std::size_t i = 0; i < lanes; i += kLanes) store(load(bases + i), bases_[cell].lanes + i);
+          forEachVector(lanes, [&](std::size_t i) HWY_ATTR { store(load(bases + i), bases_[cell].lanes + i); });
         }
         return;
       case Step::Op::kAdd:
-        for (std::size_t i = 0; i < lanes; i += kLanes) {
-          const Floats weight = step.detail != 0 ? load(weights_.lanes + i) : splat(1.0F);
+        return forEachVector(lanes, [&, isWeighted = step.detail != 0](std::size_t i) HWY_ATTR {
+          const Floats weight = isWeighted ? load(weights_.lanes + i) : splat(1.0F);
           const Mask isPlain = hn::And(weight == splat(1.0F), load(field + i) == load(first + i));
-          store(hn::IfThenElse(isPlain, load(second + i),
-                               load(field + i) + (load(second + i) - load(first + i)) * weight),
-                field + i);
-        }
-        return;
+          const Floats sum = load(field + i) + (load(second + i) - load(first + i)) * weight;
+          store(hn::IfThenElse(isPlain, load(second + i), sum), field + i);
+        });
       case Step::Op::kSlerp:
       case Step::Op::kRotate: return turn(step);
     }

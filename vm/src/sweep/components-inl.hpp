@@ -54,15 +54,14 @@ HWY_INLINE bool findInArray(const StridedArray& array, const Entity* HWY_RESTRIC
   return true;
 }
 
-/// One component of the entities in a page's lanes. It must have addresses.
+/// One component of the entities in a page's lanes. It must have addresses. `find` comes first, and fills in
+/// the members.
 class Components {
  public:
-  HWY_INLINE Components() {}  // NOLINT(modernize-use-equals-default): `find` fills in what is used.
-
   /// Looks up the lanes that are wanted, among so many, and returns those of them whose entity is dead.
   HWY_INLINE Lanes find(const Component& component, const Entity* entities, Lanes wanted, std::size_t lanes) {
     lanes_ = lanes;
-    divertedLanes_ = 0;
+    divertedLanes_ = divertedOffset_ = 0;
     const StridedArray* array = component.array();
     if (array != nullptr && findInArray(*array, entities, lanes, addresses_)) return 0;
     return component.resolve(entities, wanted, addresses_);
@@ -72,41 +71,38 @@ class Components {
   HWY_INLINE void read(const HostField& field, Lanes which, float* HWY_RESTRICT column) {
     if (field.type != FieldType::kFloat) return readConverted(field, which, column);
     const Targets targets = targetsOf(which, field.offset);
-    for (std::size_t i = 0; i < lanes_; i += kLanes) {
+    forEachVector(lanes_, [&](std::size_t i) HWY_ATTR {
       TWEEN_UNROLL
       for (std::size_t k = 0; k < kLanes; ++k) std::memcpy(column + i + k, targets[i + k], sizeof(float));
-    }
+    });
   }
 
   /// `lanesOf` gives the lanes to write for a column.
   template <class LanesOf>
   HWY_INLINE void write(const Store& store, const Column* columns, LanesOf lanesOf) {
-    Neighbours them;
-    for (std::size_t k = 0; k < 4; ++k) {
-      them.columns[k] = columns[store.columns[k]].lanes;
-      them.lanes[k] = lanesOf(store.columns[k]);
-    }
-    const Lanes some = them.lanes[0] | them.lanes[1] | them.lanes[2] | them.lanes[3];
-    const Lanes every = them.lanes[0] & them.lanes[1] & them.lanes[2] & them.lanes[3];
+    static constexpr std::array kAll{storeColumns<1>, storeColumns<2>, storeColumns<3>, storeColumns<4>};
+    static constexpr std::array kSome{storeLanes<1>, storeLanes<2>, storeLanes<3>, storeLanes<4>};
+    const std::uint8_t* const indices = store.columns.data();
+    const std::array which{lanesOf(indices[0]), lanesOf(indices[1]), lanesOf(indices[2]), lanesOf(indices[3])};
+    const Lanes some = which[0] | which[1] | which[2] | which[3];
+    const auto put = [&](std::size_t first, std::size_t width, Lanes lanes) HWY_ATTR {
+      const std::size_t offset = store.first->offset + first * sizeof(float);
+      // Diverting the other lanes pays only if there is much to store.
+      lanes != all() && hwy::PopCount(lanes) * width <= 96
+          ? kSome[width - 1]({addresses_, offset}, columns, indices + first, lanes)
+          : kAll[width - 1](targetsOf(lanes, offset), columns, indices + first, lanes_);
+    };
     if (some == 0) return;
-    if (store.first->type != FieldType::kFloat) return writeConverted(*store.first, some, them.columns[0]);
-    if (some == every) return writeFloats(store.first->offset, store.width, some, them.columns);
-    if (store.width == 4) return mergeQuads(targetsOf(some, store.first->offset), them, lanes_);
+    if (store.first->type != FieldType::kFloat) return writeConverted(*store.first, some, columns[indices[0]].lanes);
+    if (some == (which[0] & which[1] & which[2] & which[3])) return put(0, store.width, some);
+    if (store.width == 4) return mergeQuads(targetsOf(some, store.first->offset), columns, indices, which, lanes_);
     for (std::size_t first = 0, end = 1; first < store.width; first = end++) {
-      while (end < store.width && them.lanes[end] == them.lanes[first]) ++end;
-      writeFloats(store.first->offset + first * sizeof(float), end - first, them.lanes[first], them.columns + first);
+      while (end < store.width && which[end] == which[first]) ++end;
+      put(first, end - first, which[first]);
     }
   }
 
  private:
-  HWY_INLINE void writeFloats(std::size_t offset, std::size_t width, Lanes which, const float* const* columns) {
-    static constexpr std::array kAll{storeColumns<1>, storeColumns<2>, storeColumns<3>, storeColumns<4>};
-    static constexpr std::array kSome{storeLanes<1>, storeLanes<2>, storeLanes<3>, storeLanes<4>};
-    // Diverting the other lanes pays only if there is much to store.
-    if (which != all() && static_cast<std::size_t>(std::popcount(which)) * width <= 96)
-      return kSome[width - 1]({addresses_, offset}, columns, which);
-    kAll[width - 1](targetsOf(which, offset), columns, lanes_);
-  }
   [[nodiscard]] HWY_INLINE Lanes all() const { return kAllLanes >> (kPageLanes - lanes_); }
 
   HWY_NOINLINE void readConverted(const HostField& field, Lanes which, float* column) const {
@@ -134,9 +130,9 @@ class Components {
   alignas(64) void* addresses_[kPageLanes];
   alignas(64) void* diverted_[kPageLanes];
   alignas(64) float sink_[16];
-  std::size_t lanes_ = 0;
-  Lanes divertedLanes_ = 0;
-  std::size_t divertedOffset_ = 0;
+  std::size_t lanes_;
+  Lanes divertedLanes_;
+  std::size_t divertedOffset_;
 };
 
 }  // namespace tween::detail::HWY_NAMESPACE

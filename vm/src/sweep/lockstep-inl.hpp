@@ -48,15 +48,22 @@ class Lockstep {
     ahead.step();
     Lanes* const written = findTouches(inPeriod);
     time_.commit();
+    const LockstepPlan::Track* const tracks = plan_.tracks[cycleKind_].data();
     Scatter scatter(table_, page, time_.lanes);
     for (const StorePlan::Batch& batch : table_.stores.batches()) {
       Column columns[StorePlan::kMaxColumns];
       Column* parts = columns;
       for (std::size_t track = batch.firstTrack; track < batch.endTrack; ++track) {
-        const LockstepPlan::Track& planned = plan_.tracks[cycleKind_][track];
         ahead.step();
-        if (written[track] != 0) evaluate(planned, track, written[track], parts);
-        parts += planned.width;
+        // Often all lanes have got to the last step, which may well be the only one.
+        const LockstepPlan::Step& last = tracks[track].steps.back();
+        if ((written[track] & ~begun(last)) != 0) {
+          evaluate(track, written[track], parts);
+        } else if (written[track] != 0) {
+          runCode(tracks[track], last, cycles_);
+          blend(tracks[track], last, written[track], kAllLanes, parts);
+        }
+        parts += tracks[track].width;
       }
       ahead.step();
       scatter.write(batch, columns, written);
@@ -122,19 +129,26 @@ class Lockstep {
         store(hn::Max(here, there), high + i);
         signs = hn::Or(signs, hn::Or(before, local));
       });
-      const Wholes bits = hn::BitCast(WholeTag(), signs);
-      if (!hn::AllFalse(WholeTag(), bits < splatWhole(0))) leaveOutCrossingZero();
+      // Before its first statement, cycle 0 shows what was read, and every other cycle what the one before it left.
+      const bool isAnyBelowZero = !hn::AllFalse(WholeTag(), hn::BitCast(WholeTag(), signs) < splatWhole(0));
+      forEachLane(isAnyBelowZero ? time_.active : 0, [&](std::size_t lane) {
+        if ((position[lane] < 0) != (time_.local[lane] < 0)) time_.leaveOut(laneBit(lane));
+      });
     }
-    Lanes* const written = table_.written(*page_);
+    Page& page = *page_;
+    Lanes* const written = table_.written(page);
     Lanes* next = written;
     const Lanes active = time_.active;
+    const Lanes delicate = page[kPrimed] | page[kContested];
     for (const LockstepPlan::Track& track : plan_.tracks[cycleKind_]) {
       Lanes touched = active;
-      for (const LockstepPlan::Stretch& gap : track.gaps) touched &= ~lanesWithin(gap, low, high, lanes);
-      *next++ = touched |= (*page_)[kFading] & active;
+      for (const LockstepPlan::Stretch& gap : track.gaps)
+        touched &= ~lanesWithin(gap, low, high, lanes) | page[kFading];
+      *next++ = touched;
+      if ((touched & delicate) == 0) continue;
       // Before its first statement, a primed playback shows that statement's `from`.
-      if ((touched & (*page_)[kPrimed]) != 0) time_.leaveOut(touched & (*page_)[kPrimed] & ~begun(track.steps[0]));
-      if ((touched & (*page_)[kContested]) != 0) time_.leaveOut(touched & (*page_)[kContested] & ~moving(track));
+      time_.leaveOut(touched & page[kPrimed] & ~begun(track.steps[0]));
+      if ((touched & page[kContested]) != 0) time_.leaveOut(touched & page[kContested] & ~moving(track));
     }
     while (time_.active != active && next != written) *--next &= time_.active;
     if (!plan_.trackers.empty()) followTargets(low, high);
@@ -167,13 +181,6 @@ class Lockstep {
             .follow(timeline, playback.repeat(), playback.playhead(), {static_cast<Flicks>(time_.local[lane]), {}});
       });
       ++planned;
-    });
-  }
-
-  /// Before its first statement, cycle 0 shows what was read, and every other cycle what the one before it left.
-  HWY_NOINLINE void leaveOutCrossingZero() {
-    forEachLane(time_.active, [&](std::size_t lane) {
-      if ((page_->columns->position[lane] < 0) != (time_.local[lane] < 0)) time_.leaveOut(laneBit(lane));
     });
   }
 
@@ -225,13 +232,13 @@ class Lockstep {
   }
 
   /// Lanes that are before a track's first statement, in a cycle that has one before it.
-  HWY_NOINLINE Lanes wrapBack(Lanes early, double* cycles) const {
+  HWY_NOINLINE Lanes wrapBack(Lanes early) {
     Lanes wrapped = 0;
     forEachVector<kDoubleLanes>(time_.lanes, [&](std::size_t i) HWY_ATTR {
       const Doubles cycle = load(cycles_ + i);
       const auto wraps = hn::AndNot(cycle == splat(0.0), maskOf(DoubleTag(), early, i));
       wrapped |= lanesWhere(DoubleTag(), wraps, i);
-      store(cycle - hn::IfThenElseZero(wraps, splat(1.0)), cycles + i);
+      store(cycle - hn::IfThenElseZero(wraps, splat(1.0)), earlierCycles_ + i);
     });
     return wrapped;
   }
@@ -241,14 +248,22 @@ class Lockstep {
     copyLanes(which, Input(frame_, slot).column(constant), to, time_.lanes);
   }
 
-  HWY_INLINE void evaluate(const LockstepPlan::Track& planned, std::size_t index, Lanes touched, Column* parts) {
+  HWY_INLINE void runCode(const LockstepPlan::Track& track, const LockstepPlan::Step& step, const double* cycles) {
     static constexpr double kZeros[kPageLanes] = {};
-    const Lanes early = touched & ~begun(planned.steps[0]);
-    const bool isFirst = cycleKind_ == LockstepPlan::kFirstCycle;
-    alignas(64) double earlierCycles[kPageLanes];
-    const Lanes wrapped = early != 0 && !isFirst ? wrapBack(early, earlierCycles) : 0;
-    const double* const cycles = isFirst ? kZeros : wrapped != 0 ? earlierCycles : cycles_;
-    const LockstepPlan::Track& track = wrapped != 0 ? plan_.tracks[LockstepPlan::kAnyCycle][index] : planned;
+    if (step.operations == 0) return;
+    context_.kernels.run(frame_, {track.code.data(), step.operations},
+                         cycleKind_ == LockstepPlan::kFirstCycle ? kZeros : cycles);
+  }
+  HWY_INLINE void blend(const LockstepPlan::Track& track, const LockstepPlan::Step& step, Lanes own, Lanes chosen,
+                        Column* parts) {
+    step.isPlain ? context_.kernels.blend(frame_, step.blend, weights(step), chosen, parts)
+                 : blendOddly(track, step, own, chosen, parts);
+  }
+
+  HWY_NOINLINE void evaluate(std::size_t index, Lanes touched, Column* parts) {
+    const Lanes early = touched & ~begun(plan_.tracks[cycleKind_][index].steps[0]);
+    const Lanes wrapped = early != 0 && cycleKind_ != LockstepPlan::kFirstCycle ? wrapBack(early) : 0;
+    const LockstepPlan::Track& track = plan_.tracks[wrapped != 0 ? LockstepPlan::kAnyCycle : cycleKind_][index];
 
     // From the last instruction back, each takes the lanes that have got to it. The first of them to have any needs the
     // most code, and may fill all lanes.
@@ -259,11 +274,8 @@ class Lockstep {
       const Lanes own = rest & begun(*step);
       if (own == 0 && (!isBlank || early == 0)) continue;
       rest &= ~own;
-      if (isBlank && step->operations > 0) context_.kernels.run(frame_, {track.code.data(), step->operations}, cycles);
-      const Lanes chosen = isBlank ? kAllLanes : own;
-      step->isPlain ? context_.kernels.blend(frame_, step->blend, weights(*step), chosen, parts)
-                    : blendOddly(track, *step, own, chosen, parts);
-      isBlank = false;
+      if (isBlank) runCode(track, *step, wrapped != 0 ? earlierCycles_ : cycles_);
+      blend(track, *step, own, std::exchange(isBlank, false) ? kAllLanes : own, parts);
     }
     const format::Instruction& last = *track.steps.back().instruction;
     for (std::size_t i = 0; early != 0 && i < track.width; ++i) {
@@ -292,6 +304,7 @@ class Lockstep {
   /// Under pingPong, the time in the body.
   alignas(64) double mirrored_[kPageLanes];
   alignas(64) double cycles_[kPageLanes];
+  alignas(64) double earlierCycles_[kPageLanes];
   Column fractions_[LockstepPlan::kMaxTimings];
   Column weights_[LockstepPlan::kMaxTimings];
   Column temporaries_[LockstepPlan::kMaxTemporaries];

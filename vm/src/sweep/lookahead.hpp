@@ -15,11 +15,10 @@ class Lookahead {
  public:
   /// `step` will be called about this many times for each page.
   HWY_INLINE Lookahead(const Table& table, std::size_t steps)
-      : table_(table), steps_(steps), isNeeded_(table.count * table.hotBytes() >= kCachedBytes * kPageLanes) {}
+      : isNeeded(table.count * table.hotBytes() >= kCachedBytes * kPageLanes), table_(table), steps_(steps) {}
 
   /// For the first of these pages.
-  HWY_INLINE void aimAt(std::span<const Page> pages) {
-    if (!isNeeded_) return;
+  HWY_NOINLINE void aimAt(std::span<const Page> pages) {
     const Destination& first = table_.shape().tracks[0];
     array_ = first.run.component->array();
     offset_ = first.run.fields[0]->offset;
@@ -42,7 +41,13 @@ class Lookahead {
   }
 
   HWY_INLINE void step() {
-    if (!isNeeded_) return;
+    if (isNeeded) fetchSome();
+  }
+
+  const bool isNeeded;
+
+ private:
+  HWY_NOINLINE void fetchSome() {
     page_.step();
     components_.step();
     if (scattered_.empty()) return;
@@ -51,7 +56,6 @@ class Lookahead {
     scattered_ = scattered_.subspan(count);
   }
 
- private:
   /// Of a page: a longer one is read in runs that the processor foresees by itself.
   static constexpr std::size_t kMostBytes = 32 << 10;
   /// A table that takes up less is likely to be in the cache, and so are its components.
@@ -81,7 +85,6 @@ class Lookahead {
 
   const Table& table_;
   std::size_t steps_;
-  bool isNeeded_;
   const StridedArray* array_ = nullptr;
   std::size_t offset_ = 0;
   Stretch page_;

@@ -15,8 +15,7 @@ namespace tween::detail::HWY_NAMESPACE {
 
 // Times are worked out in doubles, which are exact for whole numbers this small (18 days). The few playbacks with
 // larger ones are left to the scalar code. Adding 1.5 * 2^52 puts such a number in a double's low bits.
-inline constexpr int kExactBits = 50;
-inline constexpr Flicks kExactRange = Flicks{1} << kExactBits;
+inline constexpr Flicks kExactRange = Flicks{1} << 50;
 inline constexpr double kShifter = 0x1.8p52;
 
 HWY_INLINE Doubles toDoubles(Wholes x) {
@@ -58,7 +57,8 @@ class PageTime {
         sizes = hn::Or(sizes, time + range);
       });
     }
-    if (!hn::AllTrue(WholeTag(), hn::ShiftRight<kExactBits + 1>(sizes) == splatWhole(0))) leaveOutInexact(context);
+    if (!hn::AllTrue(WholeTag(), hn::And(sizes, splatWhole(-2 * kExactRange)) == splatWhole(0)))
+      leaveOutInexact(context);
   }
 
   /// Hands lanes to the scalar mixer.
@@ -107,7 +107,7 @@ HWY_INLINE void forEachActivePage(const Table& table, std::span<Page> pages, std
   Lookahead ahead(table, steps);
   for (std::size_t i = 0; i < pages.size(); ++i) {
     if (pages[i][kActive] == 0) continue;
-    ahead.aimAt(pages.subspan(i));
+    if (ahead.isNeeded) ahead.aimAt(pages.subspan(i));
     run(pages[i], ahead);
   }
 }

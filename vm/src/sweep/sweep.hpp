@@ -24,6 +24,7 @@ class Sweep {
       for (Page& page : table->activeCount > 0 ? table->pages() : std::span<Page>()) {
         if (page[kActive] == 0) continue;
         if (!core_.host.listing().empty() && !table->shape().isScalar) noteChanges(*table, page);
+        if ((page[kUnwritten] | page[kLeftOver] | page[kGone]) == 0) continue;
         const auto playbackIn = [&](std::size_t lane) { return core_.playbacks[page.cold->id[lane]]; };
         page[kUnwritten] &= page[kLeftOver];
         forEachLane(std::exchange(page[kLeftOver], 0) & page[kActive],
