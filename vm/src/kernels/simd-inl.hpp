@@ -166,6 +166,7 @@ HWY_INLINE void forEachVector(std::size_t lanes, Step step) {
 
 /// Copies some lanes of one column into another.
 HWY_INLINE void copyLanes(Lanes which, const float* from, float* to, std::size_t lanes) {
+  if (which == kAllLanes) return forEachVector(lanes, [=](std::size_t i) HWY_ATTR { store(load(from + i), to + i); });
   forEachVector(lanes, [=](std::size_t i) HWY_ATTR {
     store(hn::IfThenElse(maskOf(FloatTag(), which, i), load(from + i), load(to + i)), to + i);
   });

@@ -33,11 +33,6 @@ HWY_INLINE std::array<const float*, kWidth> pick(const Column* columns, const st
   return picked;
 }
 
-HWY_INLINE void storeSingles(Targets targets, const float* column) {
-  TWEEN_UNROLL
-  for (std::size_t lane = 0; lane < kLanes; ++lane) std::memcpy(targets[lane], column + lane, sizeof(float));
-}
-
 #if HWY_TARGET != HWY_SCALAR
 // Interleaving works within each 128 bits, so the quads of a vector belong to lanes that are four apart.
 
@@ -110,8 +105,11 @@ HWY_NOINLINE void storeColumns(Targets all, const Column* columns, const std::ui
 #else
     constexpr std::size_t kJoined = 0;
 #endif
-    for (std::size_t k = kJoined; k < kWidth; ++k)
-      storeSingles({targets.addresses, targets.offset + k * sizeof(float)}, from[k] + i);
+    for (std::size_t k = kJoined; k < kWidth; ++k) {
+      TWEEN_UNROLL
+      for (std::size_t lane = 0; lane < kLanes; ++lane)
+        std::memcpy(targets[lane] + k, from[k] + i + lane, sizeof(float));
+    }
   });
 }
 

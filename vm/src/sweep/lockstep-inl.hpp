@@ -40,6 +40,8 @@ class Lockstep {
     ahead.step();
     time_.leaveOut(page[kAtEnd]);
     // Where no playback repeats, a time is within the first cycle as it is.
+    assert(table_.hasRepeats ||
+           (time_.active & ~lanesWithin({0, plan_.period}, time_.local, time_.local, time_.lanes)) == 0);
     cycleKind_ = LockstepPlan::kFirstCycle;
     const bool splits = table_.hasRepeats && (plan_.hasGaps || !plan_.pingPong);
     if (splits) splitCycles();

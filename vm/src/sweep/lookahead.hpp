@@ -15,13 +15,14 @@ class Lookahead {
  public:
   /// `step` will be called about this many times for each page.
   HWY_INLINE Lookahead(const Table& table, std::size_t steps)
-      : isNeeded(table.count * table.hotBytes() >= kCachedBytes * kPageLanes), table_(table), steps_(steps) {}
+      : table_(table), first_(table.shape().tracks[0]), array_(first_.run.component->array()), steps_(steps) {
+    isNeeded_ =
+        table.count * (table.hotBytes() / kPageLanes + (array_ != nullptr ? array_->stride : 0)) >= kCachedBytes;
+  }
 
+  [[nodiscard]] bool isNeeded() const { return isNeeded_; }
   /// For the first of these pages.
   HWY_NOINLINE void aimAt(std::span<const Page> pages) {
-    const Destination& first = table_.shape().tracks[0];
-    array_ = first.run.component->array();
-    offset_ = first.run.fields[0]->offset;
     page_ = components_ = {};
     scattered_ = {};
     if (pages.size() > 2 && pages[2][kActive] != 0) {
@@ -31,7 +32,7 @@ class Lookahead {
     }
     if (array_ == nullptr || pages.size() < 2 || pages[1][kActive] == 0) return;
 
-    const std::span<const Entity> entities(table_.entities(pages[1], first.role), table_.stride());
+    const std::span<const Entity> entities(table_.entities(pages[1], first_.role), table_.stride());
     const std::size_t bytes = entities.size() * array_->stride;
     if (entities.back() - entities[0] + 1 == entities.size() && array_->stride <= 64) {
       components_ = {addressOf(entities[0]), addressOf(entities[0]) + bytes, bytes / steps_ + 1};
@@ -41,10 +42,8 @@ class Lookahead {
   }
 
   HWY_INLINE void step() {
-    if (isNeeded) fetchSome();
+    if (isNeeded_) fetchSome();
   }
-
-  const bool isNeeded;
 
  private:
   HWY_NOINLINE void fetchSome() {
@@ -52,13 +51,13 @@ class Lookahead {
     components_.step();
     if (scattered_.empty()) return;
     const std::size_t count = std::min(scattered_.size(), kPageLanes / steps_ + 1);
-    for (const Entity entity : scattered_.first(count)) fetch(addressOf(entity) + offset_);
+    for (const Entity entity : scattered_.first(count)) fetch(addressOf(entity) + first_.run.fields[0]->offset);
     scattered_ = scattered_.subspan(count);
   }
 
   /// Of a page: a longer one is read in runs that the processor foresees by itself.
   static constexpr std::size_t kMostBytes = 32 << 10;
-  /// A table that takes up less is likely to be in the cache, and so are its components.
+  /// A table that takes up less, with its components, is likely to be in the cache.
   static constexpr std::size_t kCachedBytes = 1 << 20;
 
   struct Stretch {
@@ -84,9 +83,10 @@ class Lookahead {
   }
 
   const Table& table_;
+  const Destination& first_;
+  const StridedArray* array_;
   std::size_t steps_;
-  const StridedArray* array_ = nullptr;
-  std::size_t offset_ = 0;
+  bool isNeeded_;
   Stretch page_;
   Stretch components_;
   std::span<const Entity> scattered_;

@@ -107,7 +107,7 @@ HWY_INLINE void forEachActivePage(const Table& table, std::span<Page> pages, std
   Lookahead ahead(table, steps);
   for (std::size_t i = 0; i < pages.size(); ++i) {
     if (pages[i][kActive] == 0) continue;
-    if (ahead.isNeeded) ahead.aimAt(pages.subspan(i));
+    if (ahead.isNeeded()) ahead.aimAt(pages.subspan(i));
     run(pages[i], ahead);
   }
 }

@@ -30,8 +30,8 @@ class Scatter {
     if (touched == 0) return;
     if (!to.run.component->hasAddresses()) return writeByAccessors(batch, columns, written, gone);
 
-    // Batches of one component follow one another, and share its addresses.
-    if (found_ == nullptr || found_->run.component != to.run.component || found_->role != to.role) {
+    // Batches of one component follow one another, and share its addresses. So do components in one array of structs.
+    if (found_ == nullptr || found_->role != to.role || !lieTogether(*found_->run.component, *to.run.component)) {
       dead_ =
           components_.find(*to.run.component, table_.entities(page_, to.role), page_[kActive] & ~held & ~gone, lanes_);
       found_ = &to;
@@ -44,6 +44,12 @@ class Scatter {
   }
 
  private:
+  static HWY_INLINE bool lieTogether(const Component& a, const Component& b) {
+    const StridedArray* const x = a.array();
+    const StridedArray* const y = b.array();
+    return &a == &b || (x && y && x->data == y->data && x->stride == y->stride && x->count == y->count);
+  }
+
   HWY_NOINLINE void writeOutputs(const StorePlan::Batch& batch, const Column* columns, const Lanes* written) const {
     const Floats untouched = hn::BitCast(FloatTag(), splat(static_cast<std::int32_t>(kUntouched)));
     // An offset holds between its statements, while a plain value is written only by the ticks that touch it.
