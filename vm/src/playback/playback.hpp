@@ -148,6 +148,7 @@ struct Playback {
     if (hasTrackers()) putIn(kTracking, !has(kPaused) && (record.isUnderWay() || has(kInFade)));
     if (const bool isAtEnd = isActive && position() == length(); table.plan() != nullptr && isAtEnd != isIn(kAtEnd))
       page[kAtEnd] ^= bit;
+    table.hasRepeats |= record.cycles != 1;
     if (isActive == isIn(kActive)) return false;
     page[kActive] ^= bit;
     table.activeCount = isActive ? table.activeCount + 1 : table.activeCount - 1;
