@@ -16,6 +16,7 @@ if(NOT MSVC AND NOT TWEEN_BUILD_FUZZERS)
 endif()
 
 tween_add_test(fuzz SOURCES damage_test.cpp replay_test.cpp LIBRARIES tween_fuzz)
+target_include_directories(tween-test-fuzz PRIVATE ${PROJECT_SOURCE_DIR}/vm/src)
 
 add_executable(tween-fuzz-seeds make_seeds.cpp)
 tween_target_defaults(tween-fuzz-seeds)

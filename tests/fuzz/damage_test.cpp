@@ -41,5 +41,15 @@ TEST(Damage, EveryTruncationAndBitFlipOfASnapshotIsRefused) {
                          [&](Bytes bytes) { return game.vm().restore(bytes, character()).ok(); });
 }
 
+TEST(Damage, EveryTruncationAndBitFlipOfASnapshotOfVersion2IsRefused) {
+  Game game(character(), 1);
+  game.burst(character().timelineAt(0));
+  game.vm().play(character().timelineAt(0), 1).value();
+  ASSERT_FALSE(game.tickUntilEvent(0));
+  const std::vector<std::uint8_t> snapshot = game.vm().save().value();
+  ASSERT_EQ(snapshot[4], 2);
+  expectAllDamageRefused(snapshot, [&](Bytes bytes) { return game.vm().restore(bytes, character()).ok(); });
+}
+
 }  // namespace
 }  // namespace tween::fuzz

@@ -38,6 +38,32 @@ std::string snapshotOf(const Program& program, unsigned seed) {
   return contentsOf(game.vm().save().value());
 }
 
+/// Snapshots of version 2, as far as the program can give them: after a burst, and after an onComplete has thrown.
+std::vector<std::string> rareSnapshotsOf(const Program& program, unsigned seed) {
+  std::vector<std::string> found;
+  const auto take = [&](Game& game) {
+    std::string contents = contentsOf(game.vm().save().value());
+    if (snapshotVersionOf(asBytes(contents)) == 1) return false;
+    found.push_back(std::move(contents));
+    return true;
+  };
+  const std::vector<Timeline> timelines = program.timelines();
+  if (timelines.empty()) return found;
+  Game sparse(program, seed);
+  const Timeline& chosen = timelines[seed % timelines.size()];
+  sparse.burst(chosen);
+  sparse.start(chosen);
+  sparse.vm().tick(0.05).value();
+  take(sparse);
+
+  Game interrupted(program, seed);
+  for (const Timeline& timeline : timelines) interrupted.start(timeline);
+  for (int i = 0; i < 20; ++i) {
+    if (!interrupted.tickUntilEvent(10) || take(interrupted)) break;
+  }
+  return found;
+}
+
 }  // namespace
 
 const std::map<std::string, Program>& examplePrograms() {
@@ -62,6 +88,9 @@ std::vector<std::string> seedsFor(std::string_view target) {
     for (int i = 0; target == "snapshot" && i < 2; ++i) {
       seeds.push_back(std::string(asText(program.bytes())) + snapshotOf(program, static_cast<unsigned>(seeds.size())));
     }
+    if (target != "snapshot") continue;
+    for (const std::string& contents : rareSnapshotsOf(program, static_cast<unsigned>(seeds.size())))
+      seeds.push_back(std::string(asText(program.bytes())) + contents);
   }
   return seeds;
 }

@@ -83,12 +83,15 @@ class Forger {
 };
 
 template <class Structure>
-std::string forge(Bytes contents, unsigned seed) {
-  Structure structure;
+bool decode(Bytes contents, Structure& structure) {
   format::Reader reader(contents);
   reader(structure);
-  if (!reader.finished()) return std::string(asText(contents));
+  return reader.finished();
+}
 
+/// `structure` is what `contents` have been decoded to.
+template <class Structure>
+std::string forge(Bytes contents, Structure& structure, unsigned seed) {
   std::mt19937_64 random(seed);
   Forger counter(random, std::numeric_limits<std::size_t>::max());
   counter(structure);
@@ -105,11 +108,29 @@ std::string forge(Bytes contents, unsigned seed) {
 
 }  // namespace
 
-std::string forgeBytecode(Bytes input, unsigned seed) { return forge<format::Module>(input, seed); }
+std::uint32_t snapshotVersionOf(Bytes contents) {
+  for (std::uint32_t version = 1; version < detail::kSnapshotEnvelope.version; ++version) {
+    detail::Snapshot snapshot;
+    snapshot.version = version;
+    if (decode(contents, snapshot)) return version;
+  }
+  return detail::kSnapshotEnvelope.version;
+}
+
+std::string forgeBytecode(Bytes input, unsigned seed) {
+  format::Module module;
+  return decode(input, module) ? forge(input, module, seed) : std::string(asText(input));
+}
 
 std::string forgeSnapshot(Bytes input, unsigned seed) {
   const std::size_t prefix = programPrefix(input);
-  return std::string(asText(input.first(prefix))) + forge<detail::Snapshot>(input.subspan(prefix), seed);
+  const Bytes contents = input.subspan(prefix);
+  detail::Snapshot snapshot;
+  snapshot.version = snapshotVersionOf(contents);
+  if (!decode(contents, snapshot)) return std::string(asText(input));
+  // Some change their version, and so gain or lose the members that later versions add.
+  if (seed % 7 == 0) snapshot.version = snapshot.version % detail::kSnapshotEnvelope.version + 1;
+  return std::string(asText(input.first(prefix))) + forge(contents, snapshot, seed);
 }
 
 }  // namespace tween::fuzz

@@ -1,5 +1,6 @@
 #include "game.hpp"
 
+#include <algorithm>
 #include <array>
 #include <numeric>
 #include <utility>
@@ -11,6 +12,8 @@ namespace {
 
 constexpr std::size_t kEntities = 40;
 
+struct Thrown {};
+
 float square(float t) { return t * t; }
 
 void mix(std::span<const float> from, std::span<const float> to, float weight, std::span<float> out) {
@@ -21,11 +24,12 @@ void mix(std::span<const float> from, std::span<const float> to, float weight, s
 }  // namespace
 
 Game::Game(Program program, unsigned seed)
-    : program_(std::move(program)), random_(seed), vm_({.maxEventsPerTick = 200, .handleSeed = 1}) {
+    : program_(std::move(program)), random_(seed), steps_(seed), vm_({.maxEventsPerTick = 200, .handleSeed = 1}) {
   bindAll();
   clock_ = vm_.addClock(vm_.addClock().value()).value();
   vm_.onEvent([this](const Event& event) {
     require(event.valueCount <= event.values.size(), "an event has at most four numbers");
+    if (throws_) throw Thrown();
     handles_.push_back(event.handle);
     if (random_() % 32 == 0) command();
   });
@@ -124,11 +128,52 @@ void Game::command() {
   }
 }
 
+void Game::step() {
+  require(vm_.tick(oneOf(random_, {0.0, 1e-9, 0.016, 0.016, 0.1, 0.25, 0.5, 1.0, 1e6})).ok(), "a tick succeeds");
+  if (random_() % 2 == 0) command();
+}
+
+void Game::stepAndRollBack() {
+  const std::vector<std::uint8_t> snapshot = vm_.save().value();
+  require(vm_.save(checkpoint_).ok(), "a checkpoint can be saved between ticks");
+  const auto components = components_;
+  const std::mt19937 random = random_;
+  const std::size_t handles = handles_.size();
+  step();
+  for (const auto& [name, numbers] : components) std::copy(numbers.begin(), numbers.end(), components_[name].begin());
+  random_ = random;
+  handles_.resize(handles);
+
+  require(vm_.restore(snapshot, program_).ok(), "a Vm restores its own snapshot");
+  const std::vector<std::uint8_t> expected = vm_.save().value();
+  require(vm_.restore(checkpoint_).ok(), "a Vm restores its own checkpoint");
+  require(vm_.save().value() == expected, "a checkpoint restores what a snapshot does");
+}
+
 void Game::act(int ticks) {
   for (int i = 0; i < ticks; ++i) {
-    require(vm_.tick(oneOf(random_, {0.0, 1e-9, 0.016, 0.016, 0.1, 0.25, 0.5, 1.0, 1e6})).ok(), "a tick succeeds");
-    if (random_() % 2 == 0) command();
+    if (++steps_ % 5 == 0) stepAndRollBack();
+    step();
   }
+}
+
+void Game::burst(const Timeline& timeline) {
+  const auto arguments = argumentsFor(timeline);
+  for (Entity i = 0; i < 30 * kEntities; ++i) {
+    if (const auto handle = vm_.play(timeline, i % kEntities, arguments)) vm_.cancel(*handle);
+  }
+}
+
+bool Game::tickUntilEvent(Time dt) {
+  bool hasThrown = false;
+  throws_ = true;
+  try {
+    vm_.tick(dt).value();
+  } catch (const Thrown&) {
+    hasThrown = true;
+  }
+  throws_ = false;
+  return hasThrown;
 }
 
 void Game::sampleAll(const Timeline& timeline) {

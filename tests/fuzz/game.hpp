@@ -23,8 +23,12 @@ class Game {
 
   /// Plays a timeline alone and on a crowd, which the VM schedules differently.
   void start(const Timeline& timeline);
-  /// Ticks, with commands in between.
+  /// Ticks, with commands in between. Some ticks are rolled back through a checkpoint, and made again.
   void act(int ticks);
+  /// Plays and cancels so many that the playbacks which come before the next tick have ids far beyond their count.
+  void burst(const Timeline& timeline);
+  /// Ticks with a callback that throws at the first event. Returns whether there was one.
+  bool tickUntilEvent(Time dt);
   /// Samples a timeline and lists its events in immediate mode.
   void sampleAll(const Timeline& timeline);
 
@@ -34,6 +38,8 @@ class Game {
   PlayOptions anyOptions();
   Time anyTime(Time length);
   void command();
+  void step();
+  void stepAndRollBack();
 
   Program program_;
   std::mt19937 random_;
@@ -41,6 +47,9 @@ class Game {
   std::vector<Extern> externs_;
   std::vector<Handle> handles_;
   Clock clock_;
+  unsigned steps_;
+  bool throws_ = false;
+  Checkpoint checkpoint_;
   Vm vm_;
 };
 

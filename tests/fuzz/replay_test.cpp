@@ -2,9 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <random>
+#include <set>
 
+#include "persist/snapshot_format.hpp"
 #include "targets.hpp"
 #include "tween/text.hpp"
 
@@ -34,6 +37,49 @@ TEST_P(Fuzz, AcceptsItsSeedsAndSurvivesChangesToThem) {
 
 INSTANTIATE_TEST_SUITE_P(Target, Fuzz, testing::Range(std::size_t{0}, kTargets.size()),
                          [](const auto& each) { return std::string(kTargets[each.param].name); });
+
+/// The snapshot in an input of fuzzSnapshot.
+detail::Snapshot snapshotIn(const std::string& input) {
+  const Bytes contents = asBytes(input).subspan(programPrefix(asBytes(input)));
+  detail::Snapshot snapshot;
+  snapshot.version = snapshotVersionOf(contents);
+  format::Reader reader(contents);
+  reader(snapshot);
+  return snapshot;
+}
+
+TEST(SnapshotSeeds, HaveEveryVersionAndTheForgerChangesWhatVersion2Adds) {
+  std::set<std::uint32_t> versions;
+  std::string renumbered;
+  std::string announcing;
+  for (const std::string& seed : seedsFor("snapshot")) {
+    const detail::Snapshot snapshot = snapshotIn(seed);
+    versions.insert(snapshot.version);
+    const auto keepShortest = [&](std::string& kept) {
+      if (kept.empty() || seed.size() < kept.size()) kept = seed;
+    };
+    if (!snapshot.handleIds.empty()) keepShortest(renumbered);
+    if (!snapshot.announced.empty()) keepShortest(announcing);
+  }
+  EXPECT_EQ(versions.size(), detail::kSnapshotEnvelope.version);
+
+  for (const std::string& seed : {renumbered, announcing}) {
+    ASSERT_FALSE(seed.empty());
+    const detail::Snapshot original = snapshotIn(seed);
+    int changed = 0;
+    for (unsigned i = 0; i < 2000; ++i) {
+      const std::string forged = forgeSnapshot(asBytes(seed), i);
+      const detail::Snapshot it = snapshotIn(forged);
+      const auto isSame = [](const End& a, const End& b) {
+        return a.handle == b.handle && a.entity == b.entity && a.time == b.time && a.state == b.state;
+      };
+      if (it.handleIds == original.handleIds && std::ranges::equal(it.announced, original.announced, isSame)) continue;
+      changed += it.version == original.version ? 1 : 0;
+      fuzzSnapshot(asBytes(forged));
+    }
+    EXPECT_GT(changed, 0);
+  }
+}
 
 TEST(Findings, StayFixed) {
   int replayed = 0;

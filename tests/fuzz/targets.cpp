@@ -134,8 +134,10 @@ bool fuzzSnapshot(Bytes input) {
   game.start(program->timelineAt(0));
   const std::vector<std::uint8_t> before = game.vm().save().value();
 
-  format::Envelope envelope{{before[0], before[1], before[2], before[3]}, before[4], "snapshot"};
-  if (!game.vm().restore(format::seal(envelope, input.subspan(prefix)), *program)) {
+  const Bytes contents = input.subspan(prefix);
+  const format::Envelope envelope{
+      {before[0], before[1], before[2], before[3]}, snapshotVersionOf(contents), "snapshot"};
+  if (!game.vm().restore(format::seal(envelope, contents), *program)) {
     require(game.vm().save().value() == before, "a snapshot that is refused changes nothing");
     return false;
   }
