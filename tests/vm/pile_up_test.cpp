@@ -8,6 +8,10 @@ namespace {
 constexpr const char* kPileSource = R"(
   timeline lean(prey: entity) { additive; to translateX track prey over 1s }
   timeline ping { emit ping }
+  timeline go { to translateX 64 from 0 over 1s }
+  timeline drain { to translateX 0 over 8s }
+  timeline sink { additive; to translateX 0 over 8s }
+  timeline rise { to translateY 1 over 9s }
 )";
 
 /// So many layers on entity 0 are halfway to entity 1, which the host has just moved from 16 to 64.
@@ -49,6 +53,21 @@ TEST(PileUp, LayersThatArePausedAtTheBeginningOfATickShowTheTargetThatTheyHaveSe
     rig.tick(0);
     EXPECT_EQ(rig.things[0].x, 32 * layers);
   });
+}
+
+TEST(PileUp, APlaybackThatStartsAsALaterOneEndsReadsThatEndWhateverPlaysOnOtherFields) {
+  for (const bool isAdditive : {false, true}) {
+    for (const int bystanders : {0, 1, 9}) {
+      Rig rig(kPileSource);
+      for (int i = 0; i < bystanders; ++i) rig.play("rise", 0, {.delay = 1});
+      rig.play(isAdditive ? "sink" : "drain", 0, {.delay = 1});
+      // At 1 s the first of these is at 32, and the second, which stands, ends at 64.
+      rig.play("go", 0, {.speed = 0.5});
+      rig.play("go");
+      rig.tick(5);
+      EXPECT_EQ(rig.things[0].x, 32) << "additive " << isAdditive << ", bystanders " << bystanders;
+    }
+  }
 }
 
 }  // namespace

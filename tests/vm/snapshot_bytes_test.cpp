@@ -70,6 +70,19 @@ TEST(SnapshotBytes, AreTheSameWhetherOrNotTheVmWasRestoredOnTheWay) {
   EXPECT_EQ(bytesAtTheEnd(true), bytesAtTheEnd(false));
 }
 
+TEST(SnapshotBytes, AreTheSameAfterARestoreBesideAPlaybackThatIsPrimedAndWaiting) {
+  const auto bytesAtTheEnd = [](bool restores) {
+    Rig rig(kBurstSource + std::string("timeline late { to translateX 2 from 1 over 1s }"), 1,
+            {.options = {.handleSeed = 1}});
+    rig.play("late", 0, {.delay = 5, .prime = true});
+    rig.tick(1);
+    if (restores) rig.vm.restore(rig.vm.save().value(), rig.program).value();
+    rig.vm.finish(rig.play("spark")).value();
+    return rig.vm.save().value();
+  };
+  EXPECT_EQ(bytesAtTheEnd(true), bytesAtTheEnd(false));
+}
+
 TEST(SnapshotBytes, AClockThatWasAddedAfterTheSaveIsNotInTheNextAndStillWorks) {
   for (const bool isNested : {false, true}) {
     for (const bool hasRun : {false, true}) {
