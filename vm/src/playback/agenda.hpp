@@ -55,7 +55,10 @@ class Agenda {
     std::uint64_t serial = 0;
     PlaybackId id = kNoPlayback;
 
-    friend auto operator<=>(const Item&, const Item&) = default;
+    friend bool operator<(const Item& a, const Item& b) {
+      return a.moment != b.moment ? a.moment < b.moment : a.serial < b.serial;
+    }
+    friend bool operator>(const Item& a, const Item& b) { return b < a; }
   };
 
   void addLate(const Item& item);
@@ -65,7 +68,8 @@ class Agenda {
   void sortByAge(std::span<std::uint64_t> keys) const;
   /// Of those that are listed or late. It may have been scheduled anew since.
   Item takeFirst();
-  void fetchAhead() const;
+  /// A playback's state is spread over many cache lines, which are best asked for together.
+  void fetch(const Table& table, const Page& page, std::size_t lane) const;
 
   const Tables& tables_;
   const Playbacks& playbacks_;

@@ -42,9 +42,7 @@ struct Core {
     return supplied;
   }
   void makeRoomFor(const TimelineData& timeline) {
-    const std::size_t floats =
-        std::size_t{timeline.temporaries} + (timeline.code->derived.empty() ? 0 : timeline.layout.count);
-    if (floats > scratch.size()) scratch.resize(floats);
+    if (timeline.workingFloats() > scratch.size()) scratch.resize(timeline.workingFloats());
   }
   Evaluator evaluator(const Playback& playback) {
     return {kernels, environment, playback.timeline(), playback.registers(), scratch.data()};
@@ -52,7 +50,7 @@ struct Core {
   /// The value at a cursor of the track at this place in TimelineData::touches. May change the cursor.
   Parts valueAt(const Playback& playback, std::size_t touch, Cursor& cursor) {
     const FirstTouch& first = playback.timeline().touches[touch];
-    if (cursor.instruction == nullptr && playback.record.primed && first.hasFrom)
+    if (cursor.instruction == nullptr && playback.has(kHasPrimed) && first.hasFrom)
       playback.times(first.track).locateFirst(cursor);
     return evaluator(playback).valueAt(playback.code().tracks[first.track], cursor);
   }

@@ -2,25 +2,39 @@
 
 namespace tween::detail {
 
+namespace {
+
+template <class T>
+HWY_NOINLINE void grow(std::vector<T>& items, std::size_t index, T value = {}) {
+  if (index >= items.size()) items.resize(index + 1, value);
+}
+
+}  // namespace
+
 PlaybackId Playbacks::takeId() {
   if (state_.free != kNoPlayback) return std::exchange(state_.free, record(state_.free).ring.next);
   while (state_.unlisted < state_.records.size() && !record(state_.unlisted).isFree()) ++state_.unlisted;
   return state_.unlisted++;
 }
 
-Playback Playbacks::add(Link& link, Phase phase, bool pingPong, PlaybackId id) {
-  if (state_.byEntity.growFor(state_.count + state_.roleNodes.count() + link.roles.size())) rehash();
+Playback Playbacks::add(Link& link, const Record& record, PlaybackId id) {
+  if (state_.byEntity.growFor(state_.count + state_.roleNodes.count() + link.data->entities)) rehash();
   if (id == kNoPlayback) id = takeId();
-  if (id >= state_.records.size()) state_.records.resize(std::size_t{id} + 1);
-  Record& added = record(id);
+  if (id >= state_.records.size()) grow(state_.records, id);
+  const bool pingPong = record.has(kPingPong);
+  const std::uint32_t home = tables_.choose(link, pingPong);
+  Table& table = *tables_[home].table;
+  const std::uint32_t place = table.add();
+  Record& added = state_.records[id];
   assert(added.isFree());
-  added = Record(phase);
-  added.pingPong = pingPong;
-  added.home = tables_.choose(link, pingPong);
-  added.place = tables_[added.home].table->add();
+  added = record;
+  added.home = home;
+  added.place = place;
+  added.set(kInFront);
   ++link.playbacks;
   ++state_.count;
-  const Playback playback = (*this)[id];
+  Page& page = table.pageOf(place);
+  const Playback playback{id, added, link, table, page, *page.columns, place % kPageLanes};
   playback.page.cold->id[playback.lane] = id;
   if (playback.table.plan() == nullptr) {
     playback.putIn(kStale);
@@ -34,8 +48,11 @@ Playback Playbacks::add(Link& link, Phase phase, bool pingPong, PlaybackId id) {
 }
 
 void Playbacks::index(const Playback& playback) {
-  playback.record.inFront = true;
   joinRing(state_.byEntity[playback.entity()], playback.id, true, ringOf());
+  if (playback.roles() > 1 || playback.clock() != 0) indexRest(playback);
+}
+
+HWY_NOINLINE void Playbacks::indexRest(Playback playback) {
   for (std::uint32_t role = 1; role < playback.roles(); ++role) {
     const std::uint32_t node = kRoleNode + state_.roleNodes.add({.id = playback.id, .role = role});
     playback.table.nodes(playback.page, role)[playback.lane] = node;
@@ -44,24 +61,28 @@ void Playbacks::index(const Playback& playback) {
   const std::size_t clock = playback.clock();
   if (clock == 0) return;
   playback.table.hasClocks = true;
-  state_.byClock.resize(std::max(state_.byClock.size(), clock + 1), kNoPlayback);
-  state_.clockRings.resize(std::max(state_.clockRings.size(), state_.records.size()));
+  grow(state_.byClock, clock, kNoPlayback);
+  grow(state_.clockRings, playback.id);
   joinRing(state_.byClock[clock], playback.id, false, clockRingOf());
 }
 
 void Playbacks::vacate(const Playback& playback) {
   leaveRing(state_.byEntity[playback.entity()], playback.id, ringOf());
+  if (playback.roles() > 1 || playback.clock() != 0 || playback.timeline().hasEaseParameters) vacateRest(playback);
+  playback.table.remove(playback.record.place);
+  playback.record.moveTo(Phase::kFree);
+  --playback.link.playbacks;
+  --state_.count;
+  state_.expired -= playback.has(kExpired) ? 1 : 0;
+}
+
+HWY_NOINLINE void Playbacks::vacateRest(Playback playback) {
   for (std::uint32_t role = 1; role < playback.roles(); ++role) {
     leaveRing(state_.byEntity[playback.entity(role)], nodeOf(playback, role), ringOf());
     state_.roleNodes.remove(nodeOf(playback, role) - kRoleNode);
   }
   if (playback.clock() != 0) leaveRing(state_.byClock[playback.clock()], playback.id, clockRingOf());
   forEachEaseRegister(playback.timeline(), [&](std::size_t place) { eases_.release(playback.registers()[place]); });
-  playback.table.remove(playback.record.place);
-  playback.record.moveTo(Phase::kFree);
-  --playback.link.playbacks;
-  --state_.count;
-  state_.expired -= playback.record.expired;
 }
 
 void Playbacks::free(PlaybackId id) {
@@ -71,9 +92,9 @@ void Playbacks::free(PlaybackId id) {
 }
 
 void Playbacks::expire(PlaybackId id) {
-  if (!record(id).inFade) return free(id);
-  state_.expired += record(id).expired == 0 ? 1 : 0;
-  record(id).expired = 1;
+  if (!record(id).has(kInFade)) return free(id);
+  state_.expired += !record(id).has(kExpired) ? 1 : 0;
+  record(id).set(kExpired);
 }
 
 void Playbacks::retarget(const Playback& playback, std::uint32_t role, Entity entity) {
@@ -85,17 +106,17 @@ void Playbacks::retarget(const Playback& playback, std::uint32_t role, Entity en
   playback.setGone(role, false);
 }
 
-void Playbacks::move(std::uint32_t& first, std::uint32_t node, bool inFront) {
+HWY_NOINLINE void Playbacks::move(std::uint32_t& first, std::uint32_t node, bool inFront) {
   leaveRing(first, node, ringOf());
   joinRing(first, node, inFront, ringOf());
   if (node < kRoleNode) {
-    record(node).inFront = inFront;
+    record(node).set(kInFront, inFront);
   } else {
     roleNode(node).inFront = inFront;
   }
 }
 
-void Playbacks::rehash() {
+HWY_NOINLINE void Playbacks::rehash() {
   forEach([&](PlaybackId id) {
     const Playback playback = (*this)[id];
     for (std::uint32_t role = 0; role < playback.roles(); ++role) {
@@ -105,33 +126,10 @@ void Playbacks::rehash() {
   });
 }
 
-const MovedHandle* Playbacks::findMoved(std::uint32_t generation) const {
+HWY_NOINLINE const MovedHandle* Playbacks::findMoved(std::uint32_t generation) const {
   const auto found = std::partition_point(state_.moved.begin(), state_.moved.end(),
                                           [&](const MovedHandle& it) { return it.generation < generation; });
   return found != state_.moved.end() && found->generation == generation ? &*found : nullptr;
-}
-
-void Playbacks::fetchLane(PlaybackId id) const {
-  if (record(id).isFree()) return;
-  const Playback it = (*this)[id];
-  prefetch(&it.columns.anchorClock[it.lane]);
-  prefetch(&it.columns.anchorLocal[it.lane]);
-  prefetch(&it.columns.rate[it.lane]);
-  prefetch(&it.columns.position[it.lane]);
-  prefetch(&it.columns.clock[it.lane]);
-  prefetch(&it.page.cold->due[it.lane]);
-  prefetch(&it.entity());
-  const Registers registers = it.registers();
-  for (std::size_t i = 0; i < std::min<std::size_t>(it.table.shape().registers, 4); ++i) prefetch(&registers[i]);
-}
-
-void Playbacks::fetchEntity(PlaybackId id) const {
-  if (record(id).isFree()) return;
-  const Playback it = (*this)[id];
-  prefetch(&state_.byEntity[it.entity()]);
-  if (it.link.tracks.empty()) return;
-  const Component& component = *it.link.tracks[0].run.component;
-  if (component.array() != nullptr) prefetch(component.address(it.entity()));
 }
 
 void Playbacks::reserve(Room& room, std::size_t playbacks, std::size_t roleNodes) {

@@ -18,27 +18,33 @@ std::uint64_t eventsLeftAt(const Playback& playback, Flicks time, std::uint32_t 
 
 }  // namespace
 
-void Dispatcher::process(const Playback& playback) {
-  const PlaybackId id = playback.id;
-  Record& record = playback.record;
-  if (record.isUnderWay() && playback.isGone(0)) lifecycle_.cancel(playback);
-  if (record.owesEnd()) return deliverEnds(id);
-
-  if (record.phase() == Phase::kWaiting) {
+void Dispatcher::process(const Playback& due) {
+  const bool mayHaveEnded = specialise(due, [this](const Playback& playback) {
+    if (playback.isGone(0)) bury(playback);
+    if (playback.record.owesEnd()) return true;
     if (lifecycle_.isDueToStart(playback)) {
       lifecycle_.start(playback);
-    } else if (record.wantsPrime) {
+    } else if (playback.has(kWantsPrime) && playback.record.isUnderWay()) {
       mixer_.prime(playback);
     }
-  }
-  if (record.isFadingOut()) mixer_.settle(playback);
-  if (const Fade* fade = mixer_.fades().ownedBy(playback)) {
-    if (mixer_.fades().endOf(*fade) <= core_.now) lifecycle_.completeFade(playback);
-    if (record.isFree()) return;
-    if (record.isMoving() && lifecycle_.arrivalOf(playback) > core_.now) return lifecycle_.reschedule(playback);
-  }
-  if (record.isMoving()) return arrive(playback);
-  deliverEnds(id);
+    if (playback.has(kInFade) && !serveFade(playback)) return false;
+    return !playback.isMoving() || arrive(playback);
+  });
+  if (mayHaveEnded) deliverEnds(due.id);
+}
+
+HWY_NOINLINE void Dispatcher::bury(Playback playback) {
+  if (playback.record.isUnderWay()) lifecycle_.cancel(playback);
+}
+
+HWY_NOINLINE bool Dispatcher::serveFade(Playback playback) {
+  if (playback.isFadingOut()) mixer_.settle(playback);
+  const Fade* fade = mixer_.fades().ownedBy(playback);
+  if (fade != nullptr && mixer_.fades().endOf(*fade) <= core_.now) lifecycle_.completeFade(playback);
+  if (playback.record.isFree()) return false;
+  if (!playback.isMoving() || lifecycle_.arrivalOf(playback) <= core_.now) return true;
+  lifecycle_.reschedule(playback);
+  return false;
 }
 
 void Dispatcher::deliverAnnounced() {
@@ -48,16 +54,21 @@ void Dispatcher::deliverAnnounced() {
   outbox_.send(end, 0);
 }
 
-void Dispatcher::arrive(const Playback& playback) {
-  const PlaybackId id = playback.id;
+bool Dispatcher::arrive(const Playback& playback) {
   const Flicks time = playback.record.stop;
   if (time < 0 && playback.record.reads < playback.timeline().touches.size()) lifecycle_.moveTo(playback, {{time, {}}});
-  if (!playback.link.hasEvents || playback.record.fired == kAllFired) return leaveInstant(playback);
-
-  // A callback cannot free a playback that was under way: its end would still be owing.
-  if (fireEvents(id)) return leaveInstant(core_.playbacks[id]);
-  lifecycle_.reschedule(core_.playbacks[id]);
+  return playback.link.hasEvents && playback.record.fired != kAllFired ? passEvents(playback.id)
+                                                                       : leaveInstant(playback);
 }
+
+HWY_NOINLINE HWY_FLATTEN bool Dispatcher::passEvents(PlaybackId id) {
+  // A callback cannot free a playback that was under way: its end would still be owing.
+  if (fireEvents(id)) return specialise(core_.playbacks[id], [this](const Playback& it) { return leaveInstant(it); });
+  reschedule(id);
+  return false;
+}
+
+HWY_NOINLINE void Dispatcher::reschedule(PlaybackId id) { lifecycle_.reschedule(core_.playbacks[id]); }
 
 bool Dispatcher::fireEvents(PlaybackId id) {
   const Record before = core_.playbacks.record(id);
@@ -66,15 +77,16 @@ bool Dispatcher::fireEvents(PlaybackId id) {
     if (next++ < before.fired) return true;
     const Playback playback = core_.playbacks[id];
     playback.record.fired = next;
-    if (outbox_.callsOnEvent() && !outbox_.isFull()) settleFor(playback, substep, playback.entity(emit.entity));
+    if (outbox_.callsOnEvent() && !outbox_.isFull())
+      specialise(playback, [&](const Playback& it) { settleFor(it, substep, it.entity(emit.entity)); });
     if (!isAlive(playback, 0)) return false;
     const bool isHeard = emit.entity == 0 || isAlive(playback, emit.entity);
     isHeard ? send(playback, emit, before.stop, next, nullptr) : outbox_.passOver();
     const Record& after = core_.playbacks.record(id);
     return after.isMoving() && !after.owesEnd() && after.stop == before.stop && after.fired == next &&
-           after.backwards == before.backwards && after.cycles == before.cycles;
+           after.has(kBackwards) == before.has(kBackwards) && after.cycles == before.cycles;
   };
-  return core_.playbacks[id].events().visit(before.stop, before.backwards, fire);
+  return core_.playbacks[id].events().visit(before.stop, before.has(kBackwards), fire);
 }
 
 void Dispatcher::settleFor(const Playback& playback, Substep substep, Entity entity) {
@@ -87,23 +99,26 @@ void Dispatcher::settleFor(const Playback& playback, Substep substep, Entity ent
   }
   mixer_.read(playback, count);
   const bool isPast = playback.position() == playhead.time && playback.playhead().substep.isWhole();
-  if (!isPast && !playback.isAt(playhead)) mixer_.settle(playback, {playhead});
-  mixer_.settleEntity(entity);
+  const bool isBehind = !isPast && !playback.isAt(playhead);
+  if (isBehind) mixer_.settle(playback, {playhead});
+  isBehind&& entity == playback.entity() && playback.timeMap().rate != 0 && playback.clock() == 0
+      ? mixer_.settleOthers(playback)
+      : mixer_.settleEntity(entity);
 }
 
-void Dispatcher::leaveInstant(const Playback& playback) {
+bool Dispatcher::leaveInstant(const Playback& playback) {
   const Flicks time = playback.record.stop;
   mixer_.read(playback, Lifecycle::touchesBy(playback, time));
   if (time == playback.end() && (playback.timeMap().rate != 0 || playback.length() == 0)) {
     mixer_.settle(playback, {.to = {time, {}}, .isLast = true});
-    playback.isGone(0) ? lifecycle_.cancel(playback) : lifecycle_.complete(playback);
-    return deliverEnds(playback.id);
+    playback.isGone(0) ? bury(playback) : lifecycle_.complete(playback);
+    return true;
   }
 
   // A playhead that has not been settled to this instant is left where it is, for the sweep to bring across.
   if (playback.position() == time && !playback.playhead().substep.isWhole()) {
     if (playback.timeline().hasJumps || !Mixer::isDirect(playback) || time == playback.end()) {
-      mixer_.settle(playback, {{time, {}}});
+      settleTo(playback, {time, {}});
     } else {
       playback.setSubstep({});
       playback.putIn(kUnwritten);
@@ -112,12 +127,15 @@ void Dispatcher::leaveInstant(const Playback& playback) {
   Lifecycle::aim(playback, time);
   if (outbox_.isFull()) countRestOfTick(playback, time);
   lifecycle_.reschedule(playback);
+  return false;
 }
 
-void Dispatcher::countRestOfTick(const Playback& playback, Flicks time) {
+HWY_NOINLINE void Dispatcher::settleTo(Playback playback, Playhead to) { mixer_.settle(playback, {to}); }
+
+HWY_NOINLINE void Dispatcher::countRestOfTick(Playback playback, Flicks time) {
   const Flicks reach = playback.timeMap().at(core_.clocks.timeAt(playback.clock(), core_.tickEnd));
   const Flicks stop = Lifecycle::nextStopButEvents(playback, time);
-  const bool backwards = playback.record.backwards;
+  const bool backwards = playback.has(kBackwards);
   const Flicks last = backwards ? std::max(reach, stop + 1) : std::min(reach, stop - 1);
   if (backwards ? last >= time : last <= time) return;
   outbox_.drop(backwards ? playback.events().count(last, time - 1) : playback.events().count(time + 1, last));
@@ -125,41 +143,40 @@ void Dispatcher::countRestOfTick(const Playback& playback, Flicks time) {
 }
 
 void Dispatcher::deliverEnds(PlaybackId id) {
-  for (auto skip = skips_.lower_bound(id); skip != skips_.end() && skip->first == id;) {
-    deliverSkipped(id, skip->second);
-    skip = skips_.erase(skip);
-  }
+  if (!skips_.empty()) deliverSkipped(id);
   const std::uint64_t serial = core_.playbacks.record(id).serial;
-  if (Record& record = core_.playbacks.record(id); record.owesComplete != 0) {
-    record.owesComplete = 0;
-    deliverEnd(core_.playbacks[id], State::kFinished);
-  } else if (record.owesCancel != 0) {
-    record.owesCancel = 0;
-    deliverEnd(core_.playbacks[id], State::kCancelled);
-  }
+  if (core_.playbacks.record(id).owesEnd()) deliverEnd(core_.playbacks[id]);
 
   const Record& record = core_.playbacks.record(id);
   if (record.isFree() || record.serial != serial) return;  // The callback has released it.
   if (record.isSpent() || (record.isKept() && !record.owesEnd() && core_.playbacks[id].isGone(0)))
     core_.playbacks.expire(id);
-  if (!record.isFree()) lifecycle_.reschedule(core_.playbacks[id]);
+  if (!record.isFree()) reschedule(id);
 }
 
-void Dispatcher::deliverEnd(const Playback& playback, State state) {
+void Dispatcher::deliverEnd(const Playback& playback) {
+  const bool isFinished = playback.has(kOwesComplete);
+  const State state = isFinished ? State::kFinished : State::kCancelled;
+  playback.record.clear(isFinished ? kOwesComplete : kOwesCancel);
   const End end{core_.playbacks.handleOf(playback.id), playback.entity(), Time::fromFlicks(core_.now), state};
   const std::uint32_t chain = playback.record.chain;
-  const bool isFinished = state == State::kFinished;
   const std::uint32_t name = isFinished ? playback.code().onComplete : playback.code().onCancel;
-  if (outbox_.callsOnEnd() || (name != format::kNone && outbox_.callsOnEvent())) mixer_.settleEntity(end.entity);
+  if (outbox_.callsOnEnd() || (name != format::kNone && outbox_.callsOnEvent()))
+    playback.has(kJoined) ? mixer_.settleEntity(end.entity) : mixer_.settleOthers(playback);
   if (name != format::kNone) {
     Event event{.name = playback.timeline().module().events[name],
                 .entity = end.entity,
-                .backwards = isFinished && playback.record.backwards};
+                .backwards = isFinished && playback.has(kBackwards)};
     announced_ = end;
     send(playback, event, playback.position(), isFinished ? kOnComplete : kOnCancel);
     announced_.reset();
   }
   outbox_.send(end, chain);
+}
+
+HWY_NOINLINE void Dispatcher::deliverSkipped(PlaybackId id) {
+  for (auto skip = skips_.lower_bound(id); skip != skips_.end() && skip->first == id; skip = skips_.erase(skip))
+    deliverSkipped(id, skip->second);
 }
 
 void Dispatcher::deliverSkipped(PlaybackId id, Skip& skip) {
@@ -195,7 +212,7 @@ void Dispatcher::send(const Playback& playback, const format::Emit& emit, Flicks
                       const Skip* skip) {
   Event event = eventOf(playback.timeline().module(), emit, core_.evaluator(playback).frame());
   event.entity = playback.entity(emit.entity);
-  event.backwards = skip != nullptr ? skip->backwards : playback.record.backwards;
+  event.backwards = skip != nullptr ? skip->backwards : playback.has(kBackwards);
   event.skipped = skip != nullptr;
   send(playback, event, time, ordinal);
 }

@@ -18,6 +18,7 @@ class Launcher {
   Result<> play(const Timeline& timeline, std::span<const Entity> entities, Time stagger,
                 std::span<const Argument> arguments, const PlayOptions& options, std::span<Handle> handles);
 
+  void makeRoomFor(const TimelineData& timeline);
   /// The generation of the newest handle.
   [[nodiscard]] std::uint32_t generation() const { return generation_; }
   /// Goes on from another generation, if that is ahead: no handle is given out twice.
@@ -30,9 +31,15 @@ class Launcher {
   struct Launch {
     Link& link;
     const Arguments& arguments;
-    const PlayOptions& options;
-    format::Repeat repeat;
-    std::uint32_t chain = 0;
+    /// All of each playback's record that does not depend on its entity.
+    Record record;
+    /// With an anchor of 0.
+    TimeMap timeMap;
+    Flicks fade = 0;
+    std::uint16_t clock = 0;
+    bool syncs = false;
+    /// It is played `for` no time, and so is at its end at once.
+    bool isInstant = false;
   };
   /// What a displaced playback leaves to a crossfade.
   struct Outgoing {
@@ -42,9 +49,13 @@ class Launcher {
 
   [[nodiscard]] Result<> checkOptions(const Link& link, const format::Repeat& repeat, const PlayOptions& options) const;
   [[nodiscard]] static bool areAlive(const Link& link, const Arguments& arguments, std::span<const Entity> entities);
+  static void plan(Launch& call, const format::Repeat& repeat, const PlayOptions& options);
   Handle launch(const Launch& call, Entity entity, Flicks delay);
-  [[nodiscard]] bool isSamePlay(const Launch& call, const Playback& holder) const;
-  Outgoing fadeOut(const Playback& holder, Flicks delay, Flicks length);
+  [[nodiscard]] bool isSamePlay(const Link& link, Arguments arguments, Playback holder) const;
+  void beginTracking(Playback playback);
+  void settle(Playback playback);
+  void fadeIn(Playback playback, Outgoing outgoing, Flicks length);
+  Outgoing fadeOut(Playback holder, Flicks delay, Flicks length);
   void takeArguments(const Playback& playback, const Arguments& arguments);
 
   Core& core_;
@@ -52,6 +63,8 @@ class Launcher {
   Lifecycle& lifecycle_;
   Outbox& outbox_;
   std::uint32_t generation_;
+  /// Those that the playbacks of the call under way begin with.
+  std::vector<float> registers_;
 };
 
 }  // namespace tween::detail
