@@ -42,7 +42,7 @@ struct Saved : Rig {
 class Checkpoints : public ::testing::TestWithParam<Scheduler> {};
 
 INSTANTIATE_TEST_SUITE_P(Scheduler, Checkpoints,
-                         ::testing::Values(Scheduler::kPool, Scheduler::kBlocks, Scheduler::kMixer));
+                         ::testing::Values(Scheduler::kPool, Scheduler::kLockstep, Scheduler::kMixer));
 
 TEST_P(Checkpoints, GoBackAnyNumberOfTimesWithTheSameEventIds) {
   Saved rig(GetParam());

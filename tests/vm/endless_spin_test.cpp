@@ -23,7 +23,7 @@ double angleBetween(const Thing& a, const Thing& b) {
 
 /// The timeline `spin` turns by `degreesASecond`. A hundredth of a frame's turn is allowed, which nobody can see.
 void expectSmooth(const std::string& source, double degreesASecond, const PlayOptions& options = {}) {
-  for (const Scheduler scheduler : {Scheduler::kPool, Scheduler::kBlocks, Scheduler::kMixer}) {
+  for (const Scheduler scheduler : {Scheduler::kPool, Scheduler::kLockstep, Scheduler::kMixer}) {
     Rig rig(source, 1, {scheduler});
     rig.things[0] = {.quat = {0.6F, 0, 0, 0.8F}};
     rig.play("spin", 0, options);

@@ -27,7 +27,7 @@ struct Leaning : Rig {
 
 template <class Check>
 void forEachPile(Check check) {
-  for (const Scheduler scheduler : {Scheduler::kPool, Scheduler::kBlocks, Scheduler::kMixer}) {
+  for (const Scheduler scheduler : {Scheduler::kPool, Scheduler::kLockstep, Scheduler::kMixer}) {
     for (const int layers : {1, 8, 9, 33}) {
       SCOPED_TRACE(::testing::Message() << Config{scheduler}.name() << ", layers: " << layers);
       Leaning rig(scheduler, layers);

@@ -68,7 +68,7 @@ constexpr Features kWithMovingTargets = kSteadyFeatures | kMovingTargets;
 
 TEST(Property, AnyCuttingOfTimeGivesTheSameBitsAndEvents) {
   expectSameScenes({}, [](std::uint64_t seed) {
-    return std::vector<Manner>{{.cuts = seed + 1}, {.config = {Scheduler::kBlocks}, .cuts = seed + 2}};
+    return std::vector<Manner>{{.cuts = seed + 1}, {.config = {Scheduler::kLockstep}, .cuts = seed + 2}};
   });
 }
 
@@ -83,7 +83,7 @@ TEST(Property, EverySchedulerAndTargetGivesTheSameBits) {
 
 std::vector<Manner> quickWays(std::uint64_t seed) {
   std::vector<Manner> manners;
-  for (const Scheduler scheduler : {Scheduler::kPool, Scheduler::kBlocks})
+  for (const Scheduler scheduler : {Scheduler::kPool, Scheduler::kLockstep})
     manners.push_back({.config = {scheduler}, .cuts = seed + 1, .restores = seed % 4 == 1, .reloads = seed % 4 == 2});
   return manners;
 }

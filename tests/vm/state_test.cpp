@@ -44,7 +44,7 @@ TEST(Snapshot, AnEventHasTheSameIdentityOnReplay) {
 
 TEST(Snapshot, HasTheSameBytesFromRunToRunGivenASeed) {
   std::vector<std::vector<std::uint8_t>> snapshots;
-  for (const Scheduler scheduler : {Scheduler::kPool, Scheduler::kBlocks}) {
+  for (const Scheduler scheduler : {Scheduler::kPool, Scheduler::kLockstep}) {
     Rig rig(kSaved, 4, {.scheduler = scheduler, .options = {.handleSeed = 5}});
     rig.play("slide");
     rig.tick(0.75);

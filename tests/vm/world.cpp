@@ -47,7 +47,7 @@ std::vector<Field> fieldsFrom(std::size_t offset, std::initializer_list<const ch
 }  // namespace
 
 std::string Config::name() const {
-  constexpr std::array kNames{"the best scheduler", "the pool", "blocks", "the mixer"};
+  constexpr std::array kNames{"the best scheduler", "the pool", "lockstep", "the mixer"};
   return std::string(kNames[static_cast<std::size_t>(scheduler)]) + " on " +
          (target == 0 ? "the best target" : hwy::TargetName(target)) + ", threads: " + std::to_string(threads);
 }
@@ -55,7 +55,7 @@ std::string Config::name() const {
 std::vector<Config> everyConfig() {
   std::vector<Config> configs;
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    for (const Scheduler scheduler : {Scheduler::kBest, Scheduler::kPool, Scheduler::kBlocks, Scheduler::kMixer}) {
+    for (const Scheduler scheduler : {Scheduler::kBest, Scheduler::kPool, Scheduler::kLockstep, Scheduler::kMixer}) {
       configs.push_back({scheduler, target});
     }
   }

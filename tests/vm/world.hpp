@@ -14,7 +14,7 @@ struct Thing {
   float position[3]{}, quat[4]{0, 0, 0, 1}, scale[3]{1, 1, 1};
 };
 
-enum class Scheduler : std::uint8_t { kBest, kPool, kBlocks, kMixer };
+enum class Scheduler : std::uint8_t { kBest, kPool, kLockstep, kMixer };
 
 /// One of the ways of running the VM, all of which must give the same bits.
 struct Config {
