@@ -81,6 +81,21 @@ TEST(SnapshotSeeds, HaveEveryVersionAndTheForgerChangesWhatVersion2Adds) {
   }
 }
 
+TEST(SnapshotSeeds, AreRefusedIfAHandleHasALowerIdThanItsPlayback) {
+  int tried = 0;
+  for (const std::string& seed : seedsFor("snapshot")) {
+    detail::Snapshot snapshot = snapshotIn(seed);
+    if (snapshot.handleIds.size() < 2) continue;
+    // Numbering anew only ever lowers an id.
+    snapshot.handleIds.back() = 0;
+    format::Writer writer;
+    writer(snapshot);
+    ASSERT_FALSE(fuzzSnapshot(asBytes(seed.substr(0, programPrefix(asBytes(seed))).append(asText(writer.bytes())))));
+    ++tried;
+  }
+  EXPECT_GT(tried, 0);
+}
+
 TEST(Findings, StayFixed) {
   int replayed = 0;
   for (const Target& target : kTargets) {
