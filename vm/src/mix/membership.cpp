@@ -77,7 +77,37 @@ HWY_NOINLINE void Mixer::yieldClaims(PlaybackId id) {
 void Mixer::yieldClaim(const Playback& playback, std::uint32_t role, const HostField& field) {
   const StackId stack = stackOf(playback, role);
   Claim* claim = stack != kNoStack ? stacks_.find(stacks_[stack].claims, field) : nullptr;
-  if (claim != nullptr && claim->moment == core_.now) claim->serial = std::min(claim->serial, playback.record.serial);
+  const std::uint64_t serial = playback.record.serial;
+  if (claim == nullptr || claim->moment != core_.now || claim->serial <= serial) return;
+  // An additive one writes no base. And to yield past a later playback's tween would only let that one in.
+  if (!playback.isAdditive() && !isTweenedBetween(stacks_[stack], serial, *claim)) claim->serial = serial;
+}
+
+bool Mixer::isTweenedBetween(const Stack& stack, std::uint64_t serial, const Claim& claim) {
+  const std::span<const Layer> layers = core_.arena[stack.bases.list];
+  const HostField* const field = &core_.host.field(claim.field);
+  bool found = false;
+  for (std::size_t end = stacks_.countUpTo(stack.bases, claim.serial - 1);
+       !found && end > 0 && layers[end - 1].serial > serial; --end) {
+    const Layer& layer = layers[end - 1];
+    if (layer.kind() == Layer::Kind::kVacant) continue;
+    const Playback playback = core_.playbacks[layer.id];
+    if (layer.kind() == Layer::Kind::kFade) {
+      for (const FadeField& it : core_.arena[fades_.of(playback).fields]) {
+        found |= it.entity == stack.entity && it.field == field && !playback.has(kPaused) &&
+                 (it.goesOut() || it.comesIn(playback));
+      }
+    } else if (playback.isAdvancing()) {
+      forEachTrack(playback, layer, stack.entity, [&](std::size_t touch, const LinkedTrack& track) {
+        const auto last = track.run.fields.begin() + track.run.width;
+        if (touch >= playback.record.reads || std::find(track.run.fields.begin(), last, field) == last) return;
+        Cursor cursor;
+        playback.times(playback.timeline().touches[touch].track).locate(presentOf(playback), cursor);
+        found |= cursor.moving;
+      });
+    }
+  }
+  return found;
 }
 
 void Mixer::unplace(const Playback& playback) {

@@ -185,6 +185,8 @@ class Mixer {
   void markStacksDirty(PlaybackId id);
   void placeRoles(PlaybackId id);
   void yieldClaims(PlaybackId id);
+  /// Whether a layer that is newer than a serial, and older than a claim, has a tween under way on the claim's field.
+  bool isTweenedBetween(const Stack& stack, std::uint64_t serial, const Claim& claim);
   void leaveStacks(PlaybackId id, bool fold);
   void forgetInFade(Fade& fade, Entity entity);
   void noteDead(const Playback& playback, Entity entity);

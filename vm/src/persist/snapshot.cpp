@@ -77,6 +77,8 @@ class Saver {
           found |= it.entity == stack.entity && it.field->id == claim.field;
         continue;
       }
+      // One that is only primed makes the claims yield when it starts.
+      if (playback.record.phase() == Phase::kWaiting) continue;
       forEachTrack(playback, layer, stack.entity, [&](std::size_t, const LinkedTrack& track) {
         for (std::size_t i = 0; i < track.run.width; ++i) found |= track.run.fields[i]->id == claim.field;
       });
