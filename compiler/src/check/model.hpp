@@ -97,7 +97,7 @@ struct Stretch {
   List<Point> points;  ///< Of the route.
 };
 
-struct Chase {
+struct Tracker {
   std::uint32_t entity = kNone;  ///< kNone to follow `value`.
   std::optional<Point> value;    ///< Or the `else`.
 };
@@ -110,7 +110,7 @@ struct Motion {
   std::uint32_t property = 0;  ///< In Model::properties.
   const Point* from = nullptr;
   List<Stretch> stretches;  ///< Just one, but for `keys`.
-  const Chase* chase = nullptr;
+  const Tracker* tracker = nullptr;
 };
 
 struct Emit {

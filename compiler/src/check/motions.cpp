@@ -40,7 +40,7 @@ Motion TimelineChecker::motion(const syntax::Statement& statement) {
   }
   if (const syntax::Clause* from = clause(ClauseKind::kFrom)) result.from = keep(point(from->values[0], property));
   if (clause(ClauseKind::kTrack) != nullptr) {
-    result.chase = keep(chase(statement, property));
+    result.tracker = keep(tracker(statement, property));
   } else if (const syntax::Clause* fallback = clause(ClauseKind::kElse)) {
     fail({fallback->span, "'else' goes with 'track'", "write: to P track S else V"});
   }
@@ -117,7 +117,7 @@ void TimelineChecker::addRoute(Stretch& stretch, Route route, std::span<const Ex
   stretch.points = context_.model.arena.list(checked);
 }
 
-Chase TimelineChecker::chase(const syntax::Statement& statement, const Property& property) {
+Tracker TimelineChecker::tracker(const syntax::Statement& statement, const Property& property) {
   const syntax::Clause& track = *clause(ClauseKind::kTrack);
   const syntax::Clause* fallback = clause(ClauseKind::kElse);
   if (statement.operands.size() > 1)
@@ -126,7 +126,7 @@ Chase TimelineChecker::chase(const syntax::Statement& statement, const Property&
     fail({track.span, "a tween that tracks a target cannot follow a path"});
   }
 
-  Chase result;
+  Tracker result;
   const Expr& target = track.values[0];
   const Typed value = need(expressions_.check(target));
   if (failed_) return result;

@@ -57,7 +57,7 @@ class TimelineChecker final : public ValueNames {
   Stretch tween(const syntax::Statement& statement, const Property& property);
   Stretch key(const syntax::Key& key, const Property& property);
   void addRoute(Stretch& stretch, Route route, std::span<const Expr> points, const Property& property);
-  Chase chase(const syntax::Statement& statement, const Property& property);
+  Tracker tracker(const syntax::Statement& statement, const Property& property);
   void checkColorSpace(const Motion& motion, const Property& property);
 
   Context context_;

@@ -72,7 +72,7 @@ class Disassembler {
       for (std::size_t i = 0; i < timeline_.derived.size(); ++i)
         line(2, registers_[first + i] + " = " + slot(timeline_.derived[i]));
     }
-    for (std::size_t i = 0; i < timeline_.chases.size(); ++i) chase(i);
+    for (std::size_t i = 0; i < timeline_.trackers.size(); ++i) tracker(i);
     for (const format::Track& each : timeline_.tracks) track(each);
     if (!timeline_.eventBlocks.empty()) {
       line(1, "events");
@@ -107,8 +107,9 @@ class Disassembler {
     }
     for (const format::Target target : timeline_.fields)
       registers_.push_back("read(" + field(target.field) + on(target.entity) + ")");
-    for (std::size_t i = 0; i < timeline_.chases.size(); ++i) {
-      for (const char* group : {"seen", "live", "kept"}) addParts(group + std::to_string(i), timeline_.chases[i].width);
+    for (std::size_t i = 0; i < timeline_.trackers.size(); ++i) {
+      for (const char* group : {"seen", "live", "kept"})
+        addParts(group + std::to_string(i), timeline_.trackers[i].width);
     }
     for (std::size_t i = 0; i < timeline_.derived.size(); ++i) registers_.push_back("$" + std::to_string(i));
   }
@@ -166,14 +167,15 @@ class Disassembler {
       line(indent, "%" + std::to_string(stack++) + " = " + operation(each));
   }
 
-  void chase(std::size_t index) {
-    const format::Chase& chase = timeline_.chases[index];
+  void tracker(std::size_t index) {
+    const format::Tracker& tracker = timeline_.trackers[index];
     std::string text = "live" + std::to_string(index) + " follows ";
-    if (chase.entity != kNone) {
-      text += tupleText(chase.fields.size(), [&](std::size_t i) { return field(chase.fields[i]); }) + on(chase.entity);
-      if (!chase.value.empty()) text += " else ";
+    if (tracker.entity != kNone) {
+      text += tupleText(tracker.fields.size(), [&](std::size_t i) { return field(tracker.fields[i]); }) +
+              on(tracker.entity);
+      if (!tracker.value.empty()) text += " else ";
     }
-    line(1, chase.value.empty() ? text : text + point(chase.value));
+    line(1, tracker.value.empty() ? text : text + point(tracker.value));
   }
 
   void track(const format::Track& track) {

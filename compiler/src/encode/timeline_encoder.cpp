@@ -59,9 +59,9 @@ class TimelineEncoder {
   void run() {
     timeline_.operands.resize(flat_.operands.size());
     for (const format::Track& track : timeline_.tracks) encodeTrack(track.block, track.fields.size());
-    for (std::size_t i = 0; i < timeline_.chases.size(); ++i) {
-      encodeTrack(timeline_.chases[i].block, 1);
-      for (const Node node : flat_.chaseValues[i]) timeline_.chases[i].value.push_back(slot(node));
+    for (std::size_t i = 0; i < timeline_.trackers.size(); ++i) {
+      encodeTrack(timeline_.trackers[i].block, 1);
+      for (const Node node : flat_.trackerValues[i]) timeline_.trackers[i].value.push_back(slot(node));
     }
     for (std::size_t i = 0; i < timeline_.emits.size(); ++i) {
       for (const Node node : flat_.emitValues[i]) timeline_.emits[i].values.push_back(slot(node));

@@ -65,7 +65,7 @@ void Carry::carry(std::size_t field) {
   }
 }
 
-// A body with a shortest-way angle or a chase in it may do anything in its first cycle, but from there on each cycle
+// A body with a shortest-way angle or a tracker in it may do anything in its first cycle, but from there on each cycle
 // adds the same: whole turns, or nothing.
 void Carry::carryDrift(std::size_t field) {
   const Value first = inFirstCycle(loop_.exits[field], field);

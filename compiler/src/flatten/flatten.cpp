@@ -275,8 +275,8 @@ class Flattener {
                                     .order = cue.order,
                                     .location = {tween.statement->span.file, tween.stretch->line}};
     const bool isSet = tween.motion().kind == check::Motion::Kind::kSet;
-    Values to = tween.motion().chase ? chase(subject, from, instruction) : place(subject, from, tween.points);
-    if (!tween.motion().chase) {
+    Values to = tween.motion().tracker ? tracker(subject, from, instruction) : place(subject, from, tween.points);
+    if (!tween.motion().tracker) {
       if (subject.property.isAngle && !subject.adjusts && !isSet) to[0] = algebra_.nearestAngle(from[0], to[0]);
       write(subject, instruction, from, to);
     }
@@ -343,10 +343,10 @@ class Flattener {
   }
 
   /// Writes the tween to the live target and the jump to the kept one, and gives the latter.
-  Values chase(const Subject& subject, const Values& from, format::Instruction instruction) {
+  Values tracker(const Subject& subject, const Values& from, format::Instruction instruction) {
     const Tween& tween = subject.tween;
     const std::uint32_t width = instruction.width;
-    const bool hasValue = tween.motion().chase->value.has_value();
+    const bool hasValue = tween.motion().tracker->value.has_value();
     const Values fallback = hasValue ? valueOf(subject, tween.points) : Values{};
     // The VM can follow only a number that needs no code. For an `else` such as `start + 1` it is given a mark, and the
     // code puts the value in that mark's place.
@@ -357,14 +357,14 @@ class Flattener {
     // Its timer is a track of its own.
     nestedRepeats_ += std::max(depth_, 2U) - 2;
     if (writer_) {
-      flat_.shape.chases.push_back({instruction.width,
-                                    writer_->addTimer(instruction),
-                                    tween.prey,
-                                    tween.prey == kNone ? std::vector<std::uint32_t>() : subject.property.fields,
-                                    {},
-                                    subject.isQuat && !isMarked});
+      flat_.shape.trackers.push_back({instruction.width,
+                                      writer_->addTimer(instruction),
+                                      tween.prey,
+                                      tween.prey == kNone ? std::vector<std::uint32_t>() : subject.property.fields,
+                                      {},
+                                      subject.isQuat && !isMarked});
       const Nodes followed = isMarked ? Nodes{mark, mark, mark, mark} : nodesOf(fallback);
-      flat_.chaseValues.emplace_back(followed.begin(), followed.begin() + (hasValue ? width : 0));
+      flat_.trackerValues.emplace_back(followed.begin(), followed.begin() + (hasValue ? width : 0));
     }
 
     const auto target = [&](std::uint32_t first) {
@@ -423,7 +423,7 @@ class Flattener {
 std::size_t FlatTimeline::bytes() const {
   const auto bytesOf = [](const auto&... arrays) { return ((arrays.size() * sizeof(arrays[0])) + ...); };
   return sizeof(FlatTimeline) + graph.size() * sizeof(Vertex) +
-         bytesOf(operands, shape.instructions, shape.blocks, shape.tracks, shape.chases, shape.emits);
+         bytesOf(operands, shape.instructions, shape.blocks, shape.tracks, shape.trackers, shape.emits);
 }
 
 std::optional<FlatTimeline> flatten(Schedule& schedule, const check::Model& model, Budget& budget,

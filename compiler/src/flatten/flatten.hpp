@@ -10,13 +10,13 @@ namespace tween::flatten {
 
 /// A timeline in the shape that the bytecode has, but with nodes where that has slots and code.
 struct FlatTimeline {
-  /// Has its repeat, groups, labels, fields, tracks, chases, blocks, instructions and events. Instruction::ease is the
-  /// bits of an EaseRef.
+  /// Has its repeat, groups, labels, fields, tracks, trackers, blocks, instructions and events. Instruction::ease is
+  /// the bits of an EaseRef.
   format::Timeline shape;
   Graph graph;  ///< No entry can be reached from the nodes below.
   std::vector<Node> operands;
   std::vector<Level> blockLevels;
-  std::vector<std::vector<Node>> chaseValues;
+  std::vector<std::vector<Node>> trackerValues;
   std::vector<std::vector<Node>> emitValues;
   std::vector<OpenCurve> curves;
 

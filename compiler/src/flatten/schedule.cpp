@@ -251,7 +251,7 @@ class Scheduler {
                 .targets = targetsOf(frame.entity(statement.entity), motion.property),
                 .origin = frame.origin()};
     if (motion.from) tween.from = addPoint(frame, *motion.from);
-    if (motion.chase && motion.chase->entity != kNone) tween.prey = frame.entity(motion.chase->entity);
+    if (motion.tracker && motion.tracker->entity != kNone) tween.prey = frame.entity(motion.tracker->entity);
 
     Flicks reached = 0;
     for (const check::Stretch& stretch : motion.stretches) {
@@ -262,7 +262,7 @@ class Scheduler {
                      "a key's time counts from the beginning of the statement"});
       }
       tween.stretch = &stretch;
-      tween.points = addPoint(frame, motion.chase ? motion.chase->value.value_or(check::Point{}) : stretch.value);
+      tween.points = addPoint(frame, motion.tracker ? motion.tracker->value.value_or(check::Point{}) : stretch.value);
       if (isKeys && *end == 0 && &stretch == motion.stretches.data() && motion.stretches.size() > 1) {
         tween.from = tween.points;
         continue;

@@ -50,10 +50,10 @@ struct Tween {
   const check::Statement* statement = nullptr;
   const check::Stretch* stretch = nullptr;
   Targets targets{};  ///< In Schedule::targets; as many as the property has fields.
-  /// In Schedule::points: the value, then those of the route. Of a chase: its value or `else`, if it has one.
+  /// In Schedule::points: the value, then those of the route. Of a tracker: its value or `else`, if it has one.
   std::uint32_t points = 0;
   std::uint32_t from = kNone;    ///< In Schedule::points.
-  std::uint32_t prey = kNone;    ///< The entity that a chase follows.
+  std::uint32_t prey = kNone;    ///< The entity that a tracker follows.
   std::uint32_t origin = kNone;  ///< The innermost run around it that uses `start`: see Schedule::origins.
   EaseRef ease;
 

@@ -27,7 +27,7 @@ class TrackWriter {
   void enter(const Scope& scope, const Cue& cue, Level level);
   void leave();
   void add(const Blend& blend);
-  /// For Chase::block: a root block that holds just this instruction, within the repeats that have been entered.
+  /// For Tracker::block: a root block that holds just this instruction, within the repeats that have been entered.
   std::uint32_t addTimer(const format::Instruction& instruction);
   /// Gives the timeline its tracks and instructions. `fieldOf` is each target's place in Timeline::fields.
   void finish(std::span<const std::uint32_t> fieldOf);

@@ -50,7 +50,7 @@ class Sampler {
 
   /// As one tick from the beginning would.
   void followTargets(Flicks time) const {
-    detail::forEachTracker(*timeline_, registers_, [&](const format::Chase&, const detail::TrackerState& state) {
+    detail::forEachTracker(*timeline_, registers_, [&](const format::Tracker&, const detail::TrackerState& state) {
       state.look(kernels_, evaluator().frame(), nullptr);
       state.follow(*timeline_, repeat_, {0, {0, false}}, {time, {}});
     });
@@ -63,9 +63,11 @@ class Sampler {
       if (timeline_->parameters[i].type != Type::kEase) continue;
       const detail::CurveSet* curves = detail::Access::curves(arguments[i]->ease());
       const std::uint32_t index = detail::Access::index(arguments[i]->ease());
-      registers_[timeline_->places[i]] = curves != nullptr ? detail::easeIdOf(detail::kArgumentEases, count) : static_cast<float>(index);
+      registers_[timeline_->places[i]] =
+          curves != nullptr ? detail::easeIdOf(detail::kArgumentEases, count) : static_cast<float>(index);
       if (curves == nullptr) continue;
-      if (count == eases_.size()) return Error(ErrorCode::kLimit, "immediate mode takes at most 32 ease arguments that are not named eases");
+      if (count == eases_.size())
+        return Error(ErrorCode::kLimit, "immediate mode takes at most 32 ease arguments that are not named eases");
       eases_[count++] = {detail::curvesOf(*curves), index};
     }
     environment_.eases[detail::kArgumentEases] = std::span(eases_).first(count);

@@ -147,7 +147,7 @@ struct Target {
 /// in each tick that touches the statement; and `kept`, a copy of `live` from when the statement last ended. Both are
 /// NaN until a target has been seen. The tween goes to `live`, and a jump of order 0 at its end goes to `kept`, which
 /// is all that later statements and cycles depend on.
-struct Chase {
+struct Tracker {
   std::uint8_t width = 1;
   /// A root block like a track's, one field wide, that holds just this statement within its repeats. Only its times
   /// matter.
@@ -215,7 +215,7 @@ struct Timeline {
 
   std::vector<Target> fields;  ///< Sorted by entity and then field, without repeats.
   std::vector<Track> tracks;   ///< Sorted by when they are first touched.
-  std::vector<Chase> chases;
+  std::vector<Tracker> trackers;
   std::vector<Block> blocks;
   std::vector<Instruction> instructions;
   std::vector<Slot> operands;
@@ -274,10 +274,10 @@ inline constexpr std::array<std::uint32_t, 9> kRegisterCounts{1, 2, 3, 4, 4, 4, 
 constexpr std::uint32_t registersOf(Type type) { return kRegisterCounts[static_cast<std::size_t>(type)]; }
 
 /// A playback's registers: from 0 its arguments, in order; then the first value read of each of Timeline::fields; then
-/// those of each chase; then Timeline::derived.
+/// those of each tracker; then Timeline::derived.
 struct RegisterLayout {
   std::uint32_t reads = 0;
-  std::uint32_t chases = 0;
+  std::uint32_t trackers = 0;
   std::uint32_t derived = 0;
   std::uint32_t count = 0;
 };

@@ -21,9 +21,9 @@ Result<Module> decode(std::span<const std::uint8_t> bytes) {
 RegisterLayout layoutOf(const Timeline& timeline) {
   RegisterLayout layout;
   for (const Parameter& parameter : timeline.parameters) layout.reads += registersOf(parameter.value.type);
-  layout.chases = layout.reads + static_cast<std::uint32_t>(timeline.fields.size());
-  layout.derived = layout.chases;
-  for (const Chase& chase : timeline.chases) layout.derived += 3U * chase.width;
+  layout.trackers = layout.reads + static_cast<std::uint32_t>(timeline.fields.size());
+  layout.derived = layout.trackers;
+  for (const Tracker& tracker : timeline.trackers) layout.derived += 3U * tracker.width;
   layout.count = layout.derived + static_cast<std::uint32_t>(timeline.derived.size());
   return layout;
 }

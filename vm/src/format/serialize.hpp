@@ -65,8 +65,8 @@ void transfer(Archive& archive, Target& target) {
 }
 
 template <class Archive>
-void transfer(Archive& archive, Chase& chase) {
-  archive(chase.width, chase.block, chase.entity, chase.fields, chase.value, chase.isQuat);
+void transfer(Archive& archive, Tracker& tracker) {
+  archive(tracker.width, tracker.block, tracker.entity, tracker.fields, tracker.value, tracker.isQuat);
 }
 
 template <class Archive>
@@ -106,7 +106,7 @@ template <class Archive>
 void transfer(Archive& archive, Timeline& it) {
   archive(it.name, it.location, it.repeat, it.canLoop, it.additive, it.channel, it.onComplete, it.onCancel);
   archive(it.parameters, it.groups, it.labels);
-  archive(it.fields, it.tracks, it.chases, it.blocks, it.instructions, it.operands, it.code);
+  archive(it.fields, it.tracks, it.trackers, it.blocks, it.instructions, it.operands, it.code);
   archive(it.setup, it.derived, it.eventBlocks, it.emits);
 }
 

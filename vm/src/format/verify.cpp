@@ -142,7 +142,7 @@ class TimelineVerifier {
     TWEEN_PASS_ON(checkSetup());
     TWEEN_PASS_ON(checkFields());
     for (const Track& track : timeline_.tracks) TWEEN_PASS_ON(checkTrack(track));
-    for (const Chase& chase : timeline_.chases) TWEEN_PASS_ON(checkChase(chase));
+    for (const Tracker& tracker : timeline_.trackers) TWEEN_PASS_ON(checkTracker(tracker));
     if (!timeline_.eventBlocks.empty()) TWEEN_PASS_ON(checkEventBlock(0, timeline_.repeat.length, 1));
     for (const auto* owned : {&ownedFields_, &ownedBlocks_, &ownedInstructions_, &ownedEventBlocks_, &ownedEmits_}) {
       TWEEN_REQUIRE(std::find(owned->begin(), owned->end(), false) == owned->end(), "a part has no owner");
@@ -260,19 +260,20 @@ class TimelineVerifier {
     return checkBlock(track.block, {.width = width, .length = timeline_.repeat.length});
   }
 
-  Fault checkChase(const Chase& chase) {
-    TWEEN_REQUIRE(chase.width >= 1 && chase.width <= 4 && (!chase.isQuat || chase.width == 4),
-                  "a chase's width is wrong");
-    if (chase.entity == kNone) {
-      TWEEN_REQUIRE(chase.fields.empty() && !chase.value.empty(), "a chase has no target");
+  Fault checkTracker(const Tracker& tracker) {
+    TWEEN_REQUIRE(tracker.width >= 1 && tracker.width <= 4 && (!tracker.isQuat || tracker.width == 4),
+                  "a tracker's width is wrong");
+    if (tracker.entity == kNone) {
+      TWEEN_REQUIRE(tracker.fields.empty() && !tracker.value.empty(), "a tracker has no target");
     } else {
-      TWEEN_REQUIRE(chase.entity < entities_ && chase.fields.size() == chase.width &&
-                        allBelow(chase.fields, module_.fields.size()),
-                    "a chase's target is missing");
+      TWEEN_REQUIRE(tracker.entity < entities_ && tracker.fields.size() == tracker.width &&
+                        allBelow(tracker.fields, module_.fields.size()),
+                    "a tracker's target is missing");
     }
-    TWEEN_REQUIRE((chase.value.empty() || chase.value.size() == chase.width) && allExist(chase.value, 0, layout_.count),
-                  "a chase's value is missing");
-    return checkBlock(chase.block, {.length = timeline_.repeat.length});
+    TWEEN_REQUIRE(
+        (tracker.value.empty() || tracker.value.size() == tracker.width) && allExist(tracker.value, 0, layout_.count),
+        "a tracker's value is missing");
+    return checkBlock(tracker.block, {.length = timeline_.repeat.length});
   }
 
   Fault checkBlock(std::uint32_t index, Scope scope) {

@@ -105,7 +105,7 @@ class Transfer {
     }
     takeReads(playback, pose);
     if (!keepsTargets) runtime_.lifecycle.look(playback.id);
-    forEachTracker(playback.timeline(), playback.registers(), [&](const format::Chase&, const TrackerState& state) {
+    forEachTracker(playback.timeline(), playback.registers(), [&](const format::Tracker&, const TrackerState& state) {
       if (hasStarted || record.has(kHasPrimed))
         state.fillIn(playback.timeline(), playback.repeat(), playback.playhead());
     });
@@ -133,10 +133,10 @@ class Transfer {
   }
 
   static bool haveSameTrackers(const Link& a, const Link& b) {
-    const auto isAlike = [](const format::Chase& x, const format::Chase& y) {
+    const auto isAlike = [](const format::Tracker& x, const format::Tracker& y) {
       return x.width == y.width && x.entity == y.entity && (x.entity != format::kNone || x.value == y.value);
     };
-    return a.followed == b.followed && std::ranges::equal(a.code->chases, b.code->chases, isAlike);
+    return a.followed == b.followed && std::ranges::equal(a.code->trackers, b.code->trackers, isAlike);
   }
 
   /// All but its reads.
@@ -160,8 +160,8 @@ class Transfer {
     saved.registers.assign(registers_.begin(), registers_.begin() + timeline.layout.count);
     saved.registers.resize(savedRegisters(timeline));
     if (haveSameTrackers(oldLink, *link_)) {
-      std::copy(before.registers.begin() + old.layout.chases, before.registers.begin() + old.layout.derived,
-                saved.registers.begin() + timeline.layout.chases);
+      std::copy(before.registers.begin() + old.layout.trackers, before.registers.begin() + old.layout.derived,
+                saved.registers.begin() + timeline.layout.trackers);
     }
     placePlayhead(saved);
     return saved;

@@ -78,11 +78,11 @@ Link& Links::add(ProgramLink& program, const TimelineData& data) {
   }
   link.cycleLength = code.repeat.length;
   link.isAdditive = code.additive;
-  link.isOrdinary = !code.additive && code.chases.empty() && data.entities == 1;
-  link.hasTrackers = !code.chases.empty();
+  link.isOrdinary = !code.additive && code.trackers.empty() && data.entities == 1;
+  link.hasTrackers = !code.trackers.empty();
   link.hasEvents = !data.events.empty();
   linkTracks(link);
-  for (const format::Chase& tracker : code.chases) {
+  for (const format::Tracker& tracker : code.trackers) {
     auto& fields = link.followed.emplace_back();
     for (std::size_t i = 0; i < tracker.fields.size(); ++i) fields[i] = &resolve(module, tracker.fields[i]);
   }

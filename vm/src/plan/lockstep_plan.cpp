@@ -189,7 +189,7 @@ std::unique_ptr<const LockstepPlan> planLockstep(const TimelineData& timeline, b
     if (!std::ranges::all_of(code.tracks, [&](auto& track) { return planner.add(track, cycles); })) return nullptr;
     if (pingPong) break;
   }
-  for (const format::Chase& tracker : code.chases) {
+  for (const format::Tracker& tracker : code.trackers) {
     const auto statement = format::slice(code.instructions, code.blocks[tracker.block].instructions);
     if (statement.size() != 1 || statement[0].opcode == format::Opcode::kRepeat) return nullptr;
     plan->trackers.push_back({gapsOf(statement, *plan), busyStretchesOf(statement, *plan)});

@@ -26,7 +26,7 @@ bool hasArgument(const Core& core, const Playback& playback, std::size_t paramet
 HWY_NOINLINE void lookAtTargets(const Kernels& kernels, Playback playback, Look look) {
   const Frame frame{.curves = curvesOf(playback.timeline().module()), .registers = playback.registers()};
   auto fields = playback.link.followed.begin();
-  forEachTracker(playback.timeline(), frame.registers, [&](const format::Chase& tracker, const TrackerState& state) {
+  forEachTracker(playback.timeline(), frame.registers, [&](const format::Tracker& tracker, const TrackerState& state) {
     bool isSeen = tracker.entity != format::kNone && !playback.isGone(tracker.entity);
     Parts seen{};
     for (std::size_t i = 0; isSeen && i < tracker.width; ++i) {
@@ -42,7 +42,7 @@ HWY_NOINLINE void lookAtTargets(const Kernels& kernels, Playback playback, Look 
 }
 
 HWY_NOINLINE void followTargets(Playback playback, Playhead to) {
-  forEachTracker(playback.timeline(), playback.registers(), [&](const format::Chase&, const TrackerState& state) {
+  forEachTracker(playback.timeline(), playback.registers(), [&](const format::Tracker&, const TrackerState& state) {
     state.follow(playback.timeline(), playback.repeat(), playback.playhead(), to);
   });
 }

@@ -34,7 +34,7 @@ void Lifecycle::reschedule(const Playback& playback) {
 HWY_NOINLINE void Lifecycle::look(PlaybackId id) {
   const Playback playback = core_.playbacks[id];
   if (!playback.hasTrackers()) return;
-  for (const format::Chase& tracker : playback.code().chases) {
+  for (const format::Tracker& tracker : playback.code().trackers) {
     if (core_.isTicking() && tracker.entity != format::kNone) mixer_.settleEntity(playback.entity(tracker.entity));
   }
   lookAtTargets(core_.kernels, playback);

@@ -169,7 +169,7 @@ class Lockstep {
     const TimelineData& timeline = *plan_.timeline;
     const std::size_t lanes = time_.lanes;
     auto planned = plan_.trackers.begin();
-    forEachTracker(timeline, frame_.registers, [&](const format::Chase& tracker, const TrackerState& state) HWY_ATTR {
+    forEachTracker(timeline, frame_.registers, [&](const format::Tracker& tracker, const TrackerState& state) HWY_ATTR {
       Lanes inside = 0;
       for (const LockstepPlan::Stretch& tween : planned->tweens) inside |= lanesWithin(tween, low, high, lanes);
       Lanes crossing = time_.active & ~inside;

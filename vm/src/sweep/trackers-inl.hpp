@@ -15,7 +15,7 @@ HWY_BEFORE_NAMESPACE();
 namespace tween::detail::HWY_NAMESPACE {
 
 /// Reads a tracker's target into `target`, and returns the lanes that have one.
-HWY_INLINE Lanes readTargets(const Table& table, Page& page, const format::Chase& tracker,
+HWY_INLINE Lanes readTargets(const Table& table, Page& page, const format::Tracker& tracker,
                              const std::array<const HostField*, 4>& fields, const Frame& frame, Column* target) {
   Lanes seen = 0;
   if (tracker.entity != format::kNone) {
@@ -44,22 +44,23 @@ inline void lookInLockstep(const Table& table, std::span<Page> pages) {
                       .registers = table.registers(page, 0),
                       .lanes = lanesToCover(page[kTracking], kLanes)};
     auto fields = link.followed.begin();
-    forEachTracker(*link.data, frame.registers, [&](const format::Chase& tracker, const TrackerState& state) HWY_ATTR {
-      Column target[4];
-      const Lanes known = readTargets(table, page, tracker, *fields++, frame, target);
-      for (std::size_t i = 0; tracker.isQuat && i < frame.lanes; i += kLanes) {
-        const Point unit = normalized(loadPoint(target, i));
-        for (std::size_t k = 0; k < 4; ++k) store(unit[k], target[k].lanes + i);
-      }
-      for (std::size_t k = 0; k < tracker.width; ++k) {
-        float* const seen = &state.at(TrackerState::kSeen, k);
-        forEachVector(frame.lanes, [&](std::size_t i) HWY_ATTR {
-          const Floats value = load(target[k].lanes + i);
-          store(hn::IfThenElse(hn::And(maskOf(FloatTag(), known, i), isFinite(value)), value, load(seen + i)),
-                seen + i);
+    forEachTracker(
+        *link.data, frame.registers, [&](const format::Tracker& tracker, const TrackerState& state) HWY_ATTR {
+          Column target[4];
+          const Lanes known = readTargets(table, page, tracker, *fields++, frame, target);
+          for (std::size_t i = 0; tracker.isQuat && i < frame.lanes; i += kLanes) {
+            const Point unit = normalized(loadPoint(target, i));
+            for (std::size_t k = 0; k < 4; ++k) store(unit[k], target[k].lanes + i);
+          }
+          for (std::size_t k = 0; k < tracker.width; ++k) {
+            float* const seen = &state.at(TrackerState::kSeen, k);
+            forEachVector(frame.lanes, [&](std::size_t i) HWY_ATTR {
+              const Floats value = load(target[k].lanes + i);
+              store(hn::IfThenElse(hn::And(maskOf(FloatTag(), known, i), isFinite(value)), value, load(seen + i)),
+                    seen + i);
+            });
+          }
         });
-      }
-    });
   }
 }
 

@@ -120,9 +120,9 @@ Result<> Arguments::fill(const Kernels& kernels, const Environment& environment,
   }
   // A snapshot stores them all, so none may be left as it was. A tracker has seen no target yet.
   const format::RegisterLayout& layout = timeline_.layout;
-  for (std::size_t i = layout.reads; i < layout.chases; i += 4) std::fill_n(registers + i, 4, 0.0F);
-  if (layout.chases == layout.count) return {};
-  std::fill(registers + layout.chases, registers + layout.derived, format::kNotANumber);
+  for (std::size_t i = layout.reads; i < layout.trackers; i += 4) std::fill_n(registers + i, 4, 0.0F);
+  if (layout.trackers == layout.count) return {};
+  std::fill(registers + layout.trackers, registers + layout.derived, format::kNotANumber);
   return Evaluator(kernels, environment, timeline_, {registers}, registers + layout.count).setUp();
 }
 

@@ -52,7 +52,7 @@ struct Cursor {
   Level levels[format::kMaxDepth];
 };
 
-/// One track of a timeline as it repeats; or a chase's own times.
+/// One track of a timeline as it repeats; or a tracker's own times.
 class TrackTimes {
  public:
   TrackTimes(const TimelineData& timeline, std::uint32_t block, const format::Repeat& repeat)

@@ -4,12 +4,12 @@
 
 namespace tween::detail {
 
-/// The registers of one `track` statement in one playback. format::Chase says what they are for.
+/// The registers of one `track` statement in one playback. format::Tracker says what they are for.
 class TrackerState {
  public:
   enum Group : std::uint8_t { kSeen, kLive, kKept };
 
-  TrackerState(const format::Chase& tracker, Registers registers, std::uint32_t first)
+  TrackerState(const format::Tracker& tracker, Registers registers, std::uint32_t first)
       : tracker_(tracker), registers_(registers), first_(first) {}
 
   /// The same statement in another playback.
@@ -26,15 +26,15 @@ class TrackerState {
   }
 
  private:
-  const format::Chase& tracker_;
+  const format::Tracker& tracker_;
   Registers registers_;
   std::uint32_t first_;
 };
 
 template <class Visit>
 void forEachTracker(const TimelineData& timeline, Registers registers, Visit visit) {
-  std::uint32_t first = timeline.layout.chases;
-  for (const format::Chase& tracker : timeline.code->chases) {
+  std::uint32_t first = timeline.layout.trackers;
+  for (const format::Tracker& tracker : timeline.code->trackers) {
     visit(tracker, TrackerState(tracker, registers, first));
     first += 3U * tracker.width;
   }
