@@ -113,7 +113,7 @@ struct Frame {
   Curves curves;
   const Environment* environment = nullptr;
   Registers registers;
-  /// For a column, kPageLanes floats each; else one.
+  /// For a column, as far apart as the registers; else side by side.
   float* temporaries = nullptr;
   /// The length of the column, or 0 for one playback.
   std::size_t lanes = 0;
@@ -122,7 +122,7 @@ struct Frame {
   [[nodiscard]] const float* address(format::Slot slot) const {
     if (slot.space() == format::Slot::Space::kConstant) return curves.constants + slot.index();
     if (slot.space() == format::Slot::Space::kRegister) return &registers[slot.index()];
-    return temporaries + slot.index() * (lanes == 0 ? 1 : kPageLanes);
+    return temporaries + slot.index() * (lanes == 0 ? 1 : registers.stride);
   }
   [[nodiscard]] float operator[](format::Slot slot) const { return *address(slot); }
 };

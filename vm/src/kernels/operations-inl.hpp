@@ -105,7 +105,7 @@ inline void run(const Frame& frame, std::span<const format::Operation> code, con
     } else {
       operateSlowly(frame, operation, cycles, out);
     }
-    out += kPageLanes;
+    out += frame.registers.stride;
   }
 }
 

@@ -90,6 +90,8 @@ class Planner {
     }
     track_.gaps = gapsOf(instructions, plan_);
     plan_.hasGaps |= !track_.gaps.empty();
+    plan_.temporaries = std::max(plan_.temporaries, track_.code.size());
+    operands_ += track_.code.size();
     plan_.tracks[cycles].push_back(std::move(track_));
     return true;
   }
@@ -170,7 +172,7 @@ std::size_t LockstepPlan::smallestCrowd() const {
   const bool hasPaths =
       std::any_of(all.begin(), all.end(), [](auto& it) { return it.opcode == format::Opcode::kPath; });
   if (hasPaths || !trackers.empty()) return 1;
-  return all.size() + timings.size() <= 6 * tracks[kFirstCycle].size() ? kCrowd : SIZE_MAX;
+  return all.size() + timings.size() <= 6 * tracks[kFirstCycle].size() && temporaries <= 64 ? kCrowd : SIZE_MAX;
 }
 
 std::unique_ptr<const LockstepPlan> planLockstep(const TimelineData& timeline, bool pingPong) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "kernels/kernels.hpp"
 #include "timeline/program_data.hpp"
 
 namespace tween::detail {
@@ -14,7 +15,9 @@ namespace tween::detail {
 /// across a whole page of playbacks.
 struct LockstepPlan {
   static constexpr std::size_t kMaxTimings = 24;
-  static constexpr std::size_t kMaxTemporaries = 64;
+  /// A job has room for this many floats of temporaries. A plan that needs more for a full page gets narrow pages.
+  static constexpr std::size_t kTemporaryFloats = 8192;
+  static constexpr std::size_t kMaxTemporaries = kTemporaryFloats / kVectorLanes;
 
   /// Instructions that are timed alike share their fractions, and if they are eased alike their weights.
   struct Span {
@@ -82,6 +85,8 @@ struct LockstepPlan {
   std::vector<Tracker> trackers;
   /// Its steps read no register from this one on.
   std::size_t registers = 0;
+  /// The most operations in the code of a track.
+  std::size_t temporaries = 0;
 
   /// So many playbacks pay for the fixed costs of a page.
   static constexpr std::size_t kCrowd = 32;

@@ -66,6 +66,20 @@ void Agenda::addLate(const Item& item) {
   if (late_.size() > 1) std::push_heap(late_.begin(), late_.end(), std::greater<>());
 }
 
+Agenda::Item Agenda::itemOf(std::uint64_t key) const {
+  return {base_ + static_cast<Flicks>(key >> 32), playbacks_.record(idOf(key)).serial, idOf(key)};
+}
+
+void Agenda::list(std::uint64_t key) {
+  if (listed_.size() == listed_.capacity() && listed_.size() >= mostListed(playbacks_.state().count)) {
+    const auto cut = listed_.end() - std::ssize(listed_) / 8;
+    std::nth_element(listed_.begin(), cut, listed_.end(), [&](auto a, auto b) { return itemOf(a) < itemOf(b); });
+    horizon_ = itemOf(*cut);
+    listed_.erase(cut, listed_.end());
+  }
+  if (horizon_.id == kNoPlayback || itemOf(key) < horizon_) listed_.push_back(key);
+}
+
 HWY_INLINE void Agenda::fetch(const Table& table, const Page& page, std::size_t lane) const {
   playbacks_.fetchRecord(page.cold->id[lane]);
   prefetchFar(&page.columns->anchorClock[lane]);
@@ -90,12 +104,11 @@ HWY_NOINLINE bool Agenda::collect() {
     if (table->earliest > collectedTo_) continue;
     Flicks earliest = kNever;
     for (Page& page : table->pages()) {
-      forEachLane(
-          page.earliest <= collectedTo_ ? kernels_.findDue(page.cold->due, collectedTo_, page.earliest) : 0,
-          [&](std::size_t lane) {
-            listed_.push_back(static_cast<std::uint64_t>(page.cold->due[lane] - base_) << 32 | page.cold->id[lane]);
-            fetch(*table, page, lane);
-          });
+      forEachLane(page.earliest <= collectedTo_ ? kernels_.findDue(page.cold->due, collectedTo_, page.earliest) : 0,
+                  [&](std::size_t lane) {
+                    list(static_cast<std::uint64_t>(page.cold->due[lane] - base_) << 32 | page.cold->id[lane]);
+                    fetch(*table, page, lane);
+                  });
       earliest = std::min(earliest, page.earliest);
     }
     table->earliest = earliest;
@@ -128,12 +141,10 @@ void Agenda::sortByAge(std::span<std::uint64_t> keys) const {
 Agenda::Item Agenda::takeFirst() {
   Item item;
   for (; nextListed_ < listed_.size(); ++nextListed_) {
-    const std::uint64_t key = listed_[nextListed_];
     playbacks_.fetchRecord(idOf(listed_[std::min(nextListed_ + 2, listed_.size() - 1)]));
-    const std::uint64_t serial = playbacks_.record(idOf(key)).serial;
-    if (serial > newestListed_) continue;  // The id has gone to a new playback.
-    item = {base_ + static_cast<Flicks>(key >> 32), serial, idOf(key)};
-    break;
+    item = itemOf(listed_[nextListed_]);
+    if (item.serial <= newestListed_) break;
+    item = {};  // The id has gone to a new playback.
   }
   if (!late_.empty() && late_.front() < item) {
     item = {late_.front().moment, late_.front().serial, late_.front().id};

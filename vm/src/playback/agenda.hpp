@@ -48,7 +48,7 @@ class Agenda {
   }
   /// After a drain that a callback has thrown out of, returns the playback that it was visiting.
   PlaybackId close();
-  void reserve(Room& room, std::size_t playbacks) { room.make(listed_, playbacks); }
+  void reserve(Room& room, std::size_t playbacks) { room.make(listed_, std::min(playbacks, mostListed(playbacks))); }
 
  private:
   struct Item {
@@ -62,6 +62,10 @@ class Agenda {
     friend bool operator>(const Item& a, const Item& b) { return b < a; }
   };
 
+  /// If more than these are due at once, the horizon keeps the last of them for a second scan.
+  static std::size_t mostListed(std::size_t playbacks) { return 1024 + playbacks / 2; }
+  [[nodiscard]] Item itemOf(std::uint64_t key) const;
+  void list(std::uint64_t key);
   void addLate(const Item& item);
   /// Returns whether it found anything.
   bool collect();

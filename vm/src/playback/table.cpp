@@ -20,7 +20,8 @@ std::size_t roundUp(std::size_t count, std::size_t unit) { return (count + unit 
 Table::Table(const Link& link, Shape shape, std::unique_ptr<const LockstepPlan> plan, Arena& arena)
     : stores(link.tracks), plan_(std::move(plan)), shape_(std::move(shape)), arena_(arena) {
   layOut();
-  if ((hotLines_ + coldLines_) * sizeof(CacheLine) <= kLargestFullPage) return;
+  const bool fitsJob = !plan_ || plan_->temporaries * kPageLanes <= LockstepPlan::kTemporaryFloats;
+  if (fitsJob && (hotLines_ + coldLines_) * sizeof(CacheLine) <= kLargestFullPage) return;
   stride_ = kVectorLanes;
   layOut();
 }

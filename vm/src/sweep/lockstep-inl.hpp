@@ -29,7 +29,7 @@ class Lockstep {
       : context_(context),
         table_(table),
         plan_(*table.plan()),
-        frame_{{.constants = plan_.constants.data()}, &context.environment, {}, temporaries_[0].lanes} {}
+        frame_{{.constants = plan_.constants.data()}, &context.environment, {}, temporaries_} {}
 
   HWY_INLINE void run(Page& page, Lookahead& ahead) {
     page_ = &page;
@@ -309,7 +309,7 @@ class Lockstep {
   alignas(64) double earlierCycles_[kPageLanes];
   Column fractions_[LockstepPlan::kMaxTimings];
   Column weights_[LockstepPlan::kMaxTimings];
-  Column temporaries_[LockstepPlan::kMaxTemporaries];
+  alignas(64) float temporaries_[LockstepPlan::kTemporaryFloats];
   Lanes begun_[LockstepPlan::kMaxTimings];
   /// A bit for each timing that has its weights.
   Lanes eased_ = 0;

@@ -60,6 +60,7 @@ void analyseTracks(TimelineData& data) {
   const format::Timeline& code = *data.code;
   const format::Module& module = data.module();
   data.temporaries = code.setup.count;
+  data.touches.reserve(code.tracks.size());
   for (std::uint32_t track = 0; track < code.tracks.size(); ++track) {
     const format::Block& root = code.blocks[code.tracks[track].block];
     data.temporaries = std::max(data.temporaries, temporariesOf(code, root));
@@ -77,6 +78,7 @@ void analyseTracks(TimelineData& data) {
   data.endValues = endValuesOf(code);
 
   std::vector<std::uint32_t> curves;
+  data.begins.reserve(code.instructions.size());
   for (const format::Instruction& instruction : code.instructions) {
     data.hasJumps |= instruction.length == 0;
     data.begins.push_back(instruction.begin);
