@@ -129,6 +129,7 @@ void Mixer::shiftBases(const Playback& playback, float weight) {
     }
     bases = withOffset(playback, track, bases, weight);
     for (std::size_t i = 0; i < track.run.width; ++i) cells[i]->base = bases[i];
+    stack.bases.settledAt = kNever;  // A tween that stands still writes over this, however deep the stack.
   });
 }
 

@@ -109,7 +109,10 @@ class Checker {
       if (isUsed != 0) snapshot_.playbacks[next].id = static_cast<PlaybackId>(places_.size());
       places_.push_back(isUsed != 0 ? next++ : format::kNone);
     }
-    return next == snapshot_.playbacks.size() && (snapshot_.handleIds.empty() || snapshot_.handleIds.size() == next);
+    // Numbering anew only ever lowers an id.
+    return next == snapshot_.playbacks.size() &&
+           (snapshot_.handleIds.empty() || std::ranges::equal(snapshot_.handleIds, snapshot_.playbacks,
+                                                              std::greater_equal(), {}, &Snapshot::Playback::id));
   }
 
   bool takeEases() {

@@ -5,7 +5,7 @@ namespace tween::detail {
 namespace {
 
 template <class T>
-HWY_NOINLINE void grow(std::vector<T>& items, std::size_t index, T value = {}) {
+HWY_NOINLINE void grow(std::vector<T>& items, std::size_t index, const T& value = {}) {
   if (index >= items.size()) items.resize(index + 1, value);
 }
 
