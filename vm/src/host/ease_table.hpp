@@ -6,6 +6,9 @@
 #include "host/room.hpp"
 #include "timeline/program_data.hpp"
 
+// Curves as numbers, so that a column can hold them. Links adds the curves of timelines, and the runtime those that are
+// arguments.
+
 namespace tween::detail {
 
 /// Gives ids to the curves that are in use, and keeps one of the lists of Environment::eases up to date with them.

@@ -5,6 +5,8 @@
 #include <new>
 #include <vector>
 
+// The one way in which Vm::reserve takes memory. Each part's `reserve` is handed a Room.
+
 namespace tween::detail {
 
 /// Sets aside memory for Vm::reserve. The VM is built without exceptions too, so it cannot undo an allocation that

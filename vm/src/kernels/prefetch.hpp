@@ -3,6 +3,8 @@
 #include <hwy/base.h>
 #include <hwy/cache_control.h>
 
+// Hints to the cache, for the agenda and the sweep. They change no result.
+
 namespace tween::detail {
 
 HWY_INLINE void prefetch(const void* address) {

@@ -6,6 +6,8 @@
 
 #include "playback/core.hpp"
 
+// Crossfades. A fade reads its two sides and writes nothing itself: the mixer and the recipes do that.
+
 namespace tween::detail {
 
 /// One field of a crossfade.

@@ -363,6 +363,7 @@ void Mixer::readTrack(const Playback& playback, std::size_t touch) {
 }
 
 void Mixer::read(const Playback& playback, std::uint32_t count) {
+  assert(count <= playback.timeline().touches.size());
   if (playback.record.reads >= count) return;
   if (!isDirect(playback)) settleForReads(playback.id, playback.record.reads, count);
   for (std::size_t touch = playback.record.reads; touch < count; ++touch) {

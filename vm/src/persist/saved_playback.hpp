@@ -4,6 +4,8 @@
 
 #include "mix/mixer.hpp"
 
+// One playback apart from any table. Snapshots and reloads both take playbacks out and put them back in this form.
+
 namespace tween::detail {
 
 /// All that there is to one playback, lifted out of its table: what a snapshot stores, and what a reload rewrites.

@@ -9,6 +9,8 @@
 #include "kernels/kernels.hpp"
 #include "timeline/program_data.hpp"
 
+// Tables makes one of these plans for each lockstep table, and the sweep follows it. It never changes afterwards.
+
 namespace tween::detail {
 
 /// A short timeline with no repeats inside it, decoded for the lockstep scheduler, which runs each of its instructions

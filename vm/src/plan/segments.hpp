@@ -7,6 +7,8 @@
 
 #include "timeline/program_data.hpp"
 
+// A timeline's tweens, laid out for the pool. Links makes them, and the sweep only reads them.
+
 namespace tween::detail {
 
 /// A tween as a row of the pool holds it, linked to the one after it. Most refills just step along these links, and so

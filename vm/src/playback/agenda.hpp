@@ -10,7 +10,7 @@ namespace tween::detail {
 
 /// Hands out the playbacks that have something to do within a tick: by moment, and at one moment the older first.
 ///
-/// The truth is each playback's `due`. A tick finds the few that are due with a vector scan and sorts just those, so
+/// Each playback's next moment is in its page's `due` column. A tick finds the few that are due with a vector scan and sorts just those, so
 /// moving a moment that is far off costs one store.
 class Agenda {
  public:
@@ -39,6 +39,7 @@ class Agenda {
       const Playback playback = playbacks_[item.id];
       if (playback.page.cold->due[playback.lane] != item.moment) continue;
       playbacks_.fetchBucket(playback.entity());
+      assert(now <= item.moment && item.moment <= limit_);
       now = item.moment;
       visiting_ = item.id;
       visit(playback);

@@ -103,6 +103,7 @@ struct Playback {
     record.set(kPaused);
   }
   void resume(Flicks clockTime) const {
+    assert(has(kPaused));
     columns.anchorClock[lane] += clockTime;
     record.clear(kPaused);
   }

@@ -8,6 +8,8 @@
 #include "kernels/prefetch.hpp"
 #include "playback/playback.hpp"
 
+// The runtime and a restore add and remove playbacks here. All other parts only look them up.
+
 namespace tween::detail {
 
 /// A playback whose id is no longer the one in its handle. See Snapshot::moved.

@@ -6,6 +6,8 @@
 #include "playback/rings.hpp"
 #include "timeline/locate.hpp"
 
+// A playback's phase and flags. The runtime changes the phase; the sweep's jobs never write to a record.
+
 namespace tween::detail {
 
 /// A playback's index among the records, which is half of its handle.

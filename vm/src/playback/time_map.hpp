@@ -6,6 +6,9 @@
 
 #include "timeline/time.hpp"
 
+// From a clock's time to that of a playback or of another clock, and back. These are pure functions, and the sweep
+// repeats their arithmetic in vectors.
+
 namespace tween::detail {
 
 /// A time that follows another at some rate. It is always worked out from the anchor, never added up, so it does not

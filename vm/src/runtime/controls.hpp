@@ -2,6 +2,9 @@
 
 #include "runtime/dispatcher.hpp"
 
+// The Vm's calls on a handle, a clock or an entity end up here, between ticks or from a callback. They write the host's
+// fields through the mixer, and never call the host back.
+
 namespace tween::detail {
 
 /// What the host can do to a playback. Each takes one that is under way or kept, and acts at the present moment.

@@ -116,6 +116,7 @@ void Dispatcher::settleFor(const Playback& playback, const Substep& substep, Ent
 }
 
 HWY_INLINE bool Dispatcher::leaveInstant(const Playback& playback) {
+  assert(playback.isMoving());
   const Flicks time = playback.record.stop;
   mixer_.read(playback, Lifecycle::touchesBy(playback, time));
   if (time == playback.end() && (playback.timeMap().rate != 0 || playback.length() == 0)) {
@@ -168,6 +169,7 @@ void Dispatcher::deliverEnds(PlaybackId id) {
 }
 
 void Dispatcher::deliverEnd(const Playback& playback) {
+  assert(playback.record.owesEnd());
   const bool isFinished = playback.has(kOwesComplete);
   const State state = isFinished ? State::kFinished : State::kCancelled;
   playback.record.clear(isFinished ? kOwesComplete : kOwesCancel);

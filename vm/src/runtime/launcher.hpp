@@ -6,6 +6,9 @@
 #include "runtime/outbox.hpp"
 #include "timeline/arguments.hpp"
 
+// Vm::play ends up here. A call is checked as a whole before anything changes. The playback is then left waiting on the
+// agenda, which starts it.
+
 namespace tween::detail {
 
 /// Makes playbacks, and displaces what was on their channels.

@@ -41,6 +41,7 @@ HWY_NOINLINE void Lifecycle::look(PlaybackId id) {
 }
 
 void Lifecycle::start(const Playback& playback) {
+  assert(playback.record.phase() == Phase::kWaiting);
   if (!core_.isTicking()) look(playback.id);
   if (playback.has(kWantsPrime)) mixer_.prime(playback.id);
   playback.record.moveTo(Phase::kRunning);

@@ -9,6 +9,8 @@
 #include "playback/core.hpp"
 #include "tween/vm.hpp"
 
+// The dispatcher sends everything for the host through here. It knows nothing of playbacks but their chains.
+
 namespace tween::detail {
 
 /// Counts the links of the chains of playbacks that callbacks start within one tick.
@@ -65,8 +67,9 @@ class Outbox {
   void drop(std::uint64_t events) { report_.droppedEvents = saturatingAdd(report_.droppedEvents, events); }
   /// An event on a dead entity is not delivered, but it takes up room: nothing else would bound a tick full of them.
   void passOver() { room_ -= isFull() ? 0 : 1; }
-  /// `chain` is that of the playback concerned. The outbox must not be full for an event.
+  /// `chain` is that of the playback concerned.
   void send(const Event& event, std::uint32_t chain) {
+    assert(!isFull());
     --room_;
     callsOnEvent() ? call(*onEvent_, event, chain) : events_.push_back(event);
   }
@@ -90,6 +93,7 @@ class Outbox {
 
   template <class T>
   void call(const Callback<T>& callback, const T& item, std::uint32_t chain) {
+    assert(running_ == nullptr && core_.isTicking());
     running_ = &callback;
     chains_.enterCallback(chain);
     core_.isHostLooking = true;

@@ -5,6 +5,9 @@
 
 #include "playback/playbacks.hpp"
 
+// The sweep's vector code, as a table of functions for the best SIMD target. They run in jobs, so each may change only
+// the pages that it is given and the fields that those playbacks have to themselves.
+
 namespace tween::detail {
 
 /// What the jobs of one tick share. None of them changes it.

@@ -6,6 +6,9 @@
 #include "kernels/kernels.hpp"
 #include "timeline/locate.hpp"
 
+// From a cursor to a value, for one playback. The mixer, the pool's refills and sampling call it. It writes only to the
+// registers and temporaries that it is given.
+
 namespace tween::detail {
 
 /// The part of an instruction's value that a track's field takes.

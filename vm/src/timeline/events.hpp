@@ -8,6 +8,8 @@
 #include "timeline/program_data.hpp"
 #include "timeline/time.hpp"
 
+// Which events lie where on a timeline. It has no state: the dispatcher keeps count of what has fired.
+
 namespace tween::detail {
 
 std::vector<EventSummary> summariseEvents(const format::Timeline& timeline);
