@@ -90,17 +90,16 @@ class RecipePage {
       page_.dead[host] = dead_[host] & used_;
       float* const stored = stored_[cell].lanes;
       components_[host].read(*fields_[cell], all_ & ~dead_[host], stored);
-      float pairs[2 * kPageLanes];
       const float* const first = firstCell(cell);
       forEachVector(lanes, [&](std::size_t i) HWY_ATTR {
         for (std::size_t k = 0; k < kLanes; ++k)
-          std::memcpy(pairs + 2 * (i + k), first + cells[i + k], 2 * sizeof(float));
+          std::memcpy(pairs_ + 2 * (i + k), first + cells[i + k], 2 * sizeof(float));
       });
       Lanes kept = 0;
       forEachVector(lanes, [&](std::size_t i) HWY_ATTR {
         Floats base;
         Floats left;
-        hn::LoadInterleaved2(FloatTag(), pairs + 2 * i, base, left);
+        hn::LoadInterleaved2(FloatTag(), pairs_ + 2 * i, base, left);
         const Mask isOurs = sameBits(left, load(stored + i));
         store(hn::IfThenElse(isOurs, base, load(stored + i)), values_[cell].lanes + i);
         kept |= lanesWhere(FloatTag(), isOurs, i);
@@ -256,6 +255,8 @@ class RecipePage {
     });
   }
 
+  /// For `look`: each lane's base, and what was stored.
+  float pairs_[2 * kPageLanes];
   Column values_[Recipe::kMaxFields];
   /// For the cells.
   Column bases_[Recipe::kMaxFields];
