@@ -57,8 +57,8 @@ struct ReloadReport {
     Handle handle;
     Error reason;
   };
-  /// Playbacks whose timeline is gone or no longer fits, or that a later one now displaces. They end as cancelled in
-  /// the next tick.
+  /// Playbacks whose timeline is gone or no longer fits, or that a later one now displaces. Those under way end as
+  /// cancelled in the next tick, and those that were only kept are released.
   std::vector<Casualty> cancelled;
 };
 

@@ -43,7 +43,7 @@ void Combiner::addConstant(std::size_t input, float value) {
 
 void Combiner::addBase(const Stack& stack, const Layer& layer) {
   const Playback playback = core_.playbacks[layer.id];
-  isUnreserved_ |= playback.link.isBeyondReserve();
+  isUnreserved_ |= playback.link.isBeyondReserve(mixer_.stacks().state().stacks.count());
   if (layer.kind() == Layer::Kind::kFade) return addFade(stack, playback);
   // One with several entities may be contested on another of them.
   bool isContested = !stack.claims.empty() || (playback.roles() > 1 && playback.isIn(kContested));
@@ -109,7 +109,7 @@ void Combiner::addFade(const Stack& stack, const Playback& owner) {
 /// As Mixer::show.
 void Combiner::addOffset(const Stack& stack, const Layer& layer) {
   const Playback playback = core_.playbacks[layer.id];
-  isUnreserved_ |= playback.link.isBeyondReserve();
+  isUnreserved_ |= playback.link.isBeyondReserve(mixer_.stacks().state().stacks.count());
   if (!playback.has(kLayered)) return;
   const std::uint8_t isWeighted = playback.has(kInFade) ? 1 : 0;
   if (isWeighted != 0) form_.steps.push_back({Op::kWeight, 0, addOperand(mixer_.fades().indexOf(playback)), 1});

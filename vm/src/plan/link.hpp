@@ -47,11 +47,14 @@ struct Probe {
 
 /// The room that Vm::reserve has been asked for.
 struct Reservation {
+  /// So many of a timeline's reserved playbacks have room to be in stacks, even if none is expected to meet another.
+  static constexpr std::size_t kFewLayers = 32;
+
   std::size_t playbacks = 0;
   std::size_t fades = 0;
   std::size_t events = 0;
   std::size_t ends = 0;
-  /// Whether there is room for its playbacks to be in stacks.
+  /// Whether there is room for all its playbacks to be in stacks.
   bool isForStacks = false;
 };
 
@@ -91,7 +94,10 @@ struct Link {
   Reservation reserved;
 
   [[nodiscard]] std::size_t fieldCount() const { return code->fields.size(); }
-  [[nodiscard]] bool isBeyondReserve() const { return playbacks > (reserved.isForStacks ? reserved.playbacks : 0); }
+  /// For one of its playbacks that is in a stack, while the Vm has so many stacks.
+  [[nodiscard]] bool isBeyondReserve(std::size_t stacks) const {
+    return playbacks > reserved.playbacks || (!reserved.isForStacks && stacks > Reservation::kFewLayers);
+  }
   /// The track at a place in TimelineData::touches.
   [[nodiscard]] const LinkedTrack& touched(std::size_t touch) const { return tracks[data->touches[touch].track]; }
 };

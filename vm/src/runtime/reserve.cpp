@@ -6,8 +6,7 @@ namespace tween::detail {
 namespace {
 
 constexpr std::size_t kMostPlaybacks = std::size_t{1} << 28;
-/// There is always room for this many playbacks to be in stacks, and for as many on one entity.
-constexpr std::size_t kFewLayers = 32;
+constexpr std::size_t kFewLayers = Reservation::kFewLayers;
 
 /// How many of the reserved playbacks can be expected to need a stack: the additive ones, the sides of crossfades, and
 /// those of timelines that share a field and that no channel keeps apart.

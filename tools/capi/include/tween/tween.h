@@ -425,7 +425,7 @@ tween_status tween_vm_save_checkpoint(const tween_vm* vm, tween_checkpoint* chec
 tween_status tween_vm_restore_checkpoint(tween_vm* vm, const tween_checkpoint* checkpoint);
 
 /* Moves the playbacks of `old` to the timelines of the same names in `replacement`, each at its time. `cancelled`, if
- * not null, hears of each whose timeline is gone or no longer fits. */
+ * not null, hears of each whose timeline is gone or no longer fits, or that a later one on its channel displaces. */
 typedef void (*tween_cancelled_fn)(tween_handle handle, const char* reason, void* user);
 tween_status tween_vm_reload(tween_vm* vm, const tween_program* old, const tween_program* replacement,
                              tween_cancelled_fn cancelled, void* user);
