@@ -134,6 +134,7 @@ void describeTimeline(TimelineData& data, Defaults& defaults) {
     data.hasEaseParameters |= type == Type::kEase;
     if (type == Type::kEntity) entityNames.emplace_back(parameter.name);
   }
+  data.fields.reserve(code.fields.size());
   for (const format::Target& target : code.fields) {
     data.fields.push_back(data.program->fields[target.field]);
     data.fields.back().entity = entityNames[target.entity];
