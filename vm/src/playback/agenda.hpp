@@ -10,8 +10,8 @@ namespace tween::detail {
 
 /// Hands out the playbacks that have something to do within a tick: by moment, and at one moment the older first.
 ///
-/// Each playback's next moment is in its page's `due` column. A tick finds the few that are due with a vector scan and sorts just those, so
-/// moving a moment that is far off costs one store.
+/// Each playback's next moment is in its page's `due` column. A tick finds the few that are due with a vector scan and
+/// sorts just those, so moving a moment that is far off costs one store.
 class Agenda {
  public:
   Agenda(const Tables& tables, const Playbacks& playbacks);

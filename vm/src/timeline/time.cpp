@@ -11,7 +11,7 @@ HWY_NOINLINE Error badTime(const char* name) {
 }
 
 HWY_NOINLINE Result<format::Repeat> chooseRepeat(const format::Timeline& timeline, std::optional<std::int64_t> times,
-                                    std::optional<bool> pingPong) {
+                                                 std::optional<bool> pingPong) {
   format::Repeat repeat = timeline.repeat;
   repeat.pingPong = pingPong.value_or(repeat.pingPong);
   repeat.cycles = times.value_or(pingPong.value_or(false) && repeat.cycles == 1 ? kForever : repeat.cycles);
