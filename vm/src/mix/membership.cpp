@@ -79,8 +79,11 @@ void Mixer::yieldClaim(const Playback& playback, std::uint32_t role, const HostF
   Claim* claim = stack != kNoStack ? stacks_.find(stacks_[stack].claims, field) : nullptr;
   const std::uint64_t serial = playback.record.serial;
   if (claim == nullptr || claim->moment != core_.now || claim->serial <= serial) return;
-  // An additive one writes no base. And to yield past a later playback's tween would only let that one in.
-  if (!playback.isAdditive() && !isTweenedBetween(stacks_[stack], serial, *claim)) claim->serial = serial;
+  // One that is starting must read what the claim has left. Yielding would only let in the tween of a later playback,
+  // or for an additive one, which writes no base, that of any.
+  const bool isStarting = playback.record.reads == 0;
+  if (!isStarting || !(playback.isAdditive() || isTweenedBetween(stacks_[stack], serial, *claim)))
+    claim->serial = serial;
 }
 
 bool Mixer::isTweenedBetween(const Stack& stack, std::uint64_t serial, const Claim& claim) {

@@ -82,7 +82,7 @@ void setAside(Runtime& runtime, Link& grown, Room& room) {
   runtime.combiner.recipes().reserve(room, recipeBytes);
   runtime.outbox.reserve(room, total);
   runtime.controls.reserve(room);
-  for (const auto& [component, entities] : changes) component->reserveChanges(room, entities);
+  for (Component* component : core.host.listing()) component->reserveChanges(room, changes[component]);
 }
 
 }  // namespace
