@@ -70,7 +70,9 @@ class Planner {
     setCode(0, root.code);
     if (instructions[0].begin > 0) track_.entry = rewrite(root.entry, track_.width);
     for (const format::Instruction& it : instructions) {
-      if (it.opcode == format::Opcode::kRepeat || (operands_ += operandCount(it)) > kMaxOperands) return false;
+      if (it.opcode == format::Opcode::kRepeat) return false;
+      operands_ += operandCount(it);
+      if (operands_ > kMaxOperands) return false;
       const std::size_t span = placeOf(plan_.spans, {static_cast<double>(it.begin), static_cast<float>(it.length)});
       const std::size_t timing = placeOf(plan_.timings, {span, it.ease});
       const format::Curve& curve = plan_.timeline->module().curves[it.ease];
@@ -116,6 +118,7 @@ class Planner {
 
   std::vector<Slot> rewrite(std::size_t firstOperand, std::uint64_t count) {
     std::vector<Slot> slots;
+    slots.reserve(count);
     for (std::size_t i = 0; i < count; ++i) slots.push_back(rewrite(code_.operands[firstOperand + i]));
     return slots;
   }
