@@ -83,6 +83,38 @@ TEST(SameBits, ADoubleUnderALayerThatComesBackToNothingDoesNotDependOnTheTicks) 
   EXPECT_THAT(values, ::testing::Each(values[0]));
 }
 
+TEST(SameBits, WhereAPlaybackMeetsItselfATweenUnderWayStandsAgainstOneThatEnds) {
+  for (const Config& config : everyConfig()) {
+    for (const bool hasCompany : {false, true}) {
+      for (const int ticks : kTickCounts) {
+        Rig rig(R"(timeline spin { to rotation 1 over 9s }
+          timeline twice(other: entity) { to translateX 8 from 0 over 2s; to translateX 50 over 1s on other })",
+                1, config);
+        if (hasCompany) rig.play("spin");
+        rig.vm.play(rig.program.timeline("twice"), 0, {Value::fromEntity(0)}).value();
+        runASecond(rig, ticks);
+        ASSERT_EQ(rig.things[0].x, 4) << ticks << " ticks";
+      }
+    }
+  }
+}
+
+TEST(SameBits, AKeptPlaybackThatNamesAnEntityTwiceOrdersItsWritesWhenItRunsAgain) {
+  for (const Config& config : everyConfig()) {
+    for (const int ticks : kTickCounts) {
+      Rig rig(
+          "timeline twice(other: entity) { to translateX 8 over 0.8s; to translateX 50 over 0.6s on other; step 1s }",
+          1, config);
+      const Handle twice =
+          rig.vm.play(rig.program.timeline("twice"), 0, {Value::fromEntity(0)}, {.keep = true}).value();
+      rig.tick(2);
+      rig.vm.seek(twice, 0).value();
+      runASecond(rig, ticks);
+      ASSERT_EQ(rig.things[0].x, 8) << ticks << " ticks";
+    }
+  }
+}
+
 TEST(SameBits, AZeroHasOneSignUnderEveryScheduler) {
   // At 5 ms the ease crosses zero, and the sign of that zero decides the sign of the field's.
   std::vector<std::uint32_t> bits;

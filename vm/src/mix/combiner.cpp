@@ -18,21 +18,21 @@ Combiner::Use& Combiner::useOf(const HostField& field) {
 std::uint8_t Combiner::columnOf(const HostField& field) {
   Use& use = useOf(field);
   if (use.column != Step::kNoField) return use.column;
-  isTooLarge_ |= form_.fields.size() == Recipe::kMaxFields;
-  if (isTooLarge_) return 0;
+  needsMixer_ |= form_.fields.size() == Recipe::kMaxFields;
+  if (needsMixer_) return 0;
   form_.fields.push_back(&field);
   return use.column = static_cast<std::uint8_t>(form_.fields.size() - 1);
 }
 
 std::uint16_t Combiner::addOperand(std::uint32_t word) {
-  isTooLarge_ |= form_.operands.size() == 0xFFFF;
+  needsMixer_ |= form_.operands.size() == 0xFFFF;
   form_.operands.push_back(word);
   return static_cast<std::uint16_t>(form_.operands.size() - 1);
 }
 
 std::uint16_t Combiner::addOutputs(const Playback& playback) {
   assert(playback.page.outputs != format::kNone);
-  isTooLarge_ |= playback.table.shape().isScalar;
+  needsMixer_ |= playback.table.shape().isScalar;
   return addOperand(playback.page.outputs + static_cast<std::uint32_t>(playback.lane));
 }
 
@@ -57,6 +57,8 @@ void Combiner::addBase(const Stack& stack, const Layer& layer) {
     }
   });
   playback.putIn(kContested, isContested);
+  // Which of one playback's own writes stands depends on whether they are its last, which an output does not say.
+  needsMixer_ |= isContested && layer.role == Layer::kSeveralRoles;
   form_.isStill &= !isActive;
 }
 
@@ -158,7 +160,7 @@ bool Combiner::suitsRecipe() {
     *known = field->component;
     form_.isStill &= !field->additiveOutput;  // The host may clear that, and rely on the next tick to fill it.
   }
-  return !isTooLarge_;
+  return !needsMixer_;
 }
 
 void Combiner::dissolve(StackId id) {
@@ -206,9 +208,9 @@ bool Combiner::build(StackId id) {
 
   // A recipe knows nothing of claims, so it cannot serve a stack in which one bears on the writes for the present.
   const std::span<const Claim> claims = core_.arena[stack.claims];
-  isTooLarge_ = forcesMixer || stack.bases.count + stack.offsets.count > Recipe::kMaxLayers ||
+  needsMixer_ = forcesMixer || stack.bases.count + stack.offsets.count > Recipe::kMaxLayers ||
                 std::any_of(claims.begin(), claims.end(), [&](const Claim& it) { return it.moment == core_.now; });
-  if (!isTooLarge_) {
+  if (!needsMixer_) {
     form_.steps.clear();
     form_.fields.clear();
     form_.cells = stack.cells.size;
@@ -221,7 +223,7 @@ bool Combiner::build(StackId id) {
     forEachLayer(stack.offsets, [&](const Layer& layer) { addOffset(stack, layer); });
   }
   // Within the room that was reserved, a tick would rather be slow than allocate.
-  if (isTooLarge_ || !suitsRecipe() || (!form_.fields.empty() && !recipes_.assign(id, form_, isUnreserved_))) {
+  if (needsMixer_ || !suitsRecipe() || (!form_.fields.empty() && !recipes_.assign(id, form_, isUnreserved_))) {
     leaveToMixer(id);
     return true;
   }

@@ -76,7 +76,7 @@ class Combiner {
   std::uint64_t build_ = 0;
   std::vector<Use> uses_;
   Recipe::Form form_;
-  bool isTooLarge_ = false;
+  bool needsMixer_ = false;
   bool isUnreserved_ = false;
 };
 

@@ -272,8 +272,9 @@ HWY_NOINLINE void Mixer::flush() {
       repeatNewest(it.stack, *it.field);
     }
   }
+  // Where two roles of a playback name one entity, a tween under way stands, as it would if it were repeated.
   const auto isBefore = [](const Write& a, const Write& b) {
-    return std::tie(a.moment, a.serial, a.sequence) < std::tie(b.moment, b.serial, b.sequence);
+    return std::tie(a.moment, a.serial, b.isLast, a.sequence) < std::tie(b.moment, b.serial, a.isLast, b.sequence);
   };
   if (!std::is_sorted(writes_.begin(), writes_.end(), isBefore)) std::sort(writes_.begin(), writes_.end(), isBefore);
   for (const Write& write : writes_) apply(write);

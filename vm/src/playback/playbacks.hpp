@@ -134,7 +134,7 @@ class Playbacks {
       if (!isInFront(node)) return false;
       const Record& it = record(idOf(node));
       if (idOf(node) == except) return true;
-      if (it.isUnderWay() || it.has(kInFade)) {
+      if (it.isUnderWay() || it.has(kInFade | kJoined)) {
         const Playback playback = (*this)[idOf(node)];
         const std::uint32_t role = roleOf(node);
         if (writesDirectly(playback, role) || (role == 0 && playback.link.channel != 0)) {
