@@ -44,9 +44,17 @@ HWY_NOINLINE void Mixer::advanceTo(PlaybackId id, Playhead to) {
   advance<false>(playback, {to});
 }
 
+bool Mixer::mayBlendLater(const Playback& playback) {
+  if (!playback.isBlended() || core_.isHostLooking || fades_.progress(fades_.of(playback)) == 1) return false;
+  bool isAlone = true;
+  forEachStack(playback, [&](StackId stack) { isAlone = isAlone && !stacks_[stack].isContested(); });
+  return isAlone;
+}
+
 HWY_NOINLINE void Mixer::settleInStacks(PlaybackId id, Move move) {
   const Playback playback = core_.playbacks[id];
   advance<false>(playback, move);
+  if (!move.isLeap && mayBlendLater(playback)) return playback.putIn(kUnwritten);
   moved_ = playback.id;
   catchUp(playback, Rewrite::kStandingStill);
   flush();

@@ -150,6 +150,8 @@ class Mixer {
   void advanceTo(PlaybackId id, Playhead to);
   void settleInStacks(PlaybackId id);
   void settleInStacks(PlaybackId id, Move move);
+  /// A fade that goes on writes all its fields whenever it is next settled. That will do if it has them to itself.
+  bool mayBlendLater(const Playback& playback);
   void writeDirectly(const Playback& playback, const LinkedTrack& track, const Parts& values);
   void write(const Playback& playback, const LinkedTrack& track, const Parts& values, Flicks time, bool isMoving,
              const Move& move);

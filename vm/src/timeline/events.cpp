@@ -39,15 +39,25 @@ std::vector<EventSummary> summariseEvents(const format::Timeline& timeline) {
   return summaries;
 }
 
-std::span<const format::Emit> Events::emitsWithin(std::uint32_t block, Flicks first, Flicks last) const {
+std::span<const format::Emit> Events::emitsFrom(std::uint32_t block, Flicks first) const {
   const auto emits = format::slice(code_.emits, code_.eventBlocks[block].emits);
-  const auto begin =
-      std::partition_point(emits.begin(), emits.end(), [&](const auto& emit) { return emit.time < first; });
-  return {begin, std::partition_point(begin, emits.end(), [&](const auto& emit) { return emit.time <= last; })};
+  const format::Emit* const end = emits.data() + emits.size();
+  const format::Emit* begin = emits.data();
+  for (std::size_t count = emits.size(); count > 1; count -= count / 2)
+    begin += begin[count / 2].time < first ? count / 2 : 0;
+  return {begin != end && begin->time < first ? begin + 1 : begin, end};
+}
+
+std::span<const format::Emit> Events::emitsWithin(std::uint32_t block, Flicks first, Flicks last) const {
+  const auto emits = emitsFrom(block, first);
+  if (emits.empty() || emits[0].time > last) return {};
+  if (emits.size() == 1 || emits[1].time > last) return emits.first(1);
+  return emits.first(emits.size() - emitsFrom(block, last + 1).size());
 }
 
 format::Range Events::childrenWithin(std::uint32_t block, Flicks first, Flicks last) const {
   const format::Range all = code_.eventBlocks[block].children;
+  if (all.count == 0) return all;
   const auto children = format::slice(summaries_, all);
   const auto begin =
       std::partition_point(children.begin(), children.end(), [&](auto& it) { return it.lastSoFar < first; });
@@ -66,7 +76,7 @@ Flicks Events::next(std::uint32_t block, const Periods& periods, Flicks time) co
   const Flicks within = time - origin;
   if (within <= summary.first) return origin + summary.first;
 
-  const auto emits = emitsWithin(block, within, kNever);
+  const auto emits = emitsFrom(block, within);
   Flicks best = emits.empty() ? kNever : emits.front().time;
   const format::Range children = childrenWithin(block, within, best);
   for (std::uint32_t i = children.first; i < children.first + children.count && summaries_[i].firstFromHere < best;

@@ -57,6 +57,7 @@ class Events {
   [[nodiscard]] Flicks previous(std::uint32_t block, const Periods& periods, Flicks time) const;
   [[nodiscard]] std::uint64_t count(std::uint32_t block, const Periods& periods, Flicks first, Flicks last) const;
   [[nodiscard]] std::uint64_t countInCycle(std::uint32_t block, Flicks first, Flicks last) const;
+  [[nodiscard]] std::span<const format::Emit> emitsFrom(std::uint32_t block, Flicks first) const;
   /// A block's emits, and the children that may have events, in [first, last].
   [[nodiscard]] std::span<const format::Emit> emitsWithin(std::uint32_t block, Flicks first, Flicks last) const;
   [[nodiscard]] format::Range childrenWithin(std::uint32_t block, Flicks first, Flicks last) const;
@@ -65,8 +66,9 @@ class Events {
   bool visitRepeat(std::uint32_t block, const Periods& periods, Flicks time, bool backwards, Visit& visit) const {
     // On a boundary, one cycle ends and the next begins.
     const std::int64_t current = floorDivide(time, periods.stride);
-    for (const std::int64_t back : {backwards ? 0 : 1, backwards ? 1 : 0}) {
-      const std::int64_t index = current - back;
+    const int cycles = time == current * periods.stride ? 2 : 1;
+    for (int i = 0; i < cycles; ++i) {
+      const std::int64_t index = current - (backwards ? i : cycles - 1 - i);
       if (index < periods.first || index > periods.last) continue;
       const Flicks within = time - index * periods.stride;
       if (within <= periods.length &&
