@@ -99,7 +99,9 @@ class Builder::Line {
     if (length != nullptr) add(" over ").expression(*length, Role::kTime).clause(" ", given.ease, Role::kEase);
     if (length == nullptr && given.ease) fault("", "only 'to' and 'adjust' take an ease");
     if (!given.arguments.empty() && !text_.starts_with("run ")) fault("", "only 'run' takes arguments");
-    if (given.inOklab) add(" in oklab");
+    if (given.inOklab || given.premultiplied)
+      add(given.inOklab ? " in oklab" : " in").add(given.premultiplied ? " premultiplied" : "");
+    if (!given.facing.empty()) add(" facing ").property(given.facing);
     if (given.times) add(" times ").add(*given.times == kForever ? "forever" : std::to_string(*given.times));
     clause(" for ", given.length, Role::kTime).clause(" after ", given.after, Role::kTime);
     return given.on.empty() ? *this : add(" on ").name(given.on);
@@ -182,7 +184,7 @@ Builder& Builder::component(std::string_view name, const std::vector<std::pair<s
 }
 
 Builder& Builder::property(std::string_view name, const std::vector<std::string>& fields, PropertyKind kind) {
-  constexpr std::array<std::string_view, 4> kForms{" = (", " = angle(", " = color(", " = quat("};
+  constexpr std::array<std::string_view, 5> kForms{" = (", " = angle(", " = color(", " = quat(", " = discrete("};
   Line line("property ");
   line.name(name).add(kForms.at(static_cast<std::size_t>(kind)));
   line.list("", fields, [&](const std::string& field) { line.property(field); });
@@ -248,6 +250,10 @@ Builder& Builder::run(std::string_view timeline, const Clauses& clauses) {
 
 Builder& Builder::label(std::string_view name) { return addStatement(Line("label ").name(name)); }
 Builder& Builder::channel(std::string_view name) { return addStatement(Line("channel ").name(name)); }
+Builder& Builder::channel(std::string_view name, const Expression& fade) {
+  return addStatement(Line("channel ").name(name).clause(" fade ", fade, Line::Role::kTime));
+}
+Builder& Builder::takeOver() { return addStatement(Line("takeOver")); }
 Builder& Builder::additive() { return addStatement(Line("additive")); }
 Builder& Builder::onComplete(std::string_view event) { return addStatement(Line("onComplete ").name(event)); }
 Builder& Builder::onCancel(std::string_view event) { return addStatement(Line("onCancel ").name(event)); }

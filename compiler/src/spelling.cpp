@@ -67,7 +67,9 @@ std::string curveText(const format::Module& module, std::uint32_t index,
     case CurveKind::kElastic: return name + std::string(check::kDirections[curve.a]) + numbers();
     case CurveKind::kBezier:
     case CurveKind::kSpring: return name + numbers();
-    case CurveKind::kSteps: return name + "(" + slotText(curve.numbers[0]) + (curve.a == 0 ? ")" : ", jumpNone)");
+    case CurveKind::kSteps:
+      return name + "(" + slotText(curve.numbers[0]) +
+             (curve.a == 0 ? "" : ", " + std::string(check::kJumps[curve.a])) + ")";
     case CurveKind::kStops:
       return name + listText(curve.numbers.size() / 2, [&](std::size_t i) {
                return slotText(curve.numbers[2 * i + 1]) + " " +

@@ -43,7 +43,7 @@ TEST_F(CApiMisuse, AFailedPlayChangesNothing) {
   EXPECT_EQ(refusal([](auto& o) { o.length = NAN; }), TWEEN_ERROR_INVALID_ARGUMENT);
   EXPECT_EQ(refusal([](auto& o) { o.delay = INFINITY; }), TWEEN_ERROR_INVALID_ARGUMENT);
   EXPECT_EQ(refusal([](auto& o) { o.times = -1; }), TWEEN_ERROR_INVALID_ARGUMENT);
-  EXPECT_EQ(refusal([](auto& o) { o.flags = 64; }), TWEEN_ERROR_INVALID_ARGUMENT);
+  EXPECT_EQ(refusal([](auto& o) { o.flags = 1U << 20; }), TWEEN_ERROR_INVALID_ARGUMENT);
   EXPECT_EQ(refusal([](auto& o) { o.flags = TWEEN_PLAY_PING_PONG | TWEEN_PLAY_NO_PING_PONG; }),
             TWEEN_ERROR_INVALID_ARGUMENT);
   EXPECT_EQ(refusal([](auto& o) { o.struct_size = 0; }), TWEEN_ERROR_INVALID_ARGUMENT);

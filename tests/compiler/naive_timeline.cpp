@@ -153,12 +153,17 @@ Vector slerp(const Vector& a, const Vector& b, double weight) {
   return result;
 }
 
+Vector turnAbout(std::size_t axis, double angle) {
+  Vector turn{0, 0, 0, std::cos(angle / 2)};
+  turn[axis] = std::sin(angle / 2);
+  return turn;
+}
+
 Vector valueOf(const Item& item, const Operand& operand, std::size_t slot) {
   const Vector& start = item.context.starts.back()->at(slot);
   const double number = numberOf(operand, item.context.k);
   if (item.statement->property == Property::kOrientation) {
-    Vector turn{0, 0, 0, std::cos(number / 2)};
-    turn[operand.axis] = std::sin(number / 2);
+    const Vector turn = turnAbout(operand.axis, number);
     return operand.form == Form::kPlain ? turn : product(start, turn);
   }
   if (operand.form == Form::kPlain) return {number};
@@ -177,10 +182,13 @@ Course courseOf(const Item& item, std::size_t slot, const Vector& current) {
   if (statement.kind == Kind::kTo && statement.property == Property::kShortest) {
     to[0] = from[0] + std::remainder(to[0] - from[0], 2 * std::numbers::pi);
   }
-  return [=, length = item.length, quadIn = statement.quadIn](Flicks time) {
+  const bool turns = isQuat && statement.kind == Kind::kAdjust && statement.value.form == Form::kPlain;
+  const double angle = numberOf(statement.value, item.context.k);
+  return [=, length = item.length, quadIn = statement.quadIn, axis = statement.value.axis](Flicks time) {
     if (time >= length) return to;
     const double t = static_cast<double>(time) / static_cast<double>(length);
     const double weight = quadIn ? t * t : t;
+    if (turns) return product(from, turnAbout(axis, angle * weight));
     return isQuat ? slerp(from, to, weight) : Vector{from[0] + (to[0] - from[0]) * weight};
   };
 }

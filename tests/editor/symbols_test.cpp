@@ -87,7 +87,7 @@ TEST(Complete, FollowsAStatementWordByWord) {
   EXPECT_THAT(inBody("to alpha far |"), offers({"over", "from", "on"}, {"times", "quadIn", "size"}));
   EXPECT_THAT(inBody("to alpha 1 over 1s |"), offers({"snap", "curve", "quadIn", "bezier", "after"}, {"far"}));
   EXPECT_THAT(inBody("to alpha 1 over 1s on |"), ElementsAre("foe"));
-  EXPECT_THAT(inBody("to color 1 in |"), ElementsAre("oklab"));
+  EXPECT_THAT(inBody("to color 1 in |"), ElementsAre("oklab", "premultiplied"));
   EXPECT_THAT(inBody("to alpha track |"), Contains("foe"));
   EXPECT_THAT(inBody("set alpha far.|"), ElementsAre("x", "y", "z", "w"));
 }

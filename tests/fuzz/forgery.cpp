@@ -13,7 +13,8 @@ namespace {
 /// An archive that counts the members it is handed, and changes one of them.
 class Forger {
  public:
-  Forger(std::mt19937_64& random, std::size_t chosen) : random_(random), chosen_(chosen) {}
+  Forger(std::uint32_t version, std::mt19937_64& random, std::size_t chosen)
+      : version_(version), random_(random), chosen_(chosen) {}
 
   template <class... T>
   void operator()(T&... values) {
@@ -21,6 +22,7 @@ class Forger {
   }
   bool require(bool condition) { return canBeWritten_ = canBeWritten_ && condition; }
 
+  [[nodiscard]] std::uint32_t version() const { return version_; }
   [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] bool canBeWritten() const { return canBeWritten_; }
 
@@ -76,6 +78,7 @@ class Forger {
     }
   }
 
+  std::uint32_t version_;
   std::mt19937_64& random_;
   std::size_t chosen_;
   std::size_t count_ = 0;
@@ -83,25 +86,37 @@ class Forger {
 };
 
 template <class Structure>
-bool decode(Bytes contents, Structure& structure) {
-  format::Reader reader(contents);
+bool decode(Bytes contents, std::uint32_t version, Structure& structure) {
+  format::Reader reader({contents, version});
   reader(structure);
   return reader.finished();
 }
 
-/// `structure` is what `contents` have been decoded to.
 template <class Structure>
-std::string forge(Bytes contents, Structure& structure, unsigned seed) {
+std::uint32_t versionOf(Bytes contents, std::uint32_t latest) {
+  for (std::uint32_t version = 1; version < latest; ++version) {
+    Structure structure;
+    if (decode(contents, version, structure)) return version;
+  }
+  return latest;
+}
+
+template <class Structure>
+std::string forge(Bytes contents, std::uint32_t version, std::uint32_t latest, unsigned seed) {
+  Structure structure;
+  if (!decode(contents, version, structure)) return std::string(asText(contents));
+  // Some change their version, and so gain or lose the members that later versions add.
+  if (seed % 7 == 0) version = version % latest + 1;
   std::mt19937_64 random(seed);
-  Forger counter(random, std::numeric_limits<std::size_t>::max());
+  Forger counter(version, random, std::numeric_limits<std::size_t>::max());
   counter(structure);
   do {
-    Forger forger(random, random() % counter.count());
+    Forger forger(version, random, random() % counter.count());
     forger(structure);
     if (!forger.canBeWritten()) return std::string(asText(contents));
   } while (random() % 4 == 0);
 
-  format::Writer writer;
+  format::Writer writer(version);
   writer(structure);
   return std::string(asText(writer.bytes()));
 }
@@ -109,28 +124,21 @@ std::string forge(Bytes contents, Structure& structure, unsigned seed) {
 }  // namespace
 
 std::uint32_t snapshotVersionOf(Bytes contents) {
-  for (std::uint32_t version = 1; version < detail::kSnapshotEnvelope.version; ++version) {
-    detail::Snapshot snapshot;
-    snapshot.version = version;
-    if (decode(contents, snapshot)) return version;
-  }
-  return detail::kSnapshotEnvelope.version;
+  return versionOf<detail::Snapshot>(contents, detail::kSnapshotEnvelope.version);
+}
+std::uint32_t bytecodeVersionOf(Bytes contents) {
+  return versionOf<format::Module>(contents, format::kBytecodeVersion);
 }
 
 std::string forgeBytecode(Bytes input, unsigned seed) {
-  format::Module module;
-  return decode(input, module) ? forge(input, module, seed) : std::string(asText(input));
+  return forge<format::Module>(input, bytecodeVersionOf(input), format::kBytecodeVersion, seed);
 }
 
 std::string forgeSnapshot(Bytes input, unsigned seed) {
   const std::size_t prefix = programPrefix(input);
   const Bytes contents = input.subspan(prefix);
-  detail::Snapshot snapshot;
-  snapshot.version = snapshotVersionOf(contents);
-  if (!decode(contents, snapshot)) return std::string(asText(input));
-  // Some change their version, and so gain or lose the members that later versions add.
-  if (seed % 7 == 0) snapshot.version = snapshot.version % detail::kSnapshotEnvelope.version + 1;
-  return std::string(asText(input.first(prefix))) + forge(contents, snapshot, seed);
+  return std::string(asText(input.first(prefix))) +
+         forge<detail::Snapshot>(contents, snapshotVersionOf(contents), detail::kSnapshotEnvelope.version, seed);
 }
 
 }  // namespace tween::fuzz

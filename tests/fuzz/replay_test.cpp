@@ -42,10 +42,13 @@ INSTANTIATE_TEST_SUITE_P(Target, Fuzz, testing::Range(std::size_t{0}, kTargets.s
 detail::Snapshot snapshotIn(const std::string& input) {
   const Bytes contents = asBytes(input).subspan(programPrefix(asBytes(input)));
   detail::Snapshot snapshot;
-  snapshot.version = snapshotVersionOf(contents);
-  format::Reader reader(contents);
+  format::Reader reader({contents, snapshotVersionOf(contents)});
   reader(snapshot);
   return snapshot;
+}
+
+std::uint32_t versionIn(const std::string& input) {
+  return snapshotVersionOf(asBytes(input).subspan(programPrefix(asBytes(input))));
 }
 
 TEST(SnapshotSeeds, HaveEveryVersionAndTheForgerChangesWhatVersion2Adds) {
@@ -54,7 +57,7 @@ TEST(SnapshotSeeds, HaveEveryVersionAndTheForgerChangesWhatVersion2Adds) {
   std::string announcing;
   for (const std::string& seed : seedsFor("snapshot")) {
     const detail::Snapshot snapshot = snapshotIn(seed);
-    versions.insert(snapshot.version);
+    versions.insert(versionIn(seed));
     const auto keepShortest = [&](std::string& kept) {
       if (kept.empty() || seed.size() < kept.size()) kept = seed;
     };
@@ -74,7 +77,7 @@ TEST(SnapshotSeeds, HaveEveryVersionAndTheForgerChangesWhatVersion2Adds) {
         return a.handle == b.handle && a.entity == b.entity && a.time == b.time && a.state == b.state;
       };
       if (it.handleIds == original.handleIds && std::ranges::equal(it.announced, original.announced, isSame)) continue;
-      changed += it.version == original.version ? 1 : 0;
+      changed += versionIn(forged) == versionIn(seed) ? 1 : 0;
       fuzzSnapshot(asBytes(forged));
     }
     EXPECT_GT(changed, 0);
@@ -88,7 +91,7 @@ TEST(SnapshotSeeds, AreRefusedIfAHandleHasALowerIdThanItsPlayback) {
     if (snapshot.handleIds.size() < 2) continue;
     // Numbering anew only ever lowers an id.
     snapshot.handleIds.back() = 0;
-    format::Writer writer;
+    format::Writer writer(versionIn(seed));
     writer(snapshot);
     ASSERT_FALSE(fuzzSnapshot(asBytes(seed.substr(0, programPrefix(asBytes(seed))).append(asText(writer.bytes())))));
     ++tried;

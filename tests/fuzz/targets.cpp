@@ -112,7 +112,8 @@ bool fuzzScene(Bytes input) {
 }
 
 bool fuzzBytecode(Bytes input) {
-  const Result<Program> program = Program::load(format::seal(format::kBytecodeEnvelope, input));
+  const Result<Program> program =
+      Program::load(format::seal({format::kBytecodeEnvelope.magic, bytecodeVersionOf(input), "bytecode"}, input));
   if (!program) return false;
   disassemble(*program);
   exercise(*program, seedOf(input));

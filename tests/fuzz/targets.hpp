@@ -50,6 +50,7 @@ inline constexpr std::array<Target, 5> kTargets{{{"source", fuzzSource},
 std::size_t programPrefix(Bytes input);
 /// The version of the envelope for the contents of a snapshot: the first that they decode as, or else the latest.
 std::uint32_t snapshotVersionOf(Bytes contents);
+std::uint32_t bytecodeVersionOf(Bytes contents);
 
 /// Inputs that the target accepts, made from the files of examplePrograms and their scenes.
 std::vector<std::string> seedsFor(std::string_view target);

@@ -103,7 +103,7 @@ TEST(Ease, StepsJumpOnTheirEdges) {
 
 TEST(Ease, ThePlainFunctionsHaveTheVmsBitsOnEveryTarget) {
   for (const Config& config : everyConfig()) {
-    Rig rig("timeline go(curve: ease) { to translateX 1 over 1s curve }", 37, config);
+    Rig rig("timeline go(curve: ease) { to translateX 1 over 1s curve }", 41, config);
     std::vector<float> expected;
     const auto play = [&](const char* name, float (*function)(float)) {
       rig.vm.play(rig.program.timeline("go"), expected.size(), {Value(*Ease::named(name))}).value();
@@ -113,7 +113,8 @@ TEST(Ease, ThePlainFunctionsHaveTheVmsBitsOnEveryTarget) {
     TWEEN_NAMED_EASES(TWEEN_PLAY)
 #undef TWEEN_PLAY
     rig.tick(0.375);
-    for (std::size_t i = 0; i < 37; ++i) EXPECT_EQ(rig.things[i].x, expected[i]) << config.name() << ", ease " << i;
+    for (std::size_t i = 0; i < expected.size(); ++i)
+      EXPECT_EQ(rig.things[i].x, expected[i]) << config.name() << ", ease " << i;
   }
 }
 

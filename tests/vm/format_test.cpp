@@ -17,6 +17,8 @@ std::vector<std::uint8_t> fixture(const char* name) {
 }
 Program everything() { return Program::load(fixture("v1/everything.twb")).value(); }
 
+Program motion() { return Program::load(fixture("v2/motion.twb")).value(); }
+
 template <class Table>
 std::vector<std::string_view> namesIn(const Table& table) {
   std::vector<std::string_view> names;
@@ -27,32 +29,35 @@ std::vector<std::string_view> namesIn(const Table& table) {
 
 TEST(Format, KeepsItsNumbers) {
   EXPECT_THAT(namesIn(format::kOpcodes),
-              ElementsAre("tween", "repeat", "slerp", "cubic", "cubicQuat", "oklab", "path", "extern"));
+              ElementsAre("tween", "repeat", "slerp", "cubic", "cubicQuat", "oklab", "path", "extern", "premultiplied",
+                          "oklabPremultiplied", "turn", "facing", "facingPath"));
   EXPECT_THAT(namesIn(format::kOperators),
               ElementsAre("add", "sub", "mul", "div", "min", "max", "abs", "sqrt", "sin", "cos", "atan2", "ifZero",
-                          "orElse", "nearest", "cycle", "cycleAngle"));
+                          "orElse", "nearest", "cycle", "cycleAngle", "floor", "round", "pow"));
   EXPECT_THAT(namesIn(format::kCurveKinds), ElementsAre("named", "power", "back", "elastic", "bezier", "steps",
                                                         "spring", "linear", "crossFade", "parameter", "extern"));
   std::uint32_t code = 0;
   EXPECT_EQ(detail::namedEaseName(code), "linear");
-  for (const std::string family : {"quad", "cubic", "quart", "quint", "sine", "expo", "back", "elastic", "bounce"}) {
+  for (const std::string family :
+       {"quad", "cubic", "quart", "quint", "sine", "expo", "back", "elastic", "bounce", "circ"}) {
     for (const char* direction : {"In", "Out", "InOut", "OutIn"})
       EXPECT_EQ(detail::namedEaseName(++code), family + direction);
   }
 }
 
-TEST(Format, TheGoldenSceneUsesEveryNumber) {
-  const Program program = everything();
-  const format::Module& module = detail::moduleOf(program);
+TEST(Format, TheGoldenScenesUseEveryNumber) {
   std::set<std::string_view> opcodes;
   std::set<std::string_view> operators;
   std::set<std::string_view> curves;
-  for (const format::Timeline& timeline : module.timelines) {
-    for (const format::Instruction& instruction : timeline.instructions)
-      opcodes.insert(describe(instruction.opcode).name);
-    for (const format::Operation& operation : timeline.code) operators.insert(describe(operation.op).name);
+  for (const Program& program : {everything(), motion()}) {
+    const format::Module& module = detail::moduleOf(program);
+    for (const format::Timeline& timeline : module.timelines) {
+      for (const format::Instruction& instruction : timeline.instructions)
+        opcodes.insert(describe(instruction.opcode).name);
+      for (const format::Operation& operation : timeline.code) operators.insert(describe(operation.op).name);
+    }
+    for (const format::Curve& curve : module.curves) curves.insert(describe(curve.kind).name);
   }
-  for (const format::Curve& curve : module.curves) curves.insert(describe(curve.kind).name);
   EXPECT_THAT(opcodes, ::testing::UnorderedElementsAreArray(namesIn(format::kOpcodes)));
   EXPECT_THAT(operators, ::testing::UnorderedElementsAreArray(namesIn(format::kOperators)));
   EXPECT_THAT(curves, ::testing::UnorderedElementsAreArray(namesIn(format::kCurveKinds)));
@@ -71,6 +76,21 @@ TEST(Golden, SeveralThreadsGiveTheHash) {
 TEST(Golden, TheSourceOfVersion1GivesTheHash) {
   const std::vector<std::uint8_t> source = fixture("v1/everything.tween");
   EXPECT_EQ(GoldenScene(programOf({source.begin(), source.end()}), {}).playTo(GoldenScene::kFrames), kGoldenHash);
+}
+
+TEST(Golden, Version2GivesItsHashOnEverySchedulerAndTargetAndFromItsSource) {
+  ASSERT_EQ(motion().bytes()[4], 2);
+  for (const Config& config : everyConfig())
+    EXPECT_EQ(playMotion(motion(), config), kGoldenMotionHash) << config.name();
+  const std::vector<std::uint8_t> source = fixture("v2/motion.tween");
+  EXPECT_EQ(playMotion(programOf({source.begin(), source.end()}), {}), kGoldenMotionHash);
+}
+
+TEST(Format, IsVersion1UnlessAProgramNeedsMore) {
+  EXPECT_EQ(programOf("timeline t(x: float) { channel a; to alpha sin(x) over 1s quadIn }").bytes()[4], 1);
+  for (const char* body : {"takeOver", "channel a fade 1s", "set alpha floor(x)", "to alpha 1 over 1s circIn",
+                           "to alpha 1 over 1s steps(2, jumpBoth)", "to color 1 over 1s in premultiplied"})
+    EXPECT_EQ(programOf(std::string("timeline t(x: float) {") + body + "}").bytes()[4], 2) << body;
 }
 
 TEST(Golden, TheSnapshotOfVersion1GoesOn) {
@@ -126,7 +146,7 @@ TEST(Format, RefusesTwoParametersOfOneName) {
 
 TEST(Format, AFileFromANewerVersionSaysSo) {
   const Program program = programOf("timeline nothing {}");
-  EXPECT_TRUE(fails(Program::load(fromVersion(2, {program.bytes().begin(), program.bytes().end()})),
+  EXPECT_TRUE(fails(Program::load(fromVersion(3, {program.bytes().begin(), program.bytes().end()})),
                     ErrorCode::kNewerVersion, "newer"));
   Vm vm;
   EXPECT_TRUE(fails(vm.restore(fromVersion(3, *vm.save()), program), ErrorCode::kNewerVersion, "newer"));

@@ -9,11 +9,23 @@ constexpr Clock kSlow{1};
 
 #define TWEEN_NAME(name) #name,
 constexpr std::array kEases{TWEEN_NAMED_EASES(TWEEN_NAME)};
+/// Those that version 1 has.
+constexpr std::size_t kFirstEases = 37;
 #undef TWEEN_NAME
 
 Config seeded(Config config) {
   config.options.handleSeed = 0;
   return config;
+}
+
+std::uint64_t hashInTick(std::uint64_t hash, World& world) {
+  world.vm.tick(milliseconds(67)).value();
+  hash = hashIn(hash, world.hash());
+  for (const Event& event : world.vm.events())
+    hash = hashIn(hashIn(hash, event.id), std::bit_cast<std::uint32_t>(event.values[1]));
+  for (const End& end : world.vm.ends())
+    hash = hashIn(hashIn(hash, end.entity), static_cast<std::uint64_t>(end.time.flicks()));
+  return hash;
 }
 
 }  // namespace
@@ -41,7 +53,7 @@ void GoldenScene::start() {
     options.clock = random.oneIn(4) ? kSlow : Clock{};
     std::vector<Argument> arguments;
     const std::string_view name = random.pick({"named", "named", "curves", "shapes", "tumble", "sway", "follow"});
-    if (name == "named") arguments.emplace_back(*Ease::named(kEases[entity % kEases.size()]));
+    if (name == "named") arguments.emplace_back(*Ease::named(kEases[entity % kFirstEases]));
     if (name == "follow") arguments.emplace_back(Value::fromEntity(entity / 2));
     handles_.push_back(*vm.play(program_.timeline(name), entity, arguments, options));
   }
@@ -72,15 +84,32 @@ void GoldenScene::command() {
 std::uint64_t GoldenScene::playTo(int frame) {
   for (; frame_ < frame; ++frame_) {
     frame_ == 0 ? start() : command();
-    world_.vm.tick(milliseconds(67)).value();
-    hash_ = hashIn(hash_, world_.hash());
-    for (const Event& event : world_.vm.events()) {
-      hash_ = hashIn(hashIn(hash_, event.id), std::bit_cast<std::uint32_t>(event.values[1]));
-    }
-    for (const End& end : world_.vm.ends())
-      hash_ = hashIn(hashIn(hash_, end.entity), static_cast<std::uint64_t>(end.time.flicks()));
+    hash_ = hashInTick(hash_, world_);
   }
   return hash_;
+}
+
+std::uint64_t playMotion(const Program& program, Config config) {
+  constexpr int kEntities = 100;
+  World world(kEntities, seeded(config));
+  Random random(2);
+  std::uint64_t hash = kEmptyHash;
+  for (int frame = 0; frame < GoldenScene::kFrames; ++frame) {
+    for (int i = 0; i < 30; ++i) {
+      const Timeline timeline =
+          program.timelineAt(static_cast<std::size_t>(random.below(static_cast<int>(program.timelines().size()))));
+      PlayOptions options;
+      options.speed = random.pick({1.0, 1.0, 0.7, 1.9});
+      options.takeOver = random.oneIn(8);
+      options.queue = random.oneIn(4) && !timeline.channel().empty();
+      options.fade = milliseconds(random.oneIn(4) && !options.queue ? 300 : 0);
+      options.restart = random.oneIn(2);
+      options.cut = random.oneIn(4);
+      world.vm.play(timeline, static_cast<Entity>(random.below(kEntities)), options).value();
+    }
+    hash = hashInTick(hash, world);
+  }
+  return hash;
 }
 
 void GoldenScene::playToInterruption() {

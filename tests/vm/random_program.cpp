@@ -164,6 +164,7 @@ class Author {
     if (isGame()) return number_ < kLayers ? "channel main" : number_ == kLayers ? "channel side" : "";
     if (isPileUp() && number_ < kPiledTimelines) return "";
     if (!isCrowd() && random_.oneIn(2)) return "";
+    if (has(kMotion) && random_.oneIn(6)) return "channel main fade 200ms";
     return random_.oneIn(4) ? "channel side" : "channel main";
   }
 
@@ -196,6 +197,7 @@ class Author {
 
   string value(Type type) {
     if (!isCrowd() && random_.oneIn(8)) return parameterOf(type);
+    if (type == Type::kQuat && has(kMotion) && random_.oneIn(3)) return "axisAngle((1, 2, 0), size * 2)";
     if (type == Type::kQuat)
       return join({"euler(", to_string(random_.below(300)), "deg, 20deg, ", to_string(random_.below(300)), "deg)"});
     if (type == Type::kColor) return random_.pick({"#f00", "#123", "#ffee08", "#000"});
@@ -230,6 +232,10 @@ class Author {
     if (kind == 3 && number_ > 0 && !isGame()) return run();
     string text = join({kind < 6 ? "adjust " : "to ", property.name, " ", kind == 6 ? "start" : value(property.type)});
     if (random_.oneIn(3)) text += " from " + value(property.type);
+    if (property.name == kXY.name && (driven_ & kAngle.fields) == 0 && has(kMotion) && random_.oneIn(6)) {
+      driven_ |= kAngle.fields;
+      text += " facing rotation";
+    }
     return join({text, way(property.type), " over ", time(random_.oneIn(12) ? 0 : 1), " ", ease()});
   }
 

@@ -60,10 +60,12 @@ enum Feature : std::uint32_t {
   kAdditiveOutputs = 1U << 18,
   /// Edits that put a timeline on another channel.
   kChannelEdits = 1U << 19,
+  /// What version 2 of the bytecode adds, and the options that came with it.
+  kMotion = 1U << 20,
   /// Targets of `track` that change within a tick. What happens then depends on how time is cut into ticks.
-  kMovingTargets = 1U << 20,
+  kMovingTargets = 1U << 21,
   /// Entities that die without `remove`. When the VM finds out depends on the ticks, and on how it does its work.
-  kSilentDeaths = 1U << 21,
+  kSilentDeaths = 1U << 22,
 };
 using Features = std::uint32_t;
 /// All the features with which any cutting of time must give the same results.

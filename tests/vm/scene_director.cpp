@@ -154,6 +154,10 @@ PlayOptions Director::anyOptions() {
   options.prime = chance(kPrime, 6);
   options.keep = random_.oneIn(5);
   if (chance(kClocks, 5)) options.clock = clocks_[static_cast<std::size_t>(random_.below(2))];
+  options.takeOver = chance(kMotion, 8);
+  options.restart = chance(kMotion, 4);
+  options.cut = chance(kMotion, 4);
+  options.queue = chance(kMotion, 5) && options.fade == Time() && !options.sync;
   return options;
 }
 
@@ -180,6 +184,8 @@ void Director::describe(const PlayOptions& options) {
   if (options.fade != Time()) log_.put("fade", options.fade);
   if (options.clock != Clock()) log_.put("clock", options.clock.id);
   log_.put(options.sync ? "sync" : "", options.prime ? "prime" : "", options.keep ? "keep" : "");
+  log_.put(options.takeOver ? "takeOver" : "", options.restart ? "restart" : "", options.cut ? "cut" : "",
+           options.queue ? "queue" : "");
 }
 
 void Director::describe(const Value& value) {

@@ -76,7 +76,8 @@ jit.off(true, true)
 
 local STALE_HANDLE = 6
 local ARGUMENT_ENTITY, ARGUMENT_EASE = 5, 6
-local PING_PONG, NO_PING_PONG, PRIME, SYNC = 1, 2, 4, 8
+local PING_PONG, NO_PING_PONG = 1, 2
+local PLAY_FLAGS = { prime = 4, sync = 8, takeOver = 32, restart = 64, queue = 128, cut = 256 }
 local FOREVER = 0x7FFFFFFFFFFFFFFFLL
 local STATES = { [0] = "waiting", "playing", "paused", "finished", "cancelled" }
 local FIELD_TYPES = {
@@ -105,6 +106,10 @@ local FIRST_TABLE_ID = 2 ^ 32
 ---@field pingPong? boolean
 ---@field prime? boolean
 ---@field sync? boolean
+---@field takeOver? boolean
+---@field restart? boolean
+---@field queue? boolean
+---@field cut? boolean
 ---@field onComplete? fun(target: tween.Target)
 
 ---@class tween.Component
@@ -393,15 +398,15 @@ local function fillArgument(vm, argument, value, targets)
 end
 
 local OPTIONS = {
-  args = true, speed = true, delay = true, length = true, fade = true, times = true, pingPong = true, prime = true,
-  sync = true, onComplete = true,
+  args = true, speed = true, delay = true, length = true, fade = true, times = true, pingPong = true,
+  onComplete = true,
 }
 
 ---@param options tween.PlayOptions
 ---@return any
 local function playOptions(options)
   for key in pairs(options) do
-    if not OPTIONS[key] then error("there is no play option called '" .. tostring(key) .. "'", 3) end
+    if not (OPTIONS[key] or PLAY_FLAGS[key]) then error("there is no play option called '" .. tostring(key) .. "'", 3) end
   end
   local times = options.times
   if times and times ~= math.huge and (times < 1 or times % 1 ~= 0 or times > 2 ^ 53) then
@@ -411,8 +416,10 @@ local function playOptions(options)
   given.speed, given.delay = options.speed or 1, options.delay or 0
   given.length, given.fade = options.length or -1, options.fade or 0
   given.times = times == math.huge and FOREVER or times or 0
-  given.flags = (options.pingPong and PING_PONG or options.pingPong == false and NO_PING_PONG or 0)
-    + (options.prime and PRIME or 0) + (options.sync and SYNC or 0)
+  given.flags = options.pingPong and PING_PONG or options.pingPong == false and NO_PING_PONG or 0
+  for name, flag in pairs(PLAY_FLAGS) do
+    if options[name] then given.flags = given.flags + flag end
+  end
   return given
 end
 

@@ -60,10 +60,13 @@ struct Clauses {
   Expression after{};
   /// The name of an entity parameter.
   std::string on{};
+  bool premultiplied = false;
+  /// The name of a property.
+  std::string facing{};
 };
 
 /// How the fields of a property move together.
-enum class PropertyKind : std::uint8_t { kPlain, kAngle, kColor, kQuat };
+enum class PropertyKind : std::uint8_t { kPlain, kAngle, kColor, kQuat, kDiscrete };
 
 /// Makes one timeline at run time. Each call stands for the statement or declaration of the same name, and the result
 /// goes through the compiler, so it has the same instructions and errors as that text. No call fails: `build` and
@@ -95,7 +98,9 @@ class Builder {
   Builder& run(std::string_view timeline, const Clauses& clauses = {});
   Builder& label(std::string_view name);
   Builder& channel(std::string_view name);
+  Builder& channel(std::string_view name, const Expression& fade);
   Builder& additive();
+  Builder& takeOver();
   Builder& onComplete(std::string_view event);
   Builder& onCancel(std::string_view event);
 

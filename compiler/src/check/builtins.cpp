@@ -44,6 +44,7 @@ std::optional<std::string> translateEaseName(std::string_view foreign) {
                                                {"linearnone", "linear"},
                                                {"cubicbezier", "bezier"},
                                                {"stepend", "steps(1)"},
+                                               {"stepstart", "steps(1, jumpStart)"},
                                                {"swing", "sineInOut"}});
   // Where one spelling contains another, the longer comes first.
   constexpr auto kFamilies =

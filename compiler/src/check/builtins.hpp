@@ -44,6 +44,16 @@ inline constexpr auto kValueFunctions = std::to_array<Function>({
     {"max", "a, b", 2, kAnyNumber},
     {"clamp", "value, low, high", 3, 3},
     {"abs", "value", 1, 1},
+    {"floor", "value", 1, 1},
+    {"round", "value", 1, 1},
+    {"sqrt", "value", 1, 1},
+    {"pow", "base, exponent", 2, 2},
+    {"sin", "angle", 1, 1},
+    {"cos", "angle", 1, 1},
+    {"atan2", "y, x", 2, 2},
+    {"mix", "a, b, weight", 3, 3},
+    {"length", "vector", 1, 1},
+    {"normalize", "vector", 1, 1},
     {"quat", "x, y, z, w", 4, 4},
     {"axisAngle", "axis, angle", 2, 2},
     {"euler", "x, y, z", 3, 3},
@@ -55,7 +65,7 @@ inline constexpr auto kEaseFunctions = std::to_array<Function>({
     {"smoothStep", "n", 1, 1},
     {"crossFade", "A, B", 2, 2},
     {"bezier", "x1, y1, x2, y2", 4, 4},
-    {"steps", "n[, jumpNone]", 1, 2},
+    {"steps", "n[, jump]", 1, 2},
     {"spring", "bounce", 1, 1},
     {"linear", "0, 0.8 25%, 1", 2, kAnyNumber},
     {"backIn", "overshoot", 1, 1},
@@ -73,6 +83,8 @@ const Function* findFunction(std::span<const Function> functions, std::string_vi
 
 /// In the order of format::Direction.
 inline constexpr std::array<std::string_view, 4> kDirections{"In", "Out", "InOut", "OutIn"};
+/// In the order of format::Jump.
+inline constexpr std::array<std::string_view, 4> kJumps{"jumpEnd", "jumpNone", "jumpStart", "jumpBoth"};
 /// In the order of Type.
 inline constexpr std::array<std::string_view, 9> kTypeNames{"float", "vec2", "vec3", "vec4",  "color",
                                                             "quat",  "time", "ease", "entity"};

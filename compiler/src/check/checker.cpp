@@ -38,7 +38,8 @@ std::uint64_t operationsOf(const Statement& statement, const Model& model) {
     for (const Stretch& stretch : motion->stretches) {
       operations += ofEase(stretch.ease);
       if (stretch.route == Route::kThrough) {
-        operations += operationsOfPath(stretch, model.properties[motion->property].fields.size());
+        operations += operationsOfPath(stretch, model.properties[motion->property].fields.size()) *
+                      (motion->facing != kNone ? 3 : 1);
       }
     }
   } else if (const auto* run = std::get_if<Run>(&statement.action)) {
@@ -51,7 +52,8 @@ std::uint64_t operationsOf(const Statement& statement, const Model& model) {
 }
 
 std::uint64_t instructionsOf(const Statement& statement) {
-  if (const auto* motion = std::get_if<Motion>(&statement.action)) return motion->stretches.size();
+  if (const auto* motion = std::get_if<Motion>(&statement.action))
+    return motion->stretches.size() + (motion->facing != kNone ? 1 : 0);
   if (const auto* step = std::get_if<Step>(&statement.action)) return step->emit ? 1 : 0;
   return std::holds_alternative<Label>(statement.action) ? 0 : 1;
 }

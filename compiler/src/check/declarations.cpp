@@ -36,9 +36,10 @@ struct PropertyForm {
   std::optional<Type> type;
   const char* rule;
 };
-constexpr std::array<PropertyForm, 4> kPropertyForms{{
+constexpr std::array<PropertyForm, 5> kPropertyForms{{
     {"", 1, 4, std::nullopt, "a property has one to four fields"},
     {"angle", 1, 1, Type::kFloat, "an angle has one field"},
+    {"discrete", 1, 1, Type::kFloat, "a discrete property has one field"},
     {"color", 3, 4, Type::kColor, "a color has 3 or 4 fields"},
     {"quat", 4, 4, Type::kQuat, "a quat has 4 fields"},
 }};
@@ -90,7 +91,7 @@ void Declarations::declare(const Declaration& declaration) {
 }
 
 void Declarations::checkValueName(const syntax::Name& name, std::string_view what) {
-  if (!syntax::isClauseWord(name.text)) return;
+  if (!syntax::isReservedWord(name.text)) return;
   context_.reporter.error({name.span, quote(name.text) + " is a clause word, so it cannot name " + std::string(what),
                            "choose another name"});
 }
@@ -214,7 +215,7 @@ std::optional<Property> Declarations::checkProperty(const Declaration& declarati
                                   [&](const PropertyForm& f) { return f.name == formName; });
   if (form == kPropertyForms.data() + kPropertyForms.size()) {
     context_.reporter.error({value.name().span, "there is no kind of property called " + quote(formName),
-                             "write angle(...), color(...), quat(...) or just (...)"});
+                             "write angle(...), discrete(...), color(...), quat(...) or just (...)"});
     return std::nullopt;
   }
   if (parts.size() < form->fewest || parts.size() > form->most) {
@@ -223,6 +224,7 @@ std::optional<Property> Declarations::checkProperty(const Declaration& declarati
   }
 
   Property property{form->type.value_or(vectorType(parts.size())), form->name == "angle"};
+  property.isDiscrete = form->name == "discrete";
   for (const Expr& part : parts) {
     const std::optional<std::uint32_t> found = field(part);
     if (!found) continue;

@@ -97,10 +97,6 @@ std::nullopt_t ExpressionChecker::unknownEase(std::string_view spelling, Span sp
   candidates.insert(candidates.end(), declared.begin(), declared.end());
 
   const std::optional<std::string> ours = translateEaseName(spelling);
-  if (ours && ours->starts_with("circ") && std::find(declared.begin(), declared.end(), *ours) == declared.end()) {
-    problem.fix = "import \"std/eases\" for " + quote(*ours);
-    return fail(problem);
-  }
   return fail(suggesting(problem, ours ? std::optional<std::string_view>(*ours) : nearestName(spelling, candidates)));
 }
 
@@ -163,12 +159,12 @@ std::optional<Number> ExpressionChecker::constantNumber(const Expr& expr, std::s
 }
 
 std::optional<Typed> ExpressionChecker::steps(const Expr& call) {
-  const bool jumpNone = call.operands.size() == 2;
-  if (jumpNone && textOf(call.operands[1]) != "jumpNone") {
-    return fail({call.operands[1].span, "the second argument of 'steps' can only be jumpNone",
-                 "write steps(n) for jump-end, or steps(n, jumpNone)"});
-  }
-  return withNumbers({CurveKind::kSteps, jumpNone}, call);
+  const auto jump =
+      syntax::findWord<std::uint32_t>(kJumps, call.operands.size() == 2 ? textOf(call.operands[1]) : kJumps[0]);
+  if (jump) return withNumbers({CurveKind::kSteps, *jump}, call);
+  return fail(syntax::suggesting({call.operands[1].span, "the second argument of 'steps' says where its jumps lie",
+                                  "write jumpEnd, jumpStart, jumpBoth or jumpNone"},
+                                 nearestName(textOf(call.operands[1]), kJumps)));
 }
 
 std::optional<Typed> ExpressionChecker::stops(const Expr& call) {
@@ -193,6 +189,12 @@ std::optional<Typed> ExpressionChecker::stops(const Expr& call) {
     }
   }
 
+  if (stops.front().output != 0 || stops.back().output != 1) {
+    reporter_.warning({call.span,
+                       "every ease goes from 0 to 1, so this one jumps at its " +
+                           std::string(stops.back().output != 1 ? "end" : "beginning"),
+                       "begin with 0 and end with 1; to go out and come back, use 'keys' or 'pingPong 1'"});
+  }
   EaseForm form{CurveKind::kStops};
   const std::vector<double> inputs = placeStops(stops);
   for (std::size_t i = 0; i < stops.size(); ++i) {

@@ -65,6 +65,7 @@ Problem cannotCombine(Operator op, Type a, Type b, Span span) {
   if (op == Operator::kSubtract) verb = "subtract";
   if (op == Operator::kMultiply) verb = "multiply";
   if (op == Operator::kDivide) verb = "divide";
+  if (op == Operator::kPower || op == Operator::kAtan2) verb = "combine";
   Problem problem{span, "cannot " + verb + " " + describe(a) + " and " + describe(b)};
   if (a == Type::kQuat || b == Type::kQuat) problem.fix = "a quat can only be multiplied by another quat";
   return problem;
@@ -95,7 +96,7 @@ std::nullopt_t ExpressionChecker::fail(Problem problem) {
 std::optional<Typed> ExpressionChecker::finite(std::optional<Typed> value, const Expr& expr) {
   if (model_.terms.takeOverflow() && value) {
     return fail({expr.span, "this value is not finite in 32-bit floats",
-                 "it divides by zero, or passes the limit of about 3.4e38"});
+                 "it divides by zero, takes a root of a negative number, or passes the limit of about 3.4e38"});
   }
   const bool isKnownTime = value && value->type == Type::kTime && !value->parts[0].isFormula;
   if (isKnownTime && std::abs(model_.terms.number(value->parts[0]).exact) > static_cast<double>(format::kMaxLength)) {
@@ -105,8 +106,8 @@ std::optional<Typed> ExpressionChecker::finite(std::optional<Typed> value, const
 }
 
 std::optional<Typed> ExpressionChecker::tidied(std::optional<Typed> value, Terms::Mark mark) {
-  // An ease keeps its numbers elsewhere.
-  if (value && value->type != Type::kEase) model_.terms.tidy(mark, value->parts);
+  // An ease and a turn keep numbers elsewhere.
+  if (value && value->type != Type::kEase && !value->hasTurn()) model_.terms.tidy(mark, value->parts);
   return value;
 }
 
@@ -152,7 +153,7 @@ std::optional<Typed> ExpressionChecker::number(const Expr& expr) {
       value *= expr.unit == Unit::kSeconds ? kSecond : kSecond / 1000;
       return Typed{Type::kTime, {model_.terms.constant(Number{0, std::round(std::min(value, 1e30))})}};
     case Unit::kPercent:
-      return fail({expr.span, "a percentage can only place a stop of linear(...)",
+      return fail({expr.span, "a percentage can only place a stop of linear(...), or a key of 'keys P over T'",
                    "write " + numberText(static_cast<float>(value / 100))});
     case Unit::kDegrees: value = value / 180 * std::numbers::pi; break;
     case Unit::kTurns: value *= 2 * std::numbers::pi; break;
@@ -342,6 +343,17 @@ std::optional<Quantity> ExpressionChecker::count(const Expr& expr) {
   return Quantity{value->parts[0], expr.span};
 }
 
+std::optional<Quantity> ExpressionChecker::percentage(const Expr& expr, const Quantity& whole) {
+  if (expr.kind != ExprKind::kNumber || expr.unit != Unit::kPercent) {
+    return fail(
+        {expr.span, "with 'over', each key is at a percentage of the length", "write 0% to 100%, or leave out 'over'"});
+  }
+  const double share = parseDecimal(expr.text) / 100;
+  if (share > 1) return fail({expr.span, "a key cannot come after 100%"});
+  const Term factor = model_.terms.constant(Number{static_cast<float>(share), share});
+  return Quantity{model_.terms.apply(Arithmetic::kTime, Operator::kMultiply, {whole.term, factor}), expr.span};
+}
+
 bool ExpressionChecker::isStart(const Expr& expr) {
   const Expr& inner = withoutParentheses(expr);
   return inner.kind == ExprKind::kName && inner.text == "start" && !names_.find(inner.name()).isDeclared;
@@ -373,7 +385,7 @@ void ExpressionChecker::warnOfBytes(const Typed& color, const Expr& expr) {
   }
 }
 
-std::optional<Point> ExpressionChecker::point(const Expr& expr, Type wanted, bool isAngle) {
+std::optional<Point> ExpressionChecker::point(const Expr& expr, Type wanted, bool isAngle, std::optional<Point>* turn) {
   const Expr& inner = withoutParentheses(expr);
   const bool isChain = inner.kind == ExprKind::kSum || inner.kind == ExprKind::kProduct;
   if (!isStart(inner) && !(isChain && isStart(inner.operands[0]) && inner.operands[1].joiner != '/')) {
@@ -381,6 +393,7 @@ std::optional<Point> ExpressionChecker::point(const Expr& expr, Type wanted, boo
     if (!value) return std::nullopt;
     if (isAngle) warnOfDegrees(*value, expr);
     if (wanted == Type::kColor) warnOfBytes(*value, expr);
+    if (turn != nullptr && value->hasTurn()) *turn = Point{Point::Form::kPlain, value->turn};
     return Point{Point::Form::kPlain, value->parts};
   }
 

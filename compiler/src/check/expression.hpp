@@ -43,8 +43,10 @@ class ExpressionChecker {
   std::optional<Quantity> time(const Expr& expr);
   /// A number that is known at compile time.
   std::optional<Quantity> count(const Expr& expr);
-  /// A value that may be one of the forms of `start`.
-  std::optional<Point> point(const Expr& expr, Type wanted, bool isAngle);
+  /// Of a key: that part of a length.
+  std::optional<Quantity> percentage(const Expr& expr, const Quantity& whole);
+  /// A value that may be one of the forms of `start`. `turn` gets its Typed::turn, if it has one.
+  std::optional<Point> point(const Expr& expr, Type wanted, bool isAngle, std::optional<Point>* turn = nullptr);
   /// Whether the expression is just the name of an ease.
   bool namesEase(const Expr& expr);
 
@@ -80,6 +82,10 @@ class ExpressionChecker {
   std::optional<Typed> call(const Expr& expr);
   bool checkArity(const Expr& call, const Function& function);
   std::optional<Typed> bound(const Expr& call);
+  std::optional<Typed> numbers(const Expr& call, std::size_t place);
+  std::optional<Typed> partByPart(const Expr& call, format::Operator op);
+  std::optional<Typed> mix(const Expr& call);
+  std::optional<Typed> measure(const Expr& call);
   std::optional<Typed> rotation(const Expr& call);
   std::optional<Typed> unitQuat(const std::array<Term, 4>& parts, const Expr& expr);
   std::optional<Term> angle(const Expr& expr);

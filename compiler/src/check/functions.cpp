@@ -28,7 +28,15 @@ std::optional<Typed> ExpressionChecker::call(const Expr& expr) {
   }
   if (const Function* function = findFunction(kValueFunctions, expr.text)) {
     if (!checkArity(expr, *function)) return std::nullopt;
-    return expr.text == "quat" || expr.text == "axisAngle" || expr.text == "euler" ? rotation(expr) : bound(expr);
+    const std::string_view name = expr.text;
+    if (name == "quat" || name == "axisAngle" || name == "euler") return rotation(expr);
+    if (name == "min" || name == "max" || name == "clamp" || name == "abs") return bound(expr);
+    if (name == "length" || name == "normalize") return measure(expr);
+    if (name == "mix") return mix(expr);
+    // The others are the VM's operations, and have their names.
+    const auto op =
+        std::ranges::find(format::kOperators, name, &format::Description::name) - format::kOperators.begin();
+    return partByPart(expr, static_cast<Operator>(op));
   }
   if (names_.find(expr.name()).isDeclared || builtinEase(expr.text)) {
     return fail({expr.span, quote(expr.text) + " takes no arguments"});
@@ -75,6 +83,56 @@ std::optional<Typed> ExpressionChecker::bound(const Expr& call) {
   return result;
 }
 
+std::optional<Typed> ExpressionChecker::numbers(const Expr& call, std::size_t place) {
+  const Expr& operand = call.operands[place];
+  const std::optional<Typed> value = check(operand);
+  if (!value || value->type < Type::kQuat) return value;
+  return fail({operand.span, quote(call.text) + " cannot take " + describe(value->type),
+               value->type == Type::kTime ? "for its seconds, divide it by 1s" : ""});
+}
+
+std::optional<Typed> ExpressionChecker::partByPart(const Expr& call, Operator op) {
+  const std::optional<Typed> first = numbers(call, 0);
+  if (call.operands.size() == 2) {
+    const std::optional<Typed> second = numbers(call, 1);
+    return first && second ? combine(op, *first, *second, call.operands[0], call.operands[1]) : std::nullopt;
+  }
+  if (!first) return std::nullopt;
+  if (op == Operator::kSin || op == Operator::kCos) warnOfDegrees(*first, call.operands[0]);
+  Typed result{first->type};
+  for (std::size_t i = 0; i < partsOf(result.type); ++i) result.parts[i] = model_.terms.apply(op, first->parts[i]);
+  return result;
+}
+
+/// a * (1 - weight) + b * weight, which is exact at both ends.
+std::optional<Typed> ExpressionChecker::mix(const Expr& call) {
+  const Expr& first = call.operands[0];
+  const Expr& last = call.operands[2];
+  std::optional<Typed> a = check(first);
+  std::optional<Typed> b = check(call.operands[1]);
+  const std::optional<Typed> weight = numbers(call, 2);
+  if (!a || !b || !weight) return std::nullopt;
+  if (a->type == Type::kQuat || partsOf(a->type) == 0)
+    return fail({first.span, "'mix' cannot take " + describe(a->type)});
+  const std::optional<Typed> rest =
+      combine(Operator::kSubtract, {.parts = {model_.terms.constant(1)}}, *weight, last, last);
+  a = rest ? combine(Operator::kMultiply, *a, *rest, first, last) : std::nullopt;
+  b = a ? combine(Operator::kMultiply, *b, *weight, call.operands[1], last) : std::nullopt;
+  return a && b ? combine(Operator::kAdd, *a, *b, first, call.operands[1]) : std::nullopt;
+}
+
+std::optional<Typed> ExpressionChecker::measure(const Expr& call) {
+  const std::optional<Typed> vector = numbers(call, 0);
+  if (!vector) return std::nullopt;
+  Geometry geometry(model_.terms);
+  const Term length = geometry.length(std::span(vector->parts).first(partsOf(vector->type)));
+  if (call.text == "length") return Typed{.parts = {length}};
+  const Term divisor = geometry.nonZero(length);
+  Typed unit{vector->type};
+  for (std::size_t i = 0; i < partsOf(unit.type); ++i) unit.parts[i] = geometry.divide(vector->parts[i], divisor);
+  return unit;
+}
+
 bool ExpressionChecker::isZero(std::span<const Term> parts) {
   if (std::any_of(parts.begin(), parts.end(), [](Term part) { return part.isFormula; })) return false;
   return std::all_of(parts.begin(), parts.end(), [&](Term part) {
@@ -110,7 +168,10 @@ std::optional<Typed> ExpressionChecker::rotation(const Expr& call) {
     if (isZero(std::span(axis->parts).first(3))) {
       return fail({call.operands[0].span, "an axis cannot have zero length", "for the Y axis, write (0, 1, 0)"});
     }
-    return Typed{Type::kQuat, geometry.turn(axis->parts, geometry.scale(*by, 0.5F))};
+    const Term half = geometry.scale(*by, 0.5F);
+    return Typed{.type = Type::kQuat,
+                 .parts = geometry.turn(axis->parts, half),
+                 .turn = {axis->parts[0], axis->parts[1], axis->parts[2], half}};
   }
 
   std::optional<Typed> result = Typed{Type::kQuat};

@@ -20,7 +20,8 @@ const char* brokenEaseRule(format::CurveKind kind, std::uint32_t variant, std::s
       if (number < 1 || number > 16777216 || number != std::round(number)) {
         return "the count must be a whole number from 1 to 16777216";
       }
-      return unless(variant == 0 || number >= 2, "the count must be at least 2 with jumpNone");
+      return unless(static_cast<format::Jump>(variant) != format::Jump::kNone || number >= 2,
+                    "the count must be at least 2 with jumpNone");
     default: return nullptr;
   }
 }

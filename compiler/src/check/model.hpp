@@ -51,6 +51,10 @@ struct Typed {
   /// Of an ease, its EaseId. Of an entity, 1 + its place among the timeline's entity parameters.
   std::uint32_t index = 0;
   bool isBareNumber = false;  ///< One number, written without a unit or any arithmetic.
+  /// Of a quat that is just an `axisAngle`: the axis, and half the angle. A quat alone cannot tell 360deg from none.
+  std::array<Term, 4> turn{};
+
+  [[nodiscard]] bool hasTurn() const { return turn[3].isFormula || turn[3].index != 0; }
 };
 
 /// How many terms a value of the type has.
@@ -65,6 +69,7 @@ struct Property {
   Type type = Type::kFloat;
   bool isAngle = false;
   bool isExtern = false;
+  bool isDiscrete = false;
   std::vector<std::uint32_t> fields;  ///< In Module::fields.
 };
 
@@ -107,7 +112,10 @@ struct Motion {
   enum class Kind : std::uint8_t { kTo, kAdjust, kSet, kKeys };
   Kind kind = Kind::kTo;
   bool inOklab = false;
-  std::uint32_t property = 0;  ///< In Model::properties.
+  bool isPremultiplied = false;
+  std::uint32_t property = 0;    ///< In Model::properties.
+  std::uint32_t facing = kNone;  ///< Likewise.
+  const Point* turn = nullptr;   ///< Of an `adjust`: see Typed::turn.
   const Point* from = nullptr;
   List<Stretch> stretches;  ///< Just one, but for `keys`.
   const Tracker* tracker = nullptr;
@@ -178,7 +186,9 @@ struct Timeline {
   std::vector<Statement> statements;
   Ending ending;
   std::string_view channel;
+  Quantity channelFade;
   bool additive = false;
+  bool takesOver = false;
   std::uint32_t onComplete = kNone;
   std::uint32_t onCancel = kNone;
 

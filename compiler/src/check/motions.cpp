@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "check/timeline_checker.hpp"
+#include "tween/diagnose.hpp"
 
 namespace tween::check {
 namespace {
@@ -24,19 +25,18 @@ Motion::Kind kindOf(StatementKind kind) {
 
 Motion TimelineChecker::motion(const syntax::Statement& statement) {
   const std::optional<std::uint32_t> found = declarations_.property(statement.operands[0]);
-  Motion result{kindOf(statement.kind), clause(ClauseKind::kIn) != nullptr, need(found)};
+  Motion result{.kind = kindOf(statement.kind), .property = need(found)};
   // With no property there is no type to check values against, but the length and ease can still be wrong.
   const Property unknown;
   const Property& property = found ? context_.model.properties[*found] : unknown;
 
   if (statement.kind == StatementKind::kKeys) {
-    if (statement.keys.empty()) fail({statement.braces, "'keys' needs at least one key", "write { 0s: 0, 1s: 100 }"});
-    std::vector<Stretch> stretches;
-    stretches.reserve(statement.keys.size());
-    for (const syntax::Key& each : statement.keys) stretches.push_back(key(each, property));
-    result.stretches = context_.model.arena.list(stretches);
+    result.stretches = context_.model.arena.list(keys(statement, property));
   } else {
-    result.stretches = context_.model.arena.list(std::array{tween(statement, property)});
+    std::optional<Point> turn;
+    result.stretches = context_.model.arena.list(std::array{tween(statement, property, turn)});
+    if (turn && statement.kind == StatementKind::kAdjust && result.stretches[0].route == Route::kStraight)
+      result.turn = keep(*turn);
   }
   if (const syntax::Clause* from = clause(ClauseKind::kFrom)) result.from = keep(point(from->values[0], property));
   if (clause(ClauseKind::kTrack) != nullptr) {
@@ -44,19 +44,21 @@ Motion TimelineChecker::motion(const syntax::Statement& statement) {
   } else if (const syntax::Clause* fallback = clause(ClauseKind::kElse)) {
     fail({fallback->span, "'else' goes with 'track'", "write: to P track S else V"});
   }
-  if (result.inOklab && found) checkColorSpace(result, property);
+  if (clause(ClauseKind::kIn) != nullptr && found) checkColorSpace(result, property);
+  if (clause(ClauseKind::kFacing) != nullptr && found) result.facing = facing(Property(property));
   return result;
 }
 
-Point TimelineChecker::point(const Expr& expr, const Property& property) {
+Point TimelineChecker::point(const Expr& expr, const Property& property, std::optional<Point>* turn) {
   if (property.fields.empty()) return {};
   const bool isAngle = property.fields.size() == 1 && declarations_.isAngleField(property.fields[0]);
-  const Point result = need(expressions_.point(expr, property.type, isAngle));
+  const Point result = need(expressions_.point(expr, property.type, isAngle, turn));
   timeline_.usesStart = timeline_.usesStart || result.form != Point::Form::kPlain;
   return result;
 }
 
-Stretch TimelineChecker::tween(const syntax::Statement& statement, const Property& property) {
+Stretch TimelineChecker::tween(const syntax::Statement& statement, const Property& property,
+                               std::optional<Point>& turn) {
   Stretch result{.end = {Term{}, statement.span}, .line = line_};
   const syntax::Clause* via = clause(ClauseKind::kVia);
   const syntax::Clause* through = clause(ClauseKind::kThrough);
@@ -73,7 +75,7 @@ Stretch TimelineChecker::tween(const syntax::Statement& statement, const Propert
 
   std::span<const Expr> waypoints = through != nullptr ? std::span(through->values) : std::span<const Expr>();
   if (statement.operands.size() > 1) {
-    result.value = point(statement.operands[1], property);
+    result.value = point(statement.operands[1], property, &turn);
   } else if (through != nullptr) {
     result.value = point(waypoints.back(), property);
     waypoints = waypoints.first(waypoints.size() - 1);
@@ -84,8 +86,26 @@ Stretch TimelineChecker::tween(const syntax::Statement& statement, const Propert
   return result;
 }
 
-Stretch TimelineChecker::key(const syntax::Key& key, const Property& property) {
-  Stretch result{need(expressions_.time(key.time)), point(key.value, property)};
+std::vector<Stretch> TimelineChecker::keys(const syntax::Statement& statement, const Property& property) {
+  if (statement.keys.empty()) fail({statement.braces, "'keys' needs at least one key", "write { 0s: 0, 1s: 100 }"});
+  std::optional<Quantity> length;
+  if (const syntax::Clause* over = clause(ClauseKind::kOver)) {
+    length = need(expressions_.time(over->values[0]));
+    if (over->values.size() > 1)
+      fail({over->values[1].span, "each key has an ease of its own", "write it after the key's value"});
+  }
+  std::vector<Stretch> stretches;
+  stretches.reserve(statement.keys.size());
+  for (const syntax::Key& each : statement.keys) stretches.push_back(key(each, property, length));
+  // The last key holds for the rest of the length.
+  if (length && !stretches.empty() && statement.keys.back().time.text != "100")
+    stretches.push_back({.end = *length, .value = stretches.back().value, .line = stretches.back().line});
+  return stretches;
+}
+
+Stretch TimelineChecker::key(const syntax::Key& key, const Property& property, const std::optional<Quantity>& length) {
+  Stretch result{need(length ? expressions_.percentage(key.time, *length) : expressions_.time(key.time)),
+                 point(key.value, property)};
   result.line = context_.sources.lineNumber(key.span);
   std::span<const Expr> controls = key.via;
   const Expr* ease = key.ease;
@@ -145,18 +165,41 @@ Tracker TimelineChecker::tracker(const syntax::Statement& statement, const Prope
   return result;
 }
 
-void TimelineChecker::checkColorSpace(const Motion& motion, const Property& property) {
+std::uint32_t TimelineChecker::facing(const Property& property) {
+  const syntax::Clause& given = *clause(ClauseKind::kFacing);
+  const std::optional<std::uint32_t> found = declarations_.property(given.values[0]);
+  if (!found) return need(found);
+  const Property& angle = context_.model.properties[*found];
+  if (property.type != Type::kVec2 || property.isExtern) {
+    fail({given.span, "'facing' needs a tween of two fields that the host does not blend, such as translateXY"});
+  } else if (angle.type != Type::kFloat || angle.isExtern) {
+    fail({given.values[0].span, "'facing' drives one field, an angle", "write: facing rotation"});
+  } else if (clause(ClauseKind::kTrack) != nullptr) {
+    fail({given.span, "a tween that tracks a target has no path to face along"});
+  }
+  return *found;
+}
+
+void TimelineChecker::checkColorSpace(Motion& motion, const Property& property) {
   const syntax::Clause& in = *clause(ClauseKind::kIn);
   const Expr& space = in.values[0];
+  motion.inOklab = space.text == "oklab";
+  motion.isPremultiplied = in.values.back().text == "premultiplied";
+  const std::string words = quote("in " + std::string(space.text));
   const auto isCurved = [](const Stretch& stretch) { return stretch.route != Route::kStraight; };
-  if (space.text != "oklab") {
-    fail(syntax::suggesting({space.span, "there is no colour space called " + quote(space.text)}, "oklab"));
+  if (!motion.inOklab && (!motion.isPremultiplied || in.values.size() > 1)) {
+    const auto meant = nearestName(space.text, std::array<std::string_view, 1>{"premultiplied"});
+    fail(syntax::suggesting({space.span, "there is no colour space called " + quote(space.text)},
+                            in.values.size() == 1 ? meant.value_or("oklab") : "oklab"));
   } else if (property.isExtern) {
-    fail({in.span, "an extern property is blended by the host, so it cannot be 'in oklab'"});
+    fail({in.span, "an extern property is blended by the host, so it cannot be " + words});
   } else if (property.type != Type::kColor) {
-    fail({in.span, "'in oklab' needs a color, but this property is " + describe(property.type)});
+    fail({in.span, words + " needs a color, but this property is " + describe(property.type)});
+  } else if (motion.isPremultiplied && property.fields.size() < 4) {
+    fail({in.span, "'premultiplied' needs a color with an alpha, but this property has three fields",
+          "move 'color' in place of 'tint'"});
   } else if (std::any_of(motion.stretches.begin(), motion.stretches.end(), isCurved)) {
-    fail({in.span, "a tween 'in oklab' cannot follow a path"});
+    fail({in.span, "a tween " + words + " cannot follow a path"});
   }
 }
 

@@ -105,6 +105,8 @@ void TimelineChecker::declareParameters() {
     Typed& symbol = parameter.symbol;
     for (Term& part : std::span(symbol.parts).first(partsOf(symbol.type)))
       part = model.terms.parameter(symbol.type != Type::kTime);
+    for (Term& part : std::span(symbol.turn).first(symbol.type == Type::kQuat ? 4 : 0))
+      part = model.terms.parameter(true);
     if (symbol.type == Type::kEntity) symbol.index = ++entities;
     if (symbol.type == Type::kEase) {
       symbol.index = static_cast<EaseId>(model.eases.size());
@@ -181,12 +183,19 @@ bool TimelineChecker::isFirstOfItsKind(const syntax::Statement& statement) {
 void TimelineChecker::checkSetting(const syntax::Statement& statement) {
   if (!isFirstOfItsKind(statement)) return;
   switch (statement.kind) {
-    case StatementKind::kChannel: timeline_.channel = statement.operands[0].text; break;
+    case StatementKind::kChannel: checkChannel(statement); break;
+    case StatementKind::kTakeOver: timeline_.takesOver = true; break;
     case StatementKind::kAdditive: timeline_.additive = true; break;
     case StatementKind::kOnComplete: timeline_.onComplete = declarations_.event(statement.operands[0].text); break;
     case StatementKind::kOnCancel: timeline_.onCancel = declarations_.event(statement.operands[0].text); break;
     default: checkEnding(statement);
   }
+}
+
+void TimelineChecker::checkChannel(const syntax::Statement& statement) {
+  timeline_.channel = statement.operands[0].text;
+  if (const syntax::Clause* fade = clause(ClauseKind::kFade))
+    timeline_.channelFade = need(expressions_.time(fade->values[0]));
 }
 
 void TimelineChecker::checkEnding(const syntax::Statement& statement) {

@@ -44,6 +44,7 @@ class TimelineChecker final : public ValueNames {
   void collectClauses(const syntax::Statement& statement);
   bool isFirstOfItsKind(const syntax::Statement& statement);
   void checkSetting(const syntax::Statement& statement);
+  void checkChannel(const syntax::Statement& statement);
   void checkEnding(const syntax::Statement& statement);
   std::uint32_t entity(const Expr& expr);
   Emit emit(const Expr& call);
@@ -53,12 +54,14 @@ class TimelineChecker final : public ValueNames {
 
   // motions.cpp
   Motion motion(const syntax::Statement& statement);
-  Point point(const Expr& expr, const Property& property);
-  Stretch tween(const syntax::Statement& statement, const Property& property);
-  Stretch key(const syntax::Key& key, const Property& property);
+  Point point(const Expr& expr, const Property& property, std::optional<Point>* turn = nullptr);
+  Stretch tween(const syntax::Statement& statement, const Property& property, std::optional<Point>& turn);
+  std::vector<Stretch> keys(const syntax::Statement& statement, const Property& property);
+  Stretch key(const syntax::Key& key, const Property& property, const std::optional<Quantity>& length);
+  std::uint32_t facing(const Property& property);
   void addRoute(Stretch& stretch, Route route, std::span<const Expr> points, const Property& property);
   Tracker tracker(const syntax::Statement& statement, const Property& property);
-  void checkColorSpace(const Motion& motion, const Property& property);
+  void checkColorSpace(Motion& motion, const Property& property);
 
   Context context_;
   Declarations& declarations_;

@@ -36,7 +36,7 @@ class Collector {
       case Role::kEvent: mentioned(SymbolKind::kEvent); break;
       case Role::kChannel: mentioned(SymbolKind::kChannel); break;
       case Role::kEntity: parameters([](std::string_view type) { return type == "entity"; }); break;
-      case Role::kColorSpace: keyword("oklab"); break;
+      case Role::kColorSpace: builtIns(SymbolKind::kKeyword, std::array{"oklab", "premultiplied"}); break;
       case Role::kValue: values(); break;
       case Role::kArgument: arguments(); break;
       case Role::kEase: eases(); break;
@@ -102,6 +102,7 @@ class Collector {
   void propertyParts() {
     declared(SymbolKind::kComponent);
     offer(SymbolKind::kFunction, "angle", "angle(C.a)");
+    offer(SymbolKind::kFunction, "discrete", "discrete(C.a)");
     offer(SymbolKind::kFunction, "color", "color(C.r, C.g, C.b[, C.a])");
     offer(SymbolKind::kType, "quat", "quat(C.x, C.y, C.z, C.w)");
   }
@@ -158,7 +159,7 @@ class Collector {
     parameters(nullptr);
     values();
     eases();
-    keyword("jumpNone");
+    builtIns(SymbolKind::kKeyword, check::kJumps);
     membersOf(index_.find(DeclarationKind::kTimeline, context_.owner));
   }
 

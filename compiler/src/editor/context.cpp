@@ -30,7 +30,7 @@ class Walker {
     if (context.role == Role::kArgument && word(0) == "run" && parentheses_ == 1) context.owner = word(1);
     if (context.role == Role::kValue) {
       context.clause = fromEnd(0);
-      context.mayBeClause = followsOperand() && !syntax::isClauseWord(context.clause);
+      context.mayBeClause = followsOperand() && !beginsClause(words_.size() - 1);
     }
     return context;
   }
@@ -140,18 +140,28 @@ class Walker {
     }
     if (among(word(0), {"to", "adjust", "set"}) && words_.size() == (word(2) == "." ? 4 : 2)) return Role::kValue;
     // A timeline or an event may be named like a clause word.
-    if ((words_.size() > 2 || word(0) == "step") && syntax::isClauseWord(last)) {
-      return last == "on"     ? Role::kEntity
-             : last == "in"   ? Role::kColorSpace
-             : last == "emit" ? Role::kEvent
-                              : Role::kValue;
+    if ((words_.size() > 2 || word(0) == "step") && beginsClause(words_.size() - 1)) {
+      return last == "on"       ? Role::kEntity
+             : last == "facing" ? Role::kProperty
+             : last == "in"     ? Role::kColorSpace
+             : last == "emit"   ? Role::kEvent
+                                : Role::kValue;
     }
     if (!followsOperand()) return Role::kValue;
-    const auto clause = std::find_if(words_.rbegin(), words_.rend(),
-                                     [](const Token* token) { return syntax::isClauseWord(token->text); });
-    if (clause == words_.rend()) return Role::kClause;
-    if ((*clause)->text == "via") return Role::kValue;
-    return (*clause)->text == "over" ? Role::kEaseOrClause : Role::kClause;
+    std::size_t clause = words_.size() - 1;
+    while (clause > 0 && !beginsClause(clause)) --clause;
+    if (word(clause) == "via") return Role::kValue;
+    return word(clause) == "over" ? Role::kEaseOrClause : Role::kClause;
+  }
+
+  /// A word that is not reserved is a name where a value is still wanted.
+  [[nodiscard]] bool beginsClause(std::size_t index) const {
+    if (!syntax::isClauseWord(word(index)) || syntax::isReservedWord(word(index)))
+      return syntax::isReservedWord(word(index));
+    const Token& before = *words_[index - 1];
+    const bool isFirstValue = word(0) != "channel" && index == (word(2) == "." ? 4U : 2U);
+    return !isFirstValue && !syntax::isReservedWord(before.text) &&
+           (before.kind != TokenKind::kMark || before.isOneOf(")}"));
   }
 
   Block block_ = Block::kFile;

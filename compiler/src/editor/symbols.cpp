@@ -123,6 +123,6 @@ std::string toName(std::string_view text) {
   return syntax::nameLength(name) == 0 ? "_" + name : name;
 }
 
-bool isReserved(std::string_view name) { return syntax::isClauseWord(name); }
+bool isReserved(std::string_view name) { return syntax::isReservedWord(name); }
 
 }  // namespace tween::editor

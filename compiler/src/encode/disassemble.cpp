@@ -143,7 +143,10 @@ class Disassembler {
     line(0, text + (timeline_.parameters.empty() ? ": " : "): ") + repeatText(timeline_.repeat));
     if (!timeline_.canLoop) line(1, "cannot be looped");
     if (timeline_.additive) line(1, "additive");
-    if (!timeline_.channel.empty()) line(1, "channel " + timeline_.channel);
+    if (timeline_.takesOver) line(1, "takeOver");
+    if (!timeline_.channel.empty())
+      line(1, "channel " + timeline_.channel +
+                  (timeline_.channelFade > 0 ? " fade " + timeText(timeline_.channelFade) : ""));
     if (timeline_.onComplete != kNone) line(1, "onComplete " + module_.events[timeline_.onComplete]);
     if (timeline_.onCancel != kNone) line(1, "onCancel " + module_.events[timeline_.onCancel]);
     if (timeline_.groups.size() > 1) {
@@ -179,7 +182,7 @@ class Disassembler {
   }
 
   void track(const format::Track& track) {
-    constexpr std::array<const char*, 3> kKinds{"track ", "angle track ", "quat track "};
+    constexpr std::array kKinds{"track ", "angle track ", "quat track ", "discrete track "};
     const auto fieldAt = [&](std::size_t i) { return field(timeline_.fields[track.fields[i]].field); };
     line(1, kKinds[static_cast<std::size_t>(track.kind)] + tupleText(track.fields.size(), fieldAt) +
                 on(timeline_.fields[track.fields[0]].entity));
@@ -221,6 +224,7 @@ class Disassembler {
     const auto [name, points] = describe(instruction.opcode);
     std::string text =
         when(instruction).append(name) + " " + point(pointOf(instruction, 0)) + " -> " + point(pointOf(instruction, 1));
+    if (points == 3) text += " by " + point(pointOf(instruction, 2));
     if (points == 4) text += " via " + point(pointOf(instruction, 2)) + " " + point(pointOf(instruction, 3));
     text += " " + curve(instruction.ease);
     if (instruction.width != width || instruction.parts != format::kAllParts) {
@@ -228,7 +232,7 @@ class Disassembler {
       for (std::size_t i = 0; i < width; ++i) text += "xyzw"[instruction.parts >> 2 * i & 3];
     }
     line(indent, text);
-    for (std::size_t span = 0; instruction.opcode == Opcode::kPath && span < instruction.extra; ++span) {
+    for (std::size_t span = 0; isPath(instruction.opcode) && span < instruction.extra; ++span) {
       const auto at = [&](std::size_t index) { return pointOf(instruction, 2 + 3 * span + index, span); };
       line(indent + 1, "via " + point(at(0)) + " " + point(at(1)) + " to " + point(at(2)) + ", " +
                            slot(*(at(2).data() + instruction.width)) + " along");

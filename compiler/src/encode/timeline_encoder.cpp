@@ -233,6 +233,7 @@ format::Timeline encodeTimeline(flatten::FlatTimeline flat, const check::Timelin
   timeline.name = source.signature.name;
   timeline.location = {source.span.file, source.line};
   timeline.additive = source.additive;
+  timeline.takesOver = source.takesOver;
   timeline.channel = source.channel;
   timeline.onComplete = source.onComplete;
   timeline.onCancel = source.onCancel;

@@ -69,8 +69,9 @@ void Carry::carry(std::size_t field) {
 // adds the same: whole turns, or nothing.
 void Carry::carryDrift(std::size_t field) {
   const Value first = inFirstCycle(loop_.exits[field], field);
-  Node second = loop_.exits[field].node;
-  graph_.replaceEntries({&second, 1}, loop_.level, [&](const Vertex& /*entry*/) { return first.node; });
+  Others others;
+  const Node second = inNextCycle(field, first.node, others);
+  if (!others.empty()) return carryFacing(field, first, others);
   const Node drift = math_.subtract(second, first.node);
 
   const Node count = cycle();
@@ -78,6 +79,29 @@ void Carry::carryDrift(std::size_t field) {
   entries_[field] = graph_.apply(Operator::kIfZero, count, loop_.before[field].node, later);
   after_[field] = algebra_.opaque(math_.add(first.node, math_.multiply(countBy(loop_.cycles - 1), drift)),
                                   algebra_.compounds(first));
+}
+
+Node Carry::inNextCycle(std::size_t field, Node own, Others& others) {
+  Node node = loop_.exits[field].node;
+  graph_.replaceEntries({&node, 1}, loop_.level, [&](const Vertex& entry) {
+    return entry.index() == loop_.targets[field] ? own : others.try_emplace(entry.index(), own).first->second;
+  });
+  return node;
+}
+
+// An angle that faces along a path depends on where the path begins. That may differ in the first cycle, so the angle
+// adds the same only from the second on.
+void Carry::carryFacing(std::size_t field, const Value& first, Others& others) {
+  for (auto& [target, node] : others) node = inFirstCycle(loop_.exits[placeOf(target)], placeOf(target)).node;
+  const Node second = inNextCycle(field, first.node, others);
+  const Node drift = math_.subtract(inNextCycle(field, second, others), second);
+
+  const Node count = cycle();
+  const Node later = math_.add(second, math_.multiply(math_.subtract(count, graph_.constant(2)), drift));
+  const Node afterFirst = graph_.apply(Operator::kIfZero, math_.subtract(count, graph_.constant(1)), first.node, later);
+  entries_[field] = graph_.apply(Operator::kIfZero, count, loop_.before[field].node, afterFirst);
+  after_[field] =
+      algebra_.opaque(math_.add(second, math_.multiply(countBy(loop_.cycles - 2), drift)), algebra_.compounds(first));
 }
 
 bool Carry::carryRotation(const Rotation& body, std::uint32_t index) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -43,6 +44,12 @@ class Carry {
   void carry(std::size_t field);
   bool carryRotation(const Rotation& body, std::uint32_t index);
   void carryDrift(std::size_t field);
+  /// What stands for the entries of other targets.
+  using Others = std::map<std::uint32_t, Node>;
+  /// Where a cycle that a field begins with `own` leaves it. Adds the other targets that this depends on, if they are
+  /// new.
+  Node inNextCycle(std::size_t field, Node own, Others& others);
+  void carryFacing(std::size_t field, const Value& first, Others& others);
 
   Loop loop_;
   Graph& graph_;

@@ -72,6 +72,7 @@ class Flattener {
     flattenEvents(schedule_, flat_);
     flat_.shape.repeat = schedule_.scopes[0].repeat;
     flat_.shape.groups = std::move(schedule_.groups);
+    flat_.shape.channelFade = schedule_.channelFade;
     flat_.shape.labels = std::move(schedule_.labels);
     flat_.curves = std::move(schedule_.curves);
     flat_.graph = graph_.freeze();
@@ -220,8 +221,8 @@ class Flattener {
       if (cue.kind == Cue::Kind::kRepeat) show(schedule_.scopes[cue.index].targets, repeat(cue, opens));
       if (cue.kind != Cue::Kind::kTween) continue;
       const Tween& tween = schedule_.tweens[cue.index];
-      const Subject subject{tween, model_.properties[tween.motion().property], targetsOf(tween, model_)};
-      show(subject.targets, move(subject, cue));
+      const Subject subject{tween, model_.properties[tween.property], targetsOf(tween, model_)};
+      show(subject.targets, tween.leader != kNone ? face(subject, cue) : move(subject, cue));
       checkFinite(tween.statement->span);
     }
     return opening;
@@ -258,22 +259,29 @@ class Flattener {
     return makeValues(subject.targets.size(), [&](std::size_t i) { return algebra_.add(from[i], by[i]); });
   }
 
+  Values beginningOf(const Subject& subject) {
+    touch(subject.targets, subject.tween.origin);
+    if (subject.tween.from != kNone) return valueOf(subject, subject.tween.from);
+    return makeValues(subject.targets.size(), [&](std::size_t i) { return state_[subject.targets[i]]; });
+  }
+
+  format::Instruction instructionOf(const Subject& subject, const Cue& cue) const {
+    const Tween& tween = subject.tween;
+    return {.opcode = opcodeOf(subject, cue),
+            .width = static_cast<std::uint8_t>(subject.targets.size()),
+            .hasFrom = tween.from != kNone,
+            .begin = cue.begin,
+            .length = cue.length,
+            .ease = cue.length > 0 ? tween.ease.bits : 0,
+            .order = cue.order,
+            .location = {tween.statement->span.file, tween.stretch->line}};
+  }
+
   /// Gives what the fields show as it begins.
   Values move(const Subject& subject, const Cue& cue) {
     const Tween& tween = subject.tween;
-    touch(subject.targets, tween.origin);
-    const Values from = tween.from != kNone ? valueOf(subject, tween.from)
-                                            : makeValues(subject.targets.size(),
-                                                         [&](std::size_t i) { return state_[subject.targets[i]]; });
-
-    format::Instruction instruction{.opcode = opcodeOf(subject, cue),
-                                    .width = static_cast<std::uint8_t>(subject.targets.size()),
-                                    .hasFrom = tween.from != kNone,
-                                    .begin = cue.begin,
-                                    .length = cue.length,
-                                    .ease = cue.length > 0 ? tween.ease.bits : 0,
-                                    .order = cue.order,
-                                    .location = {tween.statement->span.file, tween.stretch->line}};
+    const Values from = beginningOf(subject);
+    const format::Instruction instruction = instructionOf(subject, cue);
     const bool isSet = tween.motion().kind == check::Motion::Kind::kSet;
     Values to = tween.motion().tracker ? tracker(subject, from, instruction) : place(subject, from, tween.points);
     if (!tween.motion().tracker) {
@@ -284,16 +292,65 @@ class Flattener {
     return cue.length > 0 ? from : to;
   }
 
-  static Opcode opcodeOf(const Subject& subject, const Cue& cue) {
+  /// The same for the angle of `facing`.
+  Values face(const Subject& subject, const Cue& cue) {
+    Tween tween = schedule_.tweens[subject.tween.leader];
+    tween.origin = subject.tween.origin;
+    const Subject leader{tween, model_.properties[tween.property], targetsOf(tween, model_)};
+    // The shape of an `adjust` does not depend on where it begins.
+    Values from = beginningOf(leader);
+    if (leader.adjusts) from = {};
+    format::Instruction instruction = instructionOf(leader, {.begin = cue.begin, .length = 1, .order = cue.order});
+    makeBlend(leader, instruction, from, place(leader, from, tween.points));
+
+    touch(subject.targets, tween.origin);
+    const Value before = state_[subject.targets[0]];
+    const Facing course = facingOf(graph_, blend_.instruction, blend_.operands, before.node);
+    const Values first{algebra_.opaque(course.first, algebra_.compounds(before))};
+    const Values last{algebra_.opaque(course.last, algebra_.compounds(before))};
+    instruction.length = cue.length;
+    if (cue.length == 0 || instruction.opcode == Opcode::kLinear) {
+      instruction.opcode = Opcode::kLinear;
+      instruction.width = 1;
+      makeBlend(subject, instruction, first, last);
+    } else {
+      blend_.instruction.opcode = instruction.opcode == Opcode::kPath ? Opcode::kFacingPath : Opcode::kFacing;
+      blend_.instruction.width = 3;
+      blend_.instruction.length = cue.length;
+      facingTargets_ = {kNone, kNone, subject.targets[0]};
+      blend_.targets = facingTargets_;
+      blend_.operands = course.operands;
+    }
+    keepBlend();
+    setState(subject.targets, last);
+    return cue.length > 0 ? first : last;
+  }
+
+  /// Whether the short arc might not be the way that an `adjust` by an `axisAngle` turns.
+  [[nodiscard]] bool turnsFar(const Tween& tween) const {
+    if (tween.motion().turn == nullptr) return false;
+    const Node half = schedule_.points[tween.points + 1].parts[3];
+    return half.isVertex() || std::abs(half.value()) > format::kShortHalfAngle;
+  }
+
+  [[nodiscard]] Opcode opcodeOf(const Subject& subject, const Cue& cue) const {
+    const check::Motion& motion = subject.tween.motion();
     if (cue.length == 0) return Opcode::kLinear;
     if (subject.property.isExtern) return Opcode::kExtern;
-    if (subject.tween.motion().inOklab) return Opcode::kOklab;
+    if (motion.isPremultiplied) return motion.inOklab ? Opcode::kOklabPremultiplied : Opcode::kPremultiplied;
+    if (motion.inOklab) return Opcode::kOklab;
+    if (turnsFar(subject.tween)) return Opcode::kTurn;
     if (subject.tween.stretch->route == Route::kThrough) return Opcode::kPath;
     if (subject.tween.stretch->route == Route::kVia) return subject.isQuat ? Opcode::kCubicQuat : Opcode::kCubic;
     return subject.isQuat ? Opcode::kSlerp : Opcode::kLinear;
   }
 
   void write(const Subject& subject, const format::Instruction& instruction, const Values& from, const Values& to) {
+    makeBlend(subject, instruction, from, to);
+    keepBlend();
+  }
+
+  void makeBlend(const Subject& subject, const format::Instruction& instruction, const Values& from, const Values& to) {
     Blend& blend = blend_;
     blend.instruction = instruction;
     blend.targets = subject.targets;
@@ -316,6 +373,8 @@ class Flattener {
       const Nodes first = nodesOf(place(subject, from, subject.tween.points + 1));
       append(points == 2 ? first : towards(begin, first));
       append(points == 2 ? nodesOf(place(subject, from, subject.tween.points + 2)) : towards(nodesOf(to), first));
+    } else if (instruction.opcode == Opcode::kTurn) {
+      append(schedule_.points[subject.tween.points + 1].parts);
     } else if (instruction.opcode == Opcode::kPath) {
       // The shape of an `adjust` does not depend on where it begins, so its lengths are worked out here once.
       std::vector<Nodes> through{subject.adjusts ? Nodes{} : begin};
@@ -327,9 +386,12 @@ class Flattener {
       blend.operands.insert(blend.operands.end(), spans.begin(), spans.end());
       blend.instruction.extra = static_cast<std::uint32_t>(points + 1);
     }
-    if (writer_) return writer_->add(blend);
+  }
+
+  void keepBlend() {
+    if (writer_) return writer_->add(blend_);
     if (isOperand_.size() < graph_.size()) isOperand_.resize(2 * graph_.size());
-    for (const Node node : blend.operands) {
+    for (const Node node : blend_.operands) {
       if (node.isVertex()) isOperand_[node.bits()] = true;
     }
   }
@@ -407,6 +469,7 @@ class Flattener {
   std::optional<TrackWriter> writer_;  // Empty if the timeline is only being checked.
   std::vector<bool> isOperand_;        // By vertex: those that would have been written since then.
   Blend blend_;                        // Kept for the memory of its operands.
+  std::array<std::uint32_t, 3> facingTargets_{};
 
   std::vector<Value> state_;  // By target.
   std::vector<bool> isUnit_;

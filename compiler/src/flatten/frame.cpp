@@ -35,6 +35,7 @@ Frame::Frame(Shared& shared, const check::Timeline& timeline) : Frame(shared, ti
     if (!check::isNumeric(symbol.type)) continue;
     for (std::uint32_t part = 0; part < check::partsOf(symbol.type); ++part)
       slot(symbol.parts[part]) = {nextRegister()};
+    if (symbol.hasTurn()) slot(symbol.turn[3]) = {};
   }
   evaluate();
 }
@@ -54,6 +55,8 @@ void Frame::bind(std::uint32_t parameter, const check::Typed& value, Frame& from
   if (symbol.type == Type::kEntity) entities_[symbol.index - 1] = from.entity(value.index);
   for (std::uint32_t part = 0; part < check::partsOf(symbol.type); ++part)
     slot(symbol.parts[part]) = from.operand(value.parts[part]);
+  for (std::size_t part = 0; symbol.hasTurn() && part < 4; ++part)
+    slot(symbol.turn[part]) = from.operand(value.turn[part]);
 }
 
 void Frame::evaluate() {

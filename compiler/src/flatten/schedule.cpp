@@ -80,6 +80,7 @@ class Scheduler {
     result_.points.reserve(timeline.tweenCount);
 
     const std::int64_t cycles = ownCycles(frame).value_or(1);
+    result_.channelFade = length(frame, timeline.channelFade, "a fade").orZero();
     Body body = expand(frame);
     const bool isValid = totalLength(body, cycles, timeline, span) && !body.isFlawed;
     if (!isValid || reporter_.errorCount() != errors) return false;
@@ -242,6 +243,20 @@ class Scheduler {
     return static_cast<std::uint32_t>(result_.points.size() - 1);
   }
 
+  void addTween(const Tween& tween, Flicks begin, Flicks length) {
+    cues_.push_back({begin, length, static_cast<std::uint32_t>(result_.tweens.size())});
+    result_.tweens.push_back(tween);
+  }
+
+  /// It comes just before its leader, since it needs to know where that begins.
+  void addFacing(Tween tween, std::uint32_t entity, Flicks begin, Flicks length) {
+    tween.property = tween.motion().facing;
+    tween.targets = targetsOf(entity, tween.property);
+    tween.leader = static_cast<std::uint32_t>(result_.tweens.size() + 1);
+    addTween(tween, begin, length);
+    holds_.push_back({tween.targets[0], begin, begin + length, tween.statement});
+  }
+
   // Each `add` gives the time that its statement takes from `begin`, or nothing after an error.
 
   MaybeTime add(const check::Motion& motion, const Statement& statement, Flicks begin, Frame& frame, Body& /*body*/) {
@@ -249,6 +264,7 @@ class Scheduler {
     const bool isKeys = motion.kind == check::Motion::Kind::kKeys;
     Tween tween{.statement = &statement,
                 .targets = targetsOf(frame.entity(statement.entity), motion.property),
+                .property = motion.property,
                 .origin = frame.origin()};
     if (motion.from) tween.from = addPoint(frame, *motion.from);
     if (motion.tracker && motion.tracker->entity != kNone) tween.prey = frame.entity(motion.tracker->entity);
@@ -268,9 +284,10 @@ class Scheduler {
         continue;
       }
       for (const check::Point& point : stretch.points) addPoint(frame, point);
+      if (motion.turn) addPoint(frame, *motion.turn);
       tween.ease = frame.ease(stretch.ease);
-      cues_.push_back({begin + reached, *end - reached, static_cast<std::uint32_t>(result_.tweens.size())});
-      result_.tweens.push_back(tween);
+      if (motion.facing != kNone) addFacing(tween, frame.entity(statement.entity), begin, *end);
+      addTween(tween, begin + reached, *end - reached);
       tween.from = kNone;
       reached = *end;
     }

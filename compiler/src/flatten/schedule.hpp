@@ -49,8 +49,12 @@ using Targets = std::array<std::uint32_t, 4>;
 struct Tween {
   const check::Statement* statement = nullptr;
   const check::Stretch* stretch = nullptr;
-  Targets targets{};  ///< In Schedule::targets; as many as the property has fields.
-  /// In Schedule::points: the value, then those of the route. Of a tracker: its value or `else`, if it has one.
+  Targets targets{};           ///< In Schedule::targets; as many as the property has fields.
+  std::uint32_t property = 0;  ///< In Model::properties.
+  /// Of the tween that `facing` makes: the one whose path it faces along.
+  std::uint32_t leader = kNone;
+  /// In Schedule::points: the value, then those of the route or the turn. Of a tracker: its value or `else`, if it has
+  /// one.
   std::uint32_t points = 0;
   std::uint32_t from = kNone;    ///< In Schedule::points.
   std::uint32_t prey = kNone;    ///< The entity that a tracker follows.
@@ -61,7 +65,7 @@ struct Tween {
 };
 
 inline std::span<const std::uint32_t> targetsOf(const Tween& tween, const check::Model& model) {
-  return std::span(tween.targets).first(model.properties[tween.motion().property].fields.size());
+  return std::span(tween.targets).first(model.properties[tween.property].fields.size());
 }
 
 struct Event {
@@ -107,6 +111,7 @@ struct Schedule {
   std::vector<std::uint32_t> origins;
   std::vector<Flicks> groups;
   std::vector<format::Label> labels;
+  Flicks channelFade = 0;
   std::uint32_t argumentRegisters = 0;
 
   /// Keeps the memory of the large arrays: fetching it anew from the system costs as much as filling it.

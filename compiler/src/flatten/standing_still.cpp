@@ -17,7 +17,8 @@ struct Course {
 
 bool goesToOnePlace(const Tween& tween, const Scope& scope, const Schedule& schedule) {
   const check::Motion& motion = tween.motion();
-  if (motion.kind == check::Motion::Kind::kAdjust || motion.tracker || tween.from != kNone) return false;
+  if (motion.kind == check::Motion::Kind::kAdjust || motion.tracker || tween.from != kNone || tween.leader != kNone)
+    return false;
   if (tween.stretch->route != check::Route::kStraight) return false;
   // The `start` of a run within the loop is new in each cycle.
   return schedule.points[tween.points].form == check::Point::Form::kPlain || tween.origin == scope.origin;

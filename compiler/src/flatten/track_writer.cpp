@@ -72,7 +72,7 @@ void TrackWriter::leave() {
 
 void TrackWriter::add(const Blend& blend) {
   for (const std::uint32_t target : blend.targets) {
-    if (partition_.leads(target)) add(blend, partition_.trackOf[target]);
+    if (target != kNone && partition_.leads(target)) add(blend, partition_.trackOf[target]);
   }
 }
 

@@ -11,8 +11,8 @@ namespace tween::flatten {
 
 /// What a tween does to a whole property, however its fields are shared out among tracks.
 struct Blend {
-  format::Instruction instruction;  ///< Its width is the property's.
-  std::span<const std::uint32_t> targets;
+  format::Instruction instruction;         ///< Its width is the property's.
+  std::span<const std::uint32_t> targets;  ///< kNone for a part that no field takes.
   std::vector<Node> operands;
 };
 

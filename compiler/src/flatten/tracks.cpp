@@ -48,7 +48,7 @@ Partition partition(const Schedule& schedule, const check::Model& model) {
   Partition result{{}, std::vector<std::uint32_t>(classes.size(), kNone)};
   NumberMap<std::uint32_t> tracksByClass;
   for (const auto& [time, index] : tweens) {
-    const check::Property& property = model.properties[schedule.tweens[index].motion().property];
+    const check::Property& property = model.properties[schedule.tweens[index].property];
     const std::span<const std::uint32_t> targets = targetsOf(schedule.tweens[index], model);
     for (const std::uint32_t target : targets) {
       if (result.trackOf[target] != kNone) continue;
@@ -64,6 +64,7 @@ Partition partition(const Schedule& schedule, const check::Model& model) {
                                std::equal(targets.begin(), targets.end(), track.fields.begin(), track.fields.end());
       if (track.kind == format::TrackKind::kQuat && !isWholeQuat) track.kind = format::TrackKind::kPlain;
       if (property.isAngle) track.kind = format::TrackKind::kAngle;
+      if (property.isDiscrete) track.kind = format::TrackKind::kDiscrete;
     }
   }
   return result;

@@ -65,14 +65,16 @@ enum class ClauseKind : std::uint8_t {
   kElse,     ///< The value.
   kVia,      ///< One or two control points.
   kThrough,  ///< One or more points.
-  kIn,       ///< A name.
+  kIn,       ///< A name, or two.
   kTimes,    ///< The count, or the name `forever`.
   kFor,      ///< The length.
   kEmit,     ///< A name or a call.
+  kFacing,   ///< A property.
+  kFade,     ///< The length.
 };
-/// In the order of ClauseKind. No constant, ease or parameter may have one of these names.
-inline constexpr std::array<std::string_view, 12> kClauseWords{"from", "over",    "after", "on",    "track", "else",
-                                                               "via",  "through", "in",    "times", "for",   "emit"};
+/// In the order of ClauseKind.
+inline constexpr auto kClauseWords = std::to_array<std::string_view>(
+    {"from", "over", "after", "on", "track", "else", "via", "through", "in", "times", "for", "emit", "facing", "fade"});
 
 struct Clause {
   ClauseKind kind = ClauseKind::kFrom;
@@ -106,11 +108,12 @@ enum class StatementKind : std::uint8_t {
   kOnce,        ///< Nothing.
   kLoop,        ///< Perhaps the count.
   kPingPong,    ///< Perhaps the count.
+  kTakeOver,    ///< Nothing.
 };
 /// In the order of StatementKind.
-inline constexpr std::array<std::string_view, 15> kStatementWords{
-    "to",      "adjust",   "set",        "keys",     "emit", "run",  "step",    "label",
-    "channel", "additive", "onComplete", "onCancel", "once", "loop", "pingPong"};
+inline constexpr auto kStatementWords =
+    std::to_array<std::string_view>({"to", "adjust", "set", "keys", "emit", "run", "step", "label", "channel",
+                                     "additive", "onComplete", "onCancel", "once", "loop", "pingPong", "takeOver"});
 
 struct Statement {
   StatementKind kind = StatementKind::kTo;
@@ -172,6 +175,10 @@ constexpr std::optional<Kind> findWord(const std::array<std::string_view, kCount
 }
 
 constexpr bool isClauseWord(std::string_view word) { return findWord<ClauseKind>(kClauseWords, word).has_value(); }
+/// No constant, ease or parameter may have such a name. The other clause words are younger than users' files.
+constexpr bool isReservedWord(std::string_view word) {
+  return findWord<ClauseKind>(kClauseWords, word).value_or(ClauseKind::kFacing) <= ClauseKind::kEmit;
+}
 constexpr std::string_view wordOf(ClauseKind kind) { return kClauseWords[static_cast<std::size_t>(kind)]; }
 constexpr std::string_view wordOf(StatementKind kind) { return kStatementWords[static_cast<std::size_t>(kind)]; }
 
@@ -184,15 +191,16 @@ constexpr std::uint32_t setOf(Kinds... kinds) {
 constexpr std::uint32_t clausesOf(StatementKind kind) {
   using enum ClauseKind;
   constexpr std::uint32_t kPlace = setOf(kAfter, kOn);
-  constexpr std::uint32_t kTween = kPlace | setOf(kFrom, kOver, kVia, kThrough, kIn);
+  constexpr std::uint32_t kTween = kPlace | setOf(kFrom, kOver, kVia, kThrough, kIn, kFacing);
   switch (kind) {
     case StatementKind::kTo: return kTween | setOf(kTrack, kElse);
     case StatementKind::kAdjust: return kTween;
-    case StatementKind::kKeys: return kPlace | setOf(kIn);
+    case StatementKind::kKeys: return kPlace | setOf(kOver, kIn);
     case StatementKind::kRun: return kPlace | setOf(kTimes, kFor);
     case StatementKind::kSet:
     case StatementKind::kEmit: return kPlace;
     case StatementKind::kStep: return setOf(kEmit);
+    case StatementKind::kChannel: return setOf(kFade);
     default: return 0;
   }
 }

@@ -87,9 +87,15 @@ struct Time : Expect<Expression, "a time"> {};
 
 template <class Words, class... Rules>
 using ClauseOf = seq<Take<&B::beginClause, Words>, Rules..., Build<&B::endClause>>;
-struct Clause : sor<ClauseOf<Word<"over">, Time, opt<Ease>>, ClauseOf<Word<"from", "else", "track", "times">, Value>,
-                    ClauseOf<Word<"after", "for">, Time>, ClauseOf<Word<"on", "in">, PlainName>,
-                    ClauseOf<Word<"via">, Value, sor<seq<Mark<','>, Value>, opt<Expression>>>,
+/// A clause word that is not reserved may be the name of an ease or a value, but then no other name follows it.
+struct AtClause : at<Word<"facing">, star<peg::blank>, ValueName> {};
+template <class Rule>
+using Unless = opt<not_at<AtClause>, Rule>;
+struct Clause : sor<ClauseOf<Word<"over">, Time, Unless<Ease>>, ClauseOf<Word<"from", "else", "track", "times">, Value>,
+                    ClauseOf<Word<"after", "for", "fade">, Time>, ClauseOf<Word<"on">, PlainName>,
+                    ClauseOf<Word<"in">, PlainName, opt<Take<&B::name, Word<"premultiplied">>>>,
+                    ClauseOf<Word<"facing">, Property>,
+                    ClauseOf<Word<"via">, Value, sor<seq<Mark<','>, Value>, Unless<Expression>>>,
                     ClauseOf<Word<"through">, Value, star<Mark<','>, Lines, Value>>, ClauseOf<Word<"emit">, Call>> {};
 
 template <auto kMethod>
@@ -113,7 +119,7 @@ struct Statement : sor<StatementOf<Word<"to", "adjust">, Property, sor<at<Word<"
                        StatementOf<Word<"set">, Property, Value>, StatementOf<Word<"emit", "run">, Call>,
                        seq<StatementOf<Word<"keys">, Property>, Keys, star<Clause>>,
                        StatementOf<Word<"label", "channel", "onComplete", "onCancel">, PlainName>,
-                       StatementOf<Word<"additive", "once">>> {};
+                       StatementOf<Word<"additive", "once", "takeOver">>> {};
 
 struct End : Expect<sor<at<one<'\n', ';', '}'>>, peg::eof>, kTheEnd> {};
 struct Breaks : star<sor<peg::blank, Comment, one<'\n', ';'>>> {};

@@ -80,14 +80,14 @@ struct IsOneOf {
 struct IsAnything {
   static bool holds(std::string_view /*word*/) { return true; }
 };
-struct IsNoClauseWord {
-  static bool holds(std::string_view word) { return !isClauseWord(word); }
+struct IsNotReserved {
+  static bool holds(std::string_view word) { return !isReservedWord(word); }
 };
 
 template <Literal... kWords>
 using Word = NameIf<IsOneOf<kWords...>>;
 using AnyName = NameIf<IsAnything>;
-using ValueName = NameIf<IsNoClauseWord>;
+using ValueName = NameIf<IsNotReserved>;
 
 struct AtBlockDeclaration : Custom<AtBlockDeclaration> {
   static bool test(auto& in, const TreeBuilder& /*builder*/) { return beginsBlockDeclaration(restOf(in)); }

@@ -14,8 +14,7 @@ namespace {
 
 using tween::test::GoldenScene;
 
-bool check(const std::string& name, GoldenScene& scene, std::uint64_t expected) {
-  const std::uint64_t hash = scene.playTo(GoldenScene::kFrames);
+bool check(const std::string& name, std::uint64_t hash, std::uint64_t expected) {
   std::printf("%016" PRIX64 " %s  %s\n", hash, hash == expected ? "ok   " : "WRONG", name.c_str());
   return hash == expected;
 }
@@ -39,18 +38,20 @@ int main(int argc, char** argv) {
     for (const std::uint8_t byte : scene.save()) file.put(static_cast<char>(byte));
   }
 
+  const tween::Program motion = tween::Program::load(readFile(folder + "/v2/motion.twb")).value();
   std::vector<Config> configs = everyConfig();
   configs.push_back({.threads = 3});
   bool isRight = true;
   for (const Config& config : configs) {
     GoldenScene scene(program, config);
-    isRight = check(config.name(), scene, kGoldenHash) && isRight;
+    isRight = check(config.name(), scene.playTo(GoldenScene::kFrames), kGoldenHash) && isRight;
+    isRight = check("motion, " + config.name(), playMotion(motion, config), kGoldenMotionHash) && isRight;
   }
   for (const auto& [name, hash] : {std::pair{"v1/midway.tws", kGoldenHashFromMidway},
                                    std::pair{"v2/interrupted.tws", kGoldenHashFromInterruption}}) {
     GoldenScene restored(program, {}, GoldenScene::kFew);
     restored.restoreMidway(readFile(folder + "/" + name));
-    isRight = check(std::string("from ") + name, restored, hash) && isRight;
+    isRight = check(std::string("from ") + name, restored.playTo(GoldenScene::kFrames), hash) && isRight;
   }
   return isRight ? 0 : 1;
 }

@@ -15,7 +15,8 @@ tween_status readPlayOptions(const tween_play_options* options, PlayOptions& out
   tween_play_options given = TWEEN_PLAY_OPTIONS_INIT;
   TWEEN_TRY(readStruct(options, given));
   TWEEN_TRY(checkFlags(given.flags, TWEEN_PLAY_PING_PONG | TWEEN_PLAY_NO_PING_PONG | TWEEN_PLAY_PRIME |
-                                        TWEEN_PLAY_SYNC | TWEEN_PLAY_KEEP));
+                                        TWEEN_PLAY_SYNC | TWEEN_PLAY_KEEP | TWEEN_PLAY_TAKE_OVER | TWEEN_PLAY_RESTART |
+                                        TWEEN_PLAY_QUEUE | TWEEN_PLAY_CUT));
   TWEEN_TRY(readRepeat(given.times, given.flags, out));
   out.speed = given.speed;
   out.delay = given.delay;
@@ -23,6 +24,10 @@ tween_status readPlayOptions(const tween_play_options* options, PlayOptions& out
   out.fade = given.fade;
   out.sync = (given.flags & TWEEN_PLAY_SYNC) != 0;
   out.keep = (given.flags & TWEEN_PLAY_KEEP) != 0;
+  out.takeOver = (given.flags & TWEEN_PLAY_TAKE_OVER) != 0;
+  out.restart = (given.flags & TWEEN_PLAY_RESTART) != 0;
+  out.queue = (given.flags & TWEEN_PLAY_QUEUE) != 0;
+  out.cut = (given.flags & TWEEN_PLAY_CUT) != 0;
   out.clock = {given.clock};
   return readArguments(given.arguments, given.argument_count, arguments);
 }

@@ -8,7 +8,7 @@
 
 #include "tween/result.hpp"
 
-// The 37 named eases, in the order of their codes in bytecode.
+// The 41 named eases, in the order of their codes in bytecode.
 // clang-format off
 #define TWEEN_NAMED_EASES(X) \
   X(linear) \
@@ -20,7 +20,8 @@
   X(expoIn) X(expoOut) X(expoInOut) X(expoOutIn) \
   X(backIn) X(backOut) X(backInOut) X(backOutIn) \
   X(elasticIn) X(elasticOut) X(elasticInOut) X(elasticOutIn) \
-  X(bounceIn) X(bounceOut) X(bounceInOut) X(bounceOutIn)
+  X(bounceIn) X(bounceOut) X(bounceInOut) X(bounceOutIn) \
+  X(circIn) X(circOut) X(circInOut) X(circOutIn)
 // clang-format on
 
 namespace tween {
@@ -42,13 +43,17 @@ TWEEN_NAMED_EASES(TWEEN_DECLARE_EASE)
 /// Any curve of the language, as a value: to call, or to pass to an `ease` parameter. Cheap to copy, and immutable.
 class Ease {
  public:
+  /// Where the jumps of `steps` lie, as in CSS.
+  enum class Jump : std::uint8_t { kEnd, kNone, kStart, kBoth };
+
   /// `linear`.
   Ease() = default;
 
-  /// One of the 37, as the language spells it: "quadOut".
+  /// One of the 41, as the language spells it: "quadOut".
   static Result<Ease> named(std::string_view name);
   static Result<Ease> bezier(float x1, float y1, float x2, float y2);
   static Result<Ease> steps(int count, bool jumpNone = false);
+  static Result<Ease> steps(int count, Jump jump);
   static Result<Ease> smoothStart(float power);
   static Result<Ease> smoothStop(float power);
   static Result<Ease> smoothStep(float power);

@@ -46,6 +46,14 @@ struct PlayOptions {
   /// Stay after the end, to be queried, sought or reversed, until Vm::release.
   bool keep = false;
   Clock clock{};
+  /// Older playbacks stop writing each field that this one reaches, unless they are endless or kept.
+  bool takeOver = false;
+  /// A fade to the timeline that is already current begins it again. Otherwise such a play does nothing.
+  bool restart = false;
+  /// Wait until all before it on its channel have ended, and displace nothing. `delay` counts from then.
+  bool queue = false;
+  /// Displace at once, even if the timeline's channel has a fade.
+  bool cut = false;
 };
 
 enum class State : std::uint8_t { kWaiting, kPlaying, kPaused, kFinished, kCancelled };

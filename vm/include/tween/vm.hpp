@@ -38,7 +38,8 @@ struct VmOptions {
 };
 
 struct ReserveOptions {
-  /// Crossfades into or out of this timeline that may be under way at once.
+  /// Crossfades into or out of this timeline that may be under way at once. If its channel has a fade, at least one
+  /// for each playback.
   std::size_t fades = 0;
   /// Entries of Vm::events and of Vm::ends in one tick. By default one for each playback, if the timeline can make any
   /// by itself and no callback takes them.

@@ -78,9 +78,12 @@ Result<Ease> Ease::bezier(float x1, float y1, float x2, float y2) {
                    "a bezier's x1 and x2 must be in 0..1");
 }
 
-Result<Ease> Ease::steps(int count, bool jumpNone) {
-  return makeCurve(CurveKind::kSteps, jumpNone ? 1 : 0, {static_cast<float>(count)}, count >= (jumpNone ? 2 : 1),
-                   "steps needs a count of at least 1, or 2 with jumpNone");
+Result<Ease> Ease::steps(int count, bool jumpNone) { return steps(count, jumpNone ? Jump::kNone : Jump::kEnd); }
+
+Result<Ease> Ease::steps(int count, Jump jump) {
+  if (jump > Jump::kBoth) return Error(ErrorCode::kInvalidArgument, "steps is given no known kind of jump");
+  return makeCurve(CurveKind::kSteps, static_cast<std::uint32_t>(jump), {static_cast<float>(count)},
+                   count >= (jump == Jump::kNone ? 2 : 1), "steps needs a count of at least 1, or 2 with jumpNone");
 }
 
 Result<Ease> Ease::smoothStart(float power) { return makePower(Direction::kIn, power); }

@@ -211,8 +211,8 @@ Result<PlaybackInfo> Vm::info(Handle handle) const {
   const detail::Progress progress =
       detail::progressOf(playback.code(), playback.repeat(), playhead.time, playhead.substep.endingSide);
   const State state = stateOf(*runtime_, playback);
-  const bool isHeadingForEnd =
-      (state == State::kWaiting || state == State::kPlaying) && (playback.speed() != 0 || playback.length() == 0);
+  const bool isHeadingForEnd = (state == State::kWaiting || state == State::kPlaying) &&
+                               !playback.has(detail::kQueued) && (playback.speed() != 0 || playback.length() == 0);
   return PlaybackInfo{
       .state = state,
       .entity = playback.entity(),
@@ -243,7 +243,8 @@ bool Vm::isIdle() const {
   for (const detail::Record& record : runtime_->core.playbacks.state().records) {
     if (record.isFree()) continue;
     if (record.owesEnd() || (record.isUnderWay() && record.has(detail::kWantsPrime))) return false;
-    if (!record.has(detail::kPaused) && (record.isUnderWay() || record.has(detail::kInFade))) return false;
+    if (!record.has(detail::kPaused | detail::kQueued) && (record.isUnderWay() || record.has(detail::kInFade)))
+      return false;
   }
   return runtime_->core.isTicking() || !runtime_->dispatcher.announced();
 }

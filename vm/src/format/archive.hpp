@@ -25,7 +25,8 @@
 // doubles are their IEEE bits, little-endian; strings and vectors are a count and then the items.
 //
 // A structure is described once, by a function `transfer(archive, value)` that hands its members to the archive. The
-// same function then serves the Writer and the Reader.
+// same function then serves the Writer and the Reader. It asks the archive for its version, and leaves out or replaces
+// the members that this version does not have.
 
 namespace tween::format {
 
@@ -50,6 +51,9 @@ std::uint64_t fingerprint(std::span<const std::uint8_t> bytes);
 
 class Writer {
  public:
+  explicit Writer(std::uint32_t version = 1) : version_(version) {}
+
+  [[nodiscard]] std::uint32_t version() const { return version_; }
   template <class... T>
   void operator()(const T&... values) {
     (write(values), ...);
@@ -84,13 +88,15 @@ class Writer {
   void writeFixed(std::uint64_t value, int size);
 
   std::vector<std::uint8_t> bytes_;
+  std::uint32_t version_;
 };
 
 /// After the first fault it reads zeros, so a transfer needs no checks but require.
 class Reader {
  public:
-  explicit Reader(std::span<const std::uint8_t> bytes) : rest_(bytes) {}
+  explicit Reader(const Contents& contents) : rest_(contents.bytes), version_(contents.version) {}
 
+  [[nodiscard]] std::uint32_t version() const { return version_; }
   template <class... T>
   void operator()(T&... values) {
     (read(values), ...);
@@ -135,6 +141,7 @@ class Reader {
   std::uint64_t readFixed(int size);
 
   std::span<const std::uint8_t> rest_;
+  std::uint32_t version_;
   bool failed_ = false;
 };
 

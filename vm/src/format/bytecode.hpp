@@ -15,6 +15,9 @@
 // here (archive.hpp has the envelope and how each kind of member is written). verify.cpp enforces what the comments
 // require.
 //
+// Version 2 adds members, and entries to the lists of opcodes.hpp. A module that needs none of them is written as
+// version 1, so that its bytes stay what they were, and snapshots of it still find it.
+//
 // A timeline is a set of tracks, each a function from time to the values of up to four fields, and a tree of events.
 // Times are flicks from the beginning of the enclosing block's cycle.
 
@@ -22,7 +25,7 @@ namespace tween::format {
 
 using Flicks = std::int64_t;
 
-inline constexpr std::uint32_t kBytecodeVersion = 1;
+inline constexpr std::uint32_t kBytecodeVersion = 2;
 inline constexpr Flicks kMaxLength = Flicks{100} * 24 * 60 * 60 * Time::kFlicksPerSecond;
 /// The length of what never ends. Larger than any time, yet safe to add to one.
 inline constexpr Flicks kEndless = Flicks{1} << 62;
@@ -32,6 +35,8 @@ inline constexpr std::uint32_t kMaxDepth = 66;
 inline constexpr std::uint32_t kMaxCurveSize = 256;
 /// Of one `through`.
 inline constexpr std::uint32_t kMaxPathSpans = 1024;
+/// Up to this half of an angle, which is just under a quarter turn, Opcode::kTurn gives the very bits of kSlerp.
+inline constexpr float kShortHalfAngle = 1.5707F;
 inline constexpr std::uint32_t kNone = 0xFFFFFFFF;
 
 /// Where a number comes from.
@@ -126,8 +131,9 @@ struct Block {
 
 enum class TrackKind : std::uint8_t {
   kPlain,
-  kAngle,  ///< One field, which a crossfade turns the shortest way.
-  kQuat,   ///< x, y, z, w of a rotation, which crossfades and adds as one. The VM normalises what it reads.
+  kAngle,     ///< One field, which a crossfade turns the shortest way.
+  kQuat,      ///< x, y, z, w of a rotation, which crossfades and adds as one. The VM normalises what it reads.
+  kDiscrete,  ///< One field, which a crossfade never mixes.
 };
 
 /// Fields of one component of one entity that have all their statements in common.
@@ -227,6 +233,10 @@ struct Timeline {
 
   std::vector<EventBlock> eventBlocks;  ///< The first is the root. Empty if there are no emits.
   std::vector<Emit> emits;
+
+  // From version 2 on.
+  Flicks channelFade = 0;  ///< The crossfade with which it displaces another, unless the play says otherwise.
+  bool takesOver = false;
 };
 
 struct Component {
@@ -283,13 +293,16 @@ struct RegisterLayout {
 };
 RegisterLayout layoutOf(const Timeline& timeline);
 
+constexpr bool isPath(Opcode opcode) { return opcode == Opcode::kPath || opcode == Opcode::kFacingPath; }
+
 /// The slots that an instruction has in Timeline::operands.
 constexpr std::uint64_t operandCount(const Instruction& instruction) {
   const std::uint64_t width = instruction.width;
-  const std::uint64_t spans = instruction.opcode == Opcode::kPath ? instruction.extra : 0;
+  const std::uint64_t spans = isPath(instruction.opcode) ? instruction.extra : 0;
   return width * static_cast<std::uint64_t>(describe(instruction.opcode).count) + spans * (3 * width + 1);
 }
 
+bool fitsVersion1(std::span<const Curve> curves);
 std::vector<std::uint8_t> encode(const Module& module);
 /// Checks the envelope and the encoding, but not what verify checks.
 Result<Module> decode(std::span<const std::uint8_t> bytes);

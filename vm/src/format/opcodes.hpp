@@ -11,36 +11,44 @@ namespace tween::format {
 
 // Operations of the straight-line code that works out end points. Each makes one float from up to three: a, b, c.
 // X(enumerator, name, inputs)
-#define TWEEN_OPERATIONS(X)                                                                                    \
-  X(kAdd, "add", 2)                                                                                            \
-  X(kSubtract, "sub", 2)                                                                                       \
-  X(kMultiply, "mul", 2)                                                                                       \
-  X(kDivide, "div", 2)                                                                                         \
-  X(kMin, "min", 2) /* b < a ? b : a */                                                                        \
-  X(kMax, "max", 2) /* b > a ? b : a */                                                                        \
-  X(kAbs, "abs", 1)                                                                                            \
-  X(kSqrt, "sqrt", 1)                                                                                          \
-  X(kSin, "sin", 1) /* of radians */                                                                           \
-  X(kCos, "cos", 1)                                                                                            \
-  X(kAtan2, "atan2", 2)           /* the angle of the point (b, a); 0 at the origin */                         \
-  X(kIfZero, "ifZero", 3)         /* a == 0 ? b : c */                                                         \
-  X(kOrElse, "orElse", 2)         /* a if it is finite, else b */                                              \
-  X(kNearestAngle, "nearest", 2)  /* b plus the whole turns that bring it nearest to a; half a turn goes up */ \
-  X(kCycle, "cycle", 0)           /* the cycle of the block that owns the code; always 0 under pingPong */     \
-  X(kCycleAngle, "cycleAngle", 1) /* a * cycle, less whole turns: worked out in doubles, so spins do not judder */
+#define TWEEN_OPERATIONS(X)                                                                                        \
+  X(kAdd, "add", 2)                                                                                                \
+  X(kSubtract, "sub", 2)                                                                                           \
+  X(kMultiply, "mul", 2)                                                                                           \
+  X(kDivide, "div", 2)                                                                                             \
+  X(kMin, "min", 2) /* b < a ? b : a */                                                                            \
+  X(kMax, "max", 2) /* b > a ? b : a */                                                                            \
+  X(kAbs, "abs", 1)                                                                                                \
+  X(kSqrt, "sqrt", 1)                                                                                              \
+  X(kSin, "sin", 1) /* of radians */                                                                               \
+  X(kCos, "cos", 1)                                                                                                \
+  X(kAtan2, "atan2", 2)           /* the angle of the point (b, a); 0 at the origin */                             \
+  X(kIfZero, "ifZero", 3)         /* a == 0 ? b : c */                                                             \
+  X(kOrElse, "orElse", 2)         /* a if it is finite, else b */                                                  \
+  X(kNearestAngle, "nearest", 2)  /* b plus the whole turns that bring it nearest to a; half a turn goes up */     \
+  X(kCycle, "cycle", 0)           /* the cycle of the block that owns the code; always 0 under pingPong */         \
+  X(kCycleAngle, "cycleAngle", 1) /* a * cycle, less whole turns: worked out in doubles, so spins do not judder */ \
+  X(kFloor, "floor", 1)                                                                                            \
+  X(kRound, "round", 1) /* halves go away from zero */                                                             \
+  X(kPower, "pow", 2)
 
 // Instructions of a track. `points` is how many values of the instruction's width its operands hold: from, to, and then
 // any control points.
 // X(enumerator, name, points)
-#define TWEEN_OPCODES(X)                                                                                  \
-  X(kLinear, "tween", 2)        /* from + (to - from) * weight. With no length it is a jump */            \
-  X(kRepeat, "repeat", 2)       /* plays the block `extra`; `to` is what it leaves, `from` is not used */ \
-  X(kSlerp, "slerp", 2)         /* width 4, unit quaternions, by the short arc */                         \
-  X(kCubic, "cubic", 4)         /* the Bezier curve from, control 1, control 2, to */                     \
-  X(kCubicQuat, "cubicQuat", 4) /* width 4: the same, then normalised */                                  \
-  X(kOklab, "oklab", 2)         /* width 3 or 4: sRGB mixed in Oklab; a fourth part is mixed linearly */  \
-  X(kPath, "path", 2)           /* `extra` cubic spans at even speed; see Instruction */                  \
-  X(kExtern, "extern", 2)       /* the host's interpolator for the track's component */
+#define TWEEN_OPCODES(X)                                                                                          \
+  X(kLinear, "tween", 2)                /* from + (to - from) * weight. With no length it is a jump */            \
+  X(kRepeat, "repeat", 2)               /* plays the block `extra`; `to` is what it leaves, `from` is not used */ \
+  X(kSlerp, "slerp", 2)                 /* width 4, unit quaternions, by the short arc */                         \
+  X(kCubic, "cubic", 4)                 /* the Bezier curve from, control 1, control 2, to */                     \
+  X(kCubicQuat, "cubicQuat", 4)         /* width 4: the same, then normalised */                                  \
+  X(kOklab, "oklab", 2)                 /* width 3 or 4: sRGB mixed in Oklab; a fourth part is mixed linearly */  \
+  X(kPath, "path", 2)                   /* `extra` cubic spans at even speed; see Instruction */                  \
+  X(kExtern, "extern", 2)               /* the host's interpolator for the track's component */                   \
+  X(kPremultiplied, "premultiplied", 2) /* width 4: a colour whose parts are weighted by its alpha */             \
+  X(kOklabPremultiplied, "oklabPremultiplied", 2) /* the same, in Oklab */                                        \
+  X(kTurn, "turn", 3)             /* width 4: turns `from` about the third point's x, y, z, by twice its w */     \
+  X(kFacing, "facing", 4)         /* width 3: z is the angle of the cubic in x, y, nearest to control 1's z */    \
+  X(kFacingPath, "facingPath", 2) /* the same for each span of a path */
 
 // Kinds of ease. `numbers` is how many parameters a curve has; -1 for any even count from 4.
 // X(enumerator, name, numbers)
@@ -50,7 +58,7 @@ namespace tween::format {
   X(kBack, "back", 1)           /* the overshoot s; a: the Direction */                          \
   X(kElastic, "elastic", 2)     /* amplitude >= 1, period > 0; a: the Direction */               \
   X(kBezier, "bezier", 4)       /* x1, y1, x2, y2, with x in 0..1 */                             \
-  X(kSteps, "steps", 1)         /* the count; a: 1 for jumpNone */                               \
+  X(kSteps, "steps", 1)         /* the count; a: the Jump */                                     \
   X(kSpring, "spring", 1)       /* the bounce, 0 <= bounce < 1 */                                \
   X(kStops, "linear", -1)       /* (input, output) pairs of constants, by input: CSS linear() */ \
   X(kCrossFade, "crossFade", 0) /* a, b: earlier curves */                                       \
@@ -65,7 +73,10 @@ enum class CurveKind : std::uint8_t { TWEEN_CURVES(TWEEN_ENUMERATOR) };
 
 /// A named ease's code is 0 for linear, else 1 + 4 * its family + its direction.
 enum class Direction : std::uint8_t { kIn, kOut, kInOut, kOutIn };
-inline constexpr std::uint32_t kNamedEaseCount = 37;
+inline constexpr std::uint32_t kFirstCircEase = 37;
+inline constexpr std::uint32_t kNamedEaseCount = 41;
+/// Where the jumps of `steps` lie, as in CSS.
+enum class Jump : std::uint8_t { kEnd, kNone, kStart, kBoth };
 
 struct Description {
   std::string_view name;

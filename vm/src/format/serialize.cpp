@@ -1,18 +1,40 @@
 #include "format/serialize.hpp"
 
+#include <algorithm>
+
 namespace tween::format {
 
+namespace {
+
+bool fitsVersion1(const Timeline& it) {
+  return std::ranges::all_of(it.code, [](auto& each) { return each.op <= Operator::kCycleAngle; }) &&
+         std::ranges::all_of(it.instructions, [](auto& each) { return each.opcode <= Opcode::kExtern; }) &&
+         std::ranges::all_of(it.tracks, [](auto& each) { return each.kind <= TrackKind::kQuat; }) &&
+         it.channelFade == 0 && !it.takesOver;
+}
+
+}  // namespace
+
+bool fitsVersion1(std::span<const Curve> curves) {
+  return std::ranges::none_of(curves, [](const Curve& it) {
+    return (it.kind == CurveKind::kNamed && it.a >= kFirstCircEase) ||
+           (it.kind == CurveKind::kSteps && it.a > static_cast<std::uint32_t>(Jump::kNone));
+  });
+}
+
 std::vector<std::uint8_t> encode(const Module& module) {
-  Writer writer;
+  const bool isOld = fitsVersion1(module.curves) &&
+                     std::ranges::all_of(module.timelines, [](const Timeline& it) { return fitsVersion1(it); });
+  Writer writer(isOld ? 1 : kBytecodeVersion);
   writer(module);
-  return seal(kBytecodeEnvelope, writer.bytes());
+  return seal({kBytecodeEnvelope.magic, writer.version(), kBytecodeEnvelope.noun}, writer.bytes());
 }
 
 Result<Module> decode(std::span<const std::uint8_t> bytes) {
   const auto contents = unseal(kBytecodeEnvelope, bytes);
   if (!contents) return contents.error();
   Module module;
-  Reader reader(contents->bytes);
+  Reader reader(*contents);
   reader(module);
   if (!reader.finished()) return Error(ErrorCode::kInvalidData, "the bytecode is damaged: it cannot be decoded");
   return module;

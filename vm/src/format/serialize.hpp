@@ -108,6 +108,7 @@ void transfer(Archive& archive, Timeline& it) {
   archive(it.parameters, it.groups, it.labels);
   archive(it.fields, it.tracks, it.trackers, it.blocks, it.instructions, it.operands, it.code);
   archive(it.setup, it.derived, it.eventBlocks, it.emits);
+  if (archive.version() >= 2) archive(it.channelFade, it.takesOver);
 }
 
 template <class Archive>

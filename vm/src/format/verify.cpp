@@ -77,6 +77,9 @@ Fault checkCurve(const Curve& curve, std::size_t constants, std::size_t externEa
     case CurveKind::kElastic:
       TWEEN_REQUIRE(curve.a <= static_cast<std::uint32_t>(Direction::kOutIn), "an ease's direction is unknown");
       break;
+    case CurveKind::kSteps:
+      TWEEN_REQUIRE(curve.a <= static_cast<std::uint32_t>(Jump::kBoth), "the jumps of an ease are of no known kind");
+      break;
     case CurveKind::kExtern: TWEEN_REQUIRE(curve.a < externEases, "an extern ease is missing"); break;
     case CurveKind::kCrossFade:
       TWEEN_REQUIRE(curve.a < all.size() && curve.b < all.size(), "a crossFade is not of earlier eases");
@@ -88,6 +91,20 @@ Fault checkCurve(const Curve& curve, std::size_t constants, std::size_t externEa
   }
   all.push_back(needs);
   return nullptr;
+}
+
+int leastWidthOf(Opcode opcode) {
+  switch (opcode) {
+    case Opcode::kSlerp:
+    case Opcode::kCubicQuat:
+    case Opcode::kPremultiplied:
+    case Opcode::kOklabPremultiplied:
+    case Opcode::kTurn: return 4;
+    case Opcode::kOklab:
+    case Opcode::kFacing:
+    case Opcode::kFacingPath: return 3;
+    default: return 1;
+  }
 }
 
 Fault checkLiteral(const Literal& literal) {
@@ -186,6 +203,7 @@ class TimelineVerifier {
     TWEEN_PASS_ON(checkRepeat(timeline_.repeat));
     TWEEN_REQUIRE(isLocation(timeline_.location), "its file is missing");
     TWEEN_REQUIRE(isEventOrNone(timeline_.onComplete) && isEventOrNone(timeline_.onCancel), "an event is missing");
+    TWEEN_REQUIRE(isTime(timeline_.channelFade), "its channel's fade is out of range");
     std::unordered_set<std::string_view> names;
     for (const Parameter& parameter : timeline_.parameters) {
       TWEEN_REQUIRE(names.insert(parameter.name).second, "two parameters have one name");
@@ -246,9 +264,10 @@ class TimelineVerifier {
   Fault checkTrack(const Track& track) {
     const std::size_t width = track.fields.size();
     TWEEN_REQUIRE(width >= 1 && width <= 4, "a track has not one to four fields");
-    TWEEN_REQUIRE(track.kind == TrackKind::kPlain || (track.kind == TrackKind::kAngle && width == 1) ||
-                      (track.kind == TrackKind::kQuat && width == 4),
-                  "a track's kind does not match its fields");
+    const bool isSingle = track.kind == TrackKind::kAngle || track.kind == TrackKind::kDiscrete;
+    TWEEN_REQUIRE(
+        track.kind == TrackKind::kPlain || (isSingle && width == 1) || (track.kind == TrackKind::kQuat && width == 4),
+        "a track's kind does not match its fields");
     for (const std::uint32_t field : track.fields) {
       TWEEN_REQUIRE(claim(ownedFields_, {field, 1}), "a field is missing, or is in two tracks");
       const Target& first = timeline_.fields[track.fields[0]];
@@ -298,17 +317,12 @@ class TimelineVerifier {
 
   Fault checkInstruction(const Instruction& it, const Scope& scope) {
     TWEEN_REQUIRE(static_cast<std::size_t>(it.opcode) < kOpcodes.size(), "an opcode is unknown");
-    const bool isQuat = it.opcode == Opcode::kSlerp || it.opcode == Opcode::kCubicQuat;
-    TWEEN_REQUIRE(it.width >= (isQuat                        ? 4
-                               : it.opcode == Opcode::kOklab ? 3
-                                                             : 1) &&
-                      it.width <= 4,
-                  "an instruction's width is wrong");
+    TWEEN_REQUIRE(it.width >= leastWidthOf(it.opcode) && it.width <= 4, "an instruction's width is wrong");
     for (std::size_t i = 0; i < scope.width; ++i) {
       TWEEN_REQUIRE((it.parts >> 2 * i & 3) < it.width, "an instruction lacks a part that its track needs");
     }
     TWEEN_REQUIRE(it.length != kEndless || it.opcode == Opcode::kRepeat, "a tween has no end");
-    TWEEN_REQUIRE(it.opcode != Opcode::kPath || (it.extra >= 1 && it.extra <= kMaxPathSpans),
+    TWEEN_REQUIRE(!isPath(it.opcode) || (it.extra >= 1 && it.extra <= kMaxPathSpans),
                   "a path has no spans, or too many");
     TWEEN_REQUIRE(it.ease < curves_.size() && curves_[it.ease].registers <= layout_.count, "an ease is missing");
     TWEEN_REQUIRE(isLocation(it.location), "an instruction's file is missing");

@@ -168,6 +168,26 @@ HWY_INLINE Point oklab(const Point& from, const Point& to, Floats weight) {
   return srgb;
 }
 
+/// Mixing colours that are weighted by their alpha is mixing them as they are, by a weight that leans to the more
+/// opaque.
+HWY_INLINE Point premultiplied(const Point& from, const Point& to, Floats weight, bool inOklab) {
+  const Floats alpha = lerp(from[3], to[3], weight);
+  const Floats leaning = hn::IfThenElse(alpha > splat(1e-30F), weight * to[3] / alpha, weight);
+  Point value = inOklab ? oklab(from, to, leaning) : from;
+  for (std::size_t i = 0; !inOklab && i < 3; ++i) value[i] = linear(from[i], to[i], leaning);
+  value[3] = alpha;
+  return value;
+}
+
+/// `by` is an axis, and half the angle.
+HWY_INLINE Point turn(const Point& from, const Point& to, const Point& by, Floats weight) {
+  const Floats turns = turnsOf(by[3] * weight);
+  const Floats length = hn::Sqrt(by[0] * by[0] + by[1] * by[1] + by[2] * by[2]);
+  const Floats scale = hn::IfThenElseZero(length > splat(0.0F), sinTurns(turns) / length);
+  const Point turned = normalized(multiply(from, {by[0] * scale, by[1] * scale, by[2] * scale, cosTurns(turns)}));
+  return select(hn::Abs(by[3]) > splat(format::kShortHalfAngle), turned, slerp(from, to, weight));
+}
+
 // ---- Paths
 
 /// One cubic span in each lane.
@@ -184,6 +204,12 @@ struct Span {
     Floats sum = splat(0.0F);
     for (std::size_t i = 0; i < width; ++i) sum = sum + tangent(i, s) * tangent(i, s);
     return splat(3.0F) * hn::Sqrt(sum);
+  }
+  /// The angle of the tangent in the first two parts. The first control point's third part says in which turn.
+  [[nodiscard]] HWY_INLINE Floats facing(Floats s) const {
+    const Floats x = tangent(0, s);
+    const Floats y = tangent(1, s);
+    return hn::IfThenElse(hn::Abs(x) + hn::Abs(y) > splat(0.0F), nearestAngle(point[1][2], atan2(y, x)), point[1][2]);
   }
   /// By five-point Gauss-Legendre quadrature.
   [[nodiscard]] HWY_NOINLINE Floats length(Floats begin, Floats end) const {
@@ -239,7 +265,8 @@ inline Point path(const Frame& frame, const Blend& blend, Floats weight, std::si
   const Floats total = lengthTo(blend.spans - 1);
   const Floats distance = total * clamp(weight, 0, 1);
 
-  Span chosen{.point = {}, .width = width};
+  const bool faces = blend.opcode == format::Opcode::kFacingPath;
+  Span chosen{.point = {}, .width = faces ? 2 : width};
   Floats share = splat(0.0F);
   Mask searching = everyLane(true);
   for (std::size_t span = 0; any(searching); ++span) {
@@ -264,6 +291,7 @@ inline Point path(const Frame& frame, const Blend& blend, Floats weight, std::si
     value[i] = cubic(chosen.point[0][i], chosen.point[1][i], chosen.point[2][i], chosen.point[3][i], s) +
                hn::IfThenElseZero(isFinite(beyond), beyond * chosen.tangent(i, s));
   }
+  if (faces) value[2] = chosen.facing(s);
   return value;
 }
 
@@ -299,7 +327,11 @@ inline HWY_NOINLINE void blendCurved(const Frame& frame, const Blend& blend, con
     Point value;
     if (blend.opcode == Opcode::kOklab) {
       value = oklab(from, to, weight);
-    } else if (blend.opcode == Opcode::kPath) {
+    } else if (blend.opcode == Opcode::kPremultiplied || blend.opcode == Opcode::kOklabPremultiplied) {
+      value = premultiplied(from, to, weight, blend.opcode == Opcode::kOklabPremultiplied);
+    } else if (blend.opcode == Opcode::kTurn) {
+      value = turn(from, to, point(2), weight);
+    } else if (isPath(blend.opcode)) {
       value = path(frame, blend, weight, lane);
     } else if (blend.opcode == Opcode::kExtern) {
       value = interpolate(frame, blend, weights, lane);
@@ -308,6 +340,7 @@ inline HWY_NOINLINE void blendCurved(const Frame& frame, const Blend& blend, con
       const Point second = point(3);
       for (std::size_t i = 0; i < 4; ++i) value[i] = cubic(from[i], first[i], second[i], to[i], weight);
       if (blend.opcode == Opcode::kCubicQuat) value = normalized(value);
+      if (blend.opcode == Opcode::kFacing) value[2] = Span{{from, first, second, to}, 2}.facing(weight);
     }
     for (std::size_t i = 0; i < blend.width; ++i) {
       store(landOn(to[i], weight, hn::IfThenElse(weight == splat(0.0F), from[i], value[i])), parts[i].lanes + lane);

@@ -60,11 +60,13 @@ HWY_INLINE Floats bezier(Floats t, Floats x1, Floats y1, Floats x2, Floats y2) {
 
 HWY_INLINE Floats floorPositive(Floats x) { return hn::ConvertTo(FloatTag(), hn::ConvertTo(IntTag(), x)); }
 
-HWY_INLINE Floats steps(Floats t, Floats wanted, bool jumpNone) {
-  const Floats count = floorPositive(clamp(wanted, jumpNone ? 2.0F : 1.0F, 16777216));
+HWY_INLINE Floats steps(Floats t, Floats wanted, format::Jump jump) {
+  using format::Jump;
+  const Floats count = floorPositive(clamp(wanted, jump == Jump::kNone ? 2.0F : 1.0F, 16777216));
   // `t` has been rounded, and may lie just under the edge that the time is exactly on.
   const Floats step = smaller(floorPositive(t * count * splat(1 + 0x1p-21F)), count - splat(1.0F));
-  return step / (jumpNone ? count - splat(1.0F) : count);
+  const Floats jumps = count + splat(jump == Jump::kNone ? -1.0F : jump == Jump::kBoth ? 1.0F : 0.0F);
+  return (step + splat(jump >= Jump::kStart ? 1.0F : 0.0F)) / jumps;
 }
 
 /// A spring let go from rest, whose swing dies away as exp(-10 t).
@@ -124,7 +126,7 @@ inline Floats formula(const Frame& frame, const format::Curve& curve, const floa
   const Floats t = load(times + i);
   switch (curve.kind) {
     case CurveKind::kBezier: return bezier(t, number(0), number(1), number(2), number(3));
-    case CurveKind::kSteps: return steps(t, number(0), curve.a == 1);
+    case CurveKind::kSteps: return steps(t, number(0), static_cast<format::Jump>(curve.a));
     case CurveKind::kSpring: return spring(t, number(0));
     case CurveKind::kStops: return stops(frame, curve, times + i);
     case CurveKind::kExtern:

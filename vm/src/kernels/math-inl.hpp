@@ -79,6 +79,21 @@ HWY_INLINE Floats atan2(Floats y, Floats x) {
   return hn::IfThenElse(y < splat(0.0F), hn::Neg(angle), angle);
 }
 
+/// An angle so large that a float cannot tell its turns apart counts as none.
+HWY_INLINE Floats turnsOf(Floats radians) {
+  const Floats turns = radians * splat(kTurnsPerRadian);
+  return hn::IfThenZeroElse(hn::Abs(turns) >= splat(4194304.0F), turns);
+}
+
+HWY_INLINE Floats nearestAngle(Floats from, Floats to) {
+  // Half a turn goes up, and so does what misses it only by rounding.
+  const Floats tolerance = larger(splat(1e-5F), hn::Abs(from) * splat(5e-7F));
+  const Floats turns = turnsOf(from - to + tolerance);
+  const Floats rounded = roundSmall(turns);
+  const Floats whole = rounded + hn::IfThenElseZero(turns - rounded == splat(0.5F), splat(1.0F));
+  return hn::IfThenElse(hn::Abs(whole) > splat(0.0F), to + whole * splat(kTurn), to);
+}
+
 /// acos(x) in turns, divided by sqrt(1 - x); for x in 0..1.
 HWY_INLINE Floats acosFactor(Floats x) {
   return polynomial(x, 0.249999968F, -0.0341517843F, 0.0141199226F, -0.00774198606F, 0.00423317076F, -0.00173155328F,

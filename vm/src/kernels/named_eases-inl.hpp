@@ -1,4 +1,4 @@
-// The 37 named eases. Highway includes this once for each target.
+// The 41 named eases. Highway includes this once for each target.
 #if defined(TWEEN_KERNELS_NAMED_EASES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TWEEN_KERNELS_NAMED_EASES_INL
 #undef TWEEN_KERNELS_NAMED_EASES_INL
@@ -11,7 +11,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace tween::detail::HWY_NAMESPACE {
 
-enum Family : std::int32_t { kQuad, kCubic, kQuart, kQuint, kSine, kExpo, kBack, kElastic, kBounce };
+enum Family : std::int32_t { kQuad, kCubic, kQuart, kQuint, kSine, kExpo, kBack, kElastic, kBounce, kCirc };
 
 /// f(0) = 0 and f(1) = 1 are special cases: the formulas are not rescaled.
 HWY_INLINE Floats pinEnds(Floats t, Floats value) {
@@ -82,6 +82,7 @@ HWY_INLINE Floats familyIn(Floats x) {
   if constexpr (kFamily == kBack) return pinEnds(x, backIn(x, splat(1.70158F)));
   if constexpr (kFamily == kElastic) return pinEnds(x, expoIn(x) * elasticWave(x, splat(1 / 0.3F), splat(0.25F)));
   if constexpr (kFamily == kBounce) return pinEnds(x, bounceIn(x));
+  if constexpr (kFamily == kCirc) return splat(1.0F) - hn::Sqrt(hn::Abs((splat(1.0F) - x) * (splat(1.0F) + x)));
 }
 
 template <Family kFamily>
@@ -109,9 +110,9 @@ HWY_NOINLINE void easeFamily(std::uint32_t direction, const float* t, float* wei
 
 /// One named ease for all lanes.
 inline void easeNamed(std::uint32_t code, const float* t, float* weight, std::size_t lanes) {
-  static constexpr std::array kFamilies{easeFamily<kQuad>,  easeFamily<kCubic>,   easeFamily<kQuart>,
-                                        easeFamily<kQuint>, easeFamily<kSine>,    easeFamily<kExpo>,
-                                        easeFamily<kBack>,  easeFamily<kElastic>, easeFamily<kBounce>};
+  static constexpr std::array kFamilies{
+      easeFamily<kQuad>, easeFamily<kCubic>, easeFamily<kQuart>,   easeFamily<kQuint>,  easeFamily<kSine>,
+      easeFamily<kExpo>, easeFamily<kBack>,  easeFamily<kElastic>, easeFamily<kBounce>, easeFamily<kCirc>};
   if (code != 0) return kFamilies[(code - 1) >> 2]((code - 1) & 3, t, weight, lanes);
   for (std::size_t i = 0; i < lanes; i += kLanes) store(load(t + i), weight + i);
 }
@@ -130,7 +131,7 @@ HWY_INLINE void easeWhere(const float* ids, float* x, std::size_t lanes) {
 
 /// A named ease for each lane. Returns whether some lane's id is not one; that gets no meaningful weight.
 inline bool easeMixed(const float* ids, const float* t, float* weight, std::size_t lanes) {
-  constexpr std::int32_t kOthers = kBounce + 1;
+  constexpr std::int32_t kOthers = kCirc + 1;
   Column scales;
   Column offsets;
   Ints present = splat(0);
@@ -156,6 +157,7 @@ inline bool easeMixed(const float* ids, const float* t, float* weight, std::size
   if (has(kBack)) easeWhere<kBack>(ids, weight, lanes);
   if (has(kElastic)) easeWhere<kElastic>(ids, weight, lanes);
   if (has(kBounce)) easeWhere<kBounce>(ids, weight, lanes);
+  if (has(kCirc)) easeWhere<kCirc>(ids, weight, lanes);
   forEachVector(lanes, [&](std::size_t i) HWY_ATTR {
     store(Fold::unfoldKept(load(weight + i), scales.lanes + i, offsets.lanes + i), weight + i);
   });

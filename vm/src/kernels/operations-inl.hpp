@@ -8,23 +8,24 @@
 
 #include "format/floats.hpp"
 #include "kernels/math-inl.hpp"
+#include "kernels/power.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tween::detail::HWY_NAMESPACE {
 
-/// An angle so large that a float cannot tell its turns apart counts as none.
-HWY_INLINE Floats turnsOf(Floats radians) {
-  const Floats turns = radians * splat(kTurnsPerRadian);
-  return hn::IfThenZeroElse(hn::Abs(turns) >= splat(4194304.0F), turns);
+/// Towards zero. A float of 2^23 or more is whole already.
+HWY_INLINE Floats truncated(Floats x) {
+  const Floats whole = hn::ConvertTo(FloatTag(), hn::ConvertTo(IntTag(), clamp(x, -0x1p23F, 0x1p23F)));
+  return hn::IfThenElse(hn::Abs(x) < splat(0x1p23F), whole, x);
 }
 
-HWY_INLINE Floats nearestAngle(Floats from, Floats to) {
-  // Half a turn goes up, and so does what misses it only by rounding.
-  const Floats tolerance = larger(splat(1e-5F), hn::Abs(from) * splat(5e-7F));
-  const Floats turns = turnsOf(from - to + tolerance);
-  const Floats rounded = roundSmall(turns);
-  const Floats whole = rounded + hn::IfThenElseZero(turns - rounded == splat(0.5F), splat(1.0F));
-  return hn::IfThenElse(hn::Abs(whole) > splat(0.0F), to + whole * splat(kTurn), to);
+inline HWY_NOINLINE Floats raised(Floats base, Floats exponent) {
+  float bases[kLanes];
+  float exponents[kLanes];
+  store(base, bases);
+  store(exponent, exponents);
+  for (std::size_t i = 0; i < kLanes; ++i) bases[i] = exactPower(bases[i], exponents[i]);
+  return load(bases);
 }
 
 /// Any operator that does not use the cycle.
@@ -47,6 +48,9 @@ HWY_INLINE Floats operate(format::Operator op, Floats a, Floats b, Floats c) {
     case Operator::kIfZero: return hn::IfThenElse(a == splat(0.0F), b, c);
     case Operator::kOrElse: return hn::IfThenElse(isFinite(a), a, b);
     case Operator::kNearestAngle: return nearestAngle(a, b);
+    case Operator::kFloor: return truncated(a) - hn::IfThenElseZero(a < truncated(a), splat(1.0F));
+    case Operator::kRound: return truncated(a) + truncated((a - truncated(a)) * splat(2.0F));
+    case Operator::kPower: return raised(a, b);
     case Operator::kCycle:
     case Operator::kCycleAngle: break;
   }

@@ -52,7 +52,7 @@ void Combiner::addBase(const Stack& stack, const Layer& layer) {
   forEachTrack(playback, layer, stack.entity, [&](std::size_t, const LinkedTrack& track) {
     for (std::size_t i = 0; i < track.run.width; ++i) {
       isContested |= useOf(*track.run.fields[i]).writers > 1;
-      if (isActive)
+      if (isActive && !mixer_.stacks().isMuted(stack, layer.serial, *track.run.fields[i]))
         form_.steps.push_back({Op::kOverride, columnOf(*track.run.fields[i]), outputs, detailFor(track.column + i)});
     }
   });
@@ -96,14 +96,16 @@ void Combiner::addFade(const Stack& stack, const Playback& owner) {
           ? load(Step::kFirst + i, outgoing, it.outgoing)
           : addConstant(Step::kFirst + i, !it.isFrozen && comesIn ? owner.registers()[it.read] : it.from);
       comesIn ? load(Step::kSecond + i, incoming, it.incoming) : addConstant(Step::kSecond + i, it.rest);
-      columns |= std::uint32_t{it.field->isBound && (comesIn || it.goesOut()) ? columnOf(*it.field) : Step::kNoField}
-                 << 8 * i;
+      const bool isShown = it.field->isBound && (comesIn || it.goesOut()) &&
+                           !mixer_.stacks().isMuted(stack, owner.record.serial, *it.field);
+      columns |= std::uint32_t{isShown ? columnOf(*it.field) : Step::kNoField} << 8 * i;
     }
     if (fields[first].kind == FadeField::Kind::kQuat) {
       form_.steps.push_back({.op = Op::kSlerp, .detail = columns});
     } else if (columns != Step::kNoField) {
+      constexpr std::array kMixes{Step::kPlain, Step::kAngle, Step::kPlain, Step::kDiscrete};
       form_.steps.push_back(
-          {Op::kFade, static_cast<std::uint8_t>(columns), 0, fields[first].kind == FadeField::Kind::kAngle ? 1U : 0U});
+          {Op::kFade, static_cast<std::uint8_t>(columns), 0, kMixes[static_cast<std::size_t>(fields[first].kind)]});
     }
   }
 }
@@ -120,6 +122,10 @@ void Combiner::addOffset(const Stack& stack, const Layer& layer) {
   forEachTrack(playback, layer, stack.entity, [&](std::size_t touch, const LinkedTrack& track) {
     if (!playback.hasRead(touch)) return;
     const bool isQuat = track.kind == format::TrackKind::kQuat;
+    const Step::Mix discrete = playback.isFadingOut() ? Step::kDiscreteLeaving : Step::kDiscrete;
+    const Step::Mix mix = isWeighted == 0                              ? Step::kWhole
+                          : track.kind == format::TrackKind::kDiscrete ? discrete
+                                                                       : Step::kPlain;
     std::uint32_t columns = 0;
     for (std::size_t i = 0; i < track.run.width; ++i) {
       const std::size_t part = isQuat ? i : 0;
@@ -127,7 +133,7 @@ void Combiner::addOffset(const Stack& stack, const Layer& layer) {
       addConstant(Step::kFirst + part, playback.registers()[track.reads[i]]);
       form_.steps.push_back(
           {Op::kOutput, static_cast<std::uint8_t>(Step::kSecond + part), outputs, detailFor(track.column + i)});
-      if (!isQuat) form_.steps.push_back({Op::kAdd, column, 0, isWeighted});
+      if (!isQuat) form_.steps.push_back({Op::kAdd, column, 0, mix});
       columns |= std::uint32_t{column} << 8 * i;
     }
     if (isQuat) form_.steps.push_back({Op::kRotate, isWeighted, 0, columns});
@@ -199,9 +205,10 @@ bool Combiner::build(StackId id) {
   if (stack.isUnshown) mixer_.show(id);
   core_.arena.eraseIf(stack.claims,
                       [&](const Claim& it) { return it.moment <= state_.sweptAt && it.moment != core_.now; });
+  const bool awaitsLayers = mixer_.tidyMutes(stack);
   ++build_;
   const bool forcesMixer = core_.tables.scheduler() == Scheduler::kMixer && stack.bases.count + stack.offsets.count > 0;
-  if (!countWriters(stack) && stack.offsets.count == 0 && stack.claims.empty() && !forcesMixer) {
+  if (!countWriters(stack) && stack.offsets.count == 0 && stack.claims.empty() && stack.mutes.empty() && !forcesMixer) {
     dissolve(id);
     return false;
   }
@@ -230,7 +237,7 @@ bool Combiner::build(StackId id) {
   if (form_.fields.empty()) recipes_.remove(id);
   // A still recipe writes only after the host has. Mixer::refresh may have changed an offset that is yet to be shown.
   if (form_.isStill && !stack.cells.empty()) mixer_.show(id);
-  return !stack.claims.empty();
+  return !stack.claims.empty() || awaitsLayers;
 }
 
 void Combiner::prepare() {

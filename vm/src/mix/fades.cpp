@@ -12,6 +12,7 @@ using Kind = FadeField::Kind;
 
 Kind kindOf(const LinkedTrack& track, std::size_t field) {
   if (track.kind == format::TrackKind::kQuat) return field == 0 ? Kind::kQuat : Kind::kPlain;
+  if (track.kind == format::TrackKind::kDiscrete) return Kind::kDiscrete;
   return track.kind == format::TrackKind::kAngle ? Kind::kAngle : Kind::kPlain;
 }
 
@@ -33,7 +34,7 @@ class Matcher {
       known->from = given.from;
       known->rest = given.rest;
       known->isFrozen = given.isFrozen;
-      if (unit.size() == 1 && given.kind == Kind::kAngle && known->kind == Kind::kPlain) known->kind = Kind::kAngle;
+      if (unit.size() == 1 && known->kind == Kind::kPlain) known->kind = given.kind;
     }
     // Part of a rotation is no rotation.
     if (fields_.size() > before && fields_.size() < before + 4 && fields_[before].kind == Kind::kQuat) {
@@ -184,8 +185,8 @@ std::span<const float> Fades::blend(const Fade& fade) {
       const Parts value = core_.kernels.slerp({fromOf(it[0]), fromOf(it[1]), fromOf(it[2]), fromOf(it[3])},
                                               {toOf(it[0]), toOf(it[1]), toOf(it[2]), toOf(it[3])}, weight);
       std::copy(value.begin(), value.end(), &blended_[i]);
-    } else if (weight == 0 || weight == 1) {
-      blended_[i] = weight == 1 ? toOf(*it) : fromOf(*it);
+    } else if (weight == 0 || weight == 1 || it->kind == Kind::kDiscrete) {
+      blended_[i] = isHeavier(weight, false) ? toOf(*it) : fromOf(*it);
     } else {
       const float from = fromOf(*it);
       const float to = toOf(*it);

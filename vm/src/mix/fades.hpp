@@ -13,7 +13,7 @@ namespace tween::detail {
 /// One field of a crossfade.
 struct FadeField {
   /// A rotation is a kQuat and the three fields that follow it. The numbers are part of the snapshot format.
-  enum class Kind : std::uint8_t { kPlain, kAngle, kQuat };
+  enum class Kind : std::uint8_t { kPlain, kAngle, kQuat, kDiscrete };
 
   Entity entity = 0;
   const HostField* field = nullptr;
@@ -94,6 +94,8 @@ class Fades {
   float offsetWeight(const Playback& playback) {
     return playback.has(kInFade) ? offsetWeight(of(playback), progress(of(playback))) : 1;
   }
+  /// Of a discrete field the heavier side has all, and on a tie the newer.
+  static bool isHeavier(float weight, bool isLeaving) { return isLeaving ? weight > 0.5F : weight >= 0.5F; }
   /// The moment at which it is over, as things stand.
   [[nodiscard]] Flicks endOf(const Fade& fade) const {
     return fade.isPaused ? kNever : core_.clocks.momentOf(fade.clock, fade.begin + fade.length);

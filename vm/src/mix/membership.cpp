@@ -93,7 +93,7 @@ bool Mixer::isTweenedBetween(const Stack& stack, std::uint64_t serial, const Cla
   for (std::size_t end = stacks_.countUpTo(stack.bases, claim.serial - 1);
        !found && end > 0 && layers[end - 1].serial > serial; --end) {
     const Layer& layer = layers[end - 1];
-    if (layer.kind() == Layer::Kind::kVacant) continue;
+    if (layer.kind() == Layer::Kind::kVacant || stacks_.isMuted(stack, layer.serial, *field)) continue;
     const Playback playback = core_.playbacks[layer.id];
     if (layer.kind() == Layer::Kind::kFade) {
       for (const FadeField& it : core_.arena[fades_.of(playback).fields]) {

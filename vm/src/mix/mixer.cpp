@@ -148,8 +148,8 @@ void Mixer::write(const Playback& playback, const LinkedTrack& track, const Part
   const Flicks anchored = playback.timeMap().base;
   const bool isOverdue = moment < core_.now && (playback.has(kBackwards) ? time < anchored : time > anchored);
   for (std::size_t i = 0; i < track.run.width; ++i) {
-    writes_.push_back({moment, playback.record.serial, static_cast<std::uint32_t>(writes_.size()), values[i],
-                       track.run.fields[i], stack, playback.id, !isMoving || move.isLast, false, isOverdue});
+    add({moment, playback.record.serial, 0, values[i], track.run.fields[i], stack, playback.id,
+         !isMoving || move.isLast, false, isOverdue});
   }
 }
 
@@ -215,8 +215,7 @@ bool Mixer::addFadeWrites(const Fade& fade, StackId only, const HostField* repea
     if (!it.field->isBound || !(it.goesOut() || it.comesIn(owner))) continue;
     if (std::exchange(blendedFade_, &fade) != &fade) blended_ = fades_.blend(fade);
     if (stack == kNoStack || stacks_[stack].entity != it.entity) stack = touch(stacks_.find(it.entity));
-    writes_.push_back({core_.now, owner.record.serial, static_cast<std::uint32_t>(writes_.size()), blended_[i],
-                       it.field, stack, owner.id, isLast, repeated != nullptr});
+    add({core_.now, owner.record.serial, 0, blended_[i], it.field, stack, owner.id, isLast, repeated != nullptr});
   }
   return writes_.size() > before;
 }
@@ -235,8 +234,7 @@ bool Mixer::repeat(StackId id, const Layer& layer, const HostField& field) {
     Cursor cursor;
     playback.times(playback.timeline().touches[touch].track).locate(playback.playhead(), cursor);
     if (!cursor.moving) return;
-    writes_.push_back({core_.now, layer.serial, static_cast<std::uint32_t>(writes_.size()),
-                       core_.valueAt(playback, touch, cursor)[part], &field, id, layer.id, false, true});
+    add({core_.now, layer.serial, 0, core_.valueAt(playback, touch, cursor)[part], &field, id, layer.id, false, true});
   });
   return writes_.size() > before;
 }
@@ -374,6 +372,7 @@ void Mixer::readTrack(const Playback& playback, std::size_t touch) {
 void Mixer::read(const Playback& playback, std::uint32_t count) {
   assert(count <= playback.timeline().touches.size());
   if (playback.record.reads >= count) return;
+  if (playback.has(kTakesOver)) takeOver(playback.id, playback.record.reads, count);
   if (!isDirect(playback)) settleForReads(playback.id, playback.record.reads, count);
   for (std::size_t touch = playback.record.reads; touch < count; ++touch) {
     if (!playback.hasRead(touch)) readTrack(playback, touch);
@@ -400,6 +399,7 @@ void Mixer::reserve(Room& room, std::size_t layers, std::size_t fields) {
   // Each may write a field once, and once more as a repeat.
   room.make(writes_, 2 * layers * fields);
   room.make(touched_, layers * fields);
+  room.make(muted_, layers);
   room.make(sums_, core_.host.fieldCount());
   room.make(searches_, core_.host.fieldCount());
 }

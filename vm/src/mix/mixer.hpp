@@ -21,7 +21,8 @@ struct Move {
 /// The scalar mixer: evaluates, combines and stores for one playback or entity at one moment. The runtime calls it for
 /// whatever happens between sweeps, and tests use it as the oracle for the sweep and the recipes.
 ///
-/// mixer.cpp has the writes to bases, offsets.cpp what is added to them, and membership.cpp who is in which stack.
+/// mixer.cpp has the writes to bases, offsets.cpp what is added to them, membership.cpp who is in which stack, and
+/// takeovers.cpp who may no longer write.
 class Mixer {
  public:
   explicit Mixer(Core& core) : core_(core), stacks_(core.arena), fades_(core) {}
@@ -98,6 +99,14 @@ class Mixer {
   /// Has every playback stop acting on an entity, without touching it.
   void forget(Entity entity);
 
+  // ---- Takeovers
+
+  void mute(const Playback& playback, Entity entity, const HostField& field);
+  /// Whether its playback may yet write.
+  [[nodiscard]] bool isLive(const Mute& mute) const;
+  /// Drops those that are not. Returns whether one is left whose playback has yet to join the stack.
+  bool tidyMutes(Stack& stack);
+
   // ---- Additive offsets
 
   /// For one that has joined again: takes the offset that it left in the bases out of them, and makes it a layer.
@@ -161,6 +170,11 @@ class Mixer {
   /// Makes sure that the step has the newest tween that is under way on a field, if there is one.
   void repeatNewest(StackId id, const HostField& field);
   bool repeat(StackId id, const Layer& layer, const HostField& field);
+  /// Unless its playback is muted on that field.
+  void add(Write write) {
+    write.sequence = static_cast<std::uint32_t>(writes_.size());
+    if (!stacks_.isMuted(stacks_[write.stack], write.serial, *write.field)) writes_.push_back(write);
+  }
   StackId touch(StackId id);
   void flush();
   void apply(const Write& write);
@@ -170,6 +184,8 @@ class Mixer {
   /// For an entity that turns out to be dead.
   void readDefaults(PlaybackId id, const LinkedTrack& track, Parts& values);
   void readTrack(const Playback& playback, std::size_t touch);
+  /// Mutes the older playbacks on the fields at these places in TimelineData::touches.
+  void takeOver(PlaybackId id, std::size_t first, std::size_t end);
   void settleForReads(PlaybackId id, std::size_t first, std::size_t end);
   /// Takes a write by the host as the new base. Returns false if the entity is dead.
   bool look(Stack& stack, Cell& cell);
@@ -223,6 +239,7 @@ class Mixer {
   std::vector<Write> writes_;
   std::vector<StackId> touched_;
   std::vector<Search> searches_;
+  std::vector<PlaybackId> muted_;
   std::uint64_t step_ = 0;
   std::uint64_t looks_ = 0;
   /// Goes up whenever a tween may have come under way without a write.

@@ -48,6 +48,7 @@ Parts Mixer::withOffset(const Playback& playback, const LinkedTrack& track, Part
     std::swap(read, value);
     weight = 1;
   }
+  if (track.kind == format::TrackKind::kDiscrete) weight = Fades::isHeavier(weight, playback.isFadingOut()) ? 1 : 0;
   if (track.kind == format::TrackKind::kQuat) return core_.kernels.addRotation(base, read, value, weight);
   // Over the very value that it read, a layer gives exactly what it would if it were not additive.
   for (std::size_t i = 0; i < track.run.width; ++i)

@@ -19,12 +19,14 @@ struct Step {
     kConstant,   ///< Input `index` = the operand itself.
     kWeight,     ///< The weight = that of the fade in `operand`: its progress, or with `detail` 1 its offset's share.
     kOverride,   ///< Field `index` = the output, as for kOutput, in the lanes where the tick has touched it.
-    kFade,       ///< Field `index` = from kFirst to kSecond by the weight; with `detail` 1, the shortest way round.
+    kFade,       ///< Field `index` = from kFirst to kSecond by the weight, as its Mix in `detail` says.
     kSlerp,      ///< The same for a rotation. The bytes of `detail` are its four fields, or kNoField.
     kKeepBases,  ///< The fields are now the bases. What follows are the offsets.
-    kAdd,        ///< Field `index` += kSecond less kFirst; with `detail` 1, times the weight.
+    kAdd,        ///< Field `index` += kSecond less kFirst; unless `detail` is kWhole, times the weight.
     kRotate,     ///< The same for a rotation, with the fields as for kSlerp. `index` is 1 if it is weighted.
   };
+  /// The last two round the weight: see Fades::isHeavier.
+  enum Mix : std::uint8_t { kWhole, kPlain, kAngle, kDiscrete, kDiscreteLeaving };
   /// Two inputs of up to four parts.
   static constexpr std::uint8_t kFirst = 0;
   static constexpr std::uint8_t kSecond = 4;

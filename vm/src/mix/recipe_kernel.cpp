@@ -144,8 +144,8 @@ class RecipePage {
         for (std::size_t i = 0; i < lanes; i += kLanes) {
           const Floats from = load(first + i);
           const Floats to = load(second + i);
-          const Floats weight = load(weights_.lanes + i);
-          const Floats between = lerp(from, step.detail != 0 ? nearestAngle(from, to) : to, weight);
+          const Floats weight = weightFor(step, i);
+          const Floats between = lerp(from, step.detail == Step::kAngle ? nearestAngle(from, to) : to, weight);
           const Mask isLeft = hn::Or(isUntouched(from), isUntouched(to));
           store(hn::IfThenElse(isLeft, load(field + i),
                                landOn(to, weight, hn::IfThenElse(weight == splat(0.0F), from, between))),
@@ -164,8 +164,8 @@ class RecipePage {
         }
         return;
       case Step::Op::kAdd:
-        return forEachVector(lanes, [&, isWeighted = step.detail != 0](std::size_t i) HWY_ATTR {
-          const Floats weight = isWeighted ? load(weights_.lanes + i) : splat(1.0F);
+        return forEachVector(lanes, [&, isWeighted = step.detail != Step::kWhole](std::size_t i) HWY_ATTR {
+          const Floats weight = isWeighted ? weightFor(step, i) : splat(1.0F);
           const Mask isPlain = hn::And(weight == splat(1.0F), load(field + i) == load(first + i));
           const Floats sum = load(field + i) + (load(second + i) - load(first + i)) * weight;
           store(hn::IfThenElse(isPlain, load(second + i), sum), field + i);
@@ -173,6 +173,13 @@ class RecipePage {
       case Step::Op::kSlerp:
       case Step::Op::kRotate: return turn(step);
     }
+  }
+
+  [[nodiscard]] HWY_INLINE Floats weightFor(const Step& step, std::size_t lane) const {
+    const Floats weight = load(weights_.lanes + lane);
+    if (step.detail < Step::kDiscrete) return weight;
+    return hn::IfThenElseZero(step.detail == Step::kDiscrete ? weight >= splat(0.5F) : weight > splat(0.5F),
+                              splat(1.0F));
   }
 
   HWY_NOINLINE void turn(const Step& step) {

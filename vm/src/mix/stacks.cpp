@@ -20,6 +20,7 @@ void Stacks::clear(StackId id) {
   }
   arena_.release(stack.cells);
   arena_.release(stack.claims);
+  arena_.release(stack.mutes);
 }
 
 void Stacks::remove(StackId id) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -64,12 +65,24 @@ struct Claim {
   std::uint32_t field = 0;
 };
 
+/// A field whose base a playback no longer writes, because a later one has taken it over.
+struct Mute {
+  std::uint32_t field = 0;
+  PlaybackId id = kNoPlayback;
+  std::uint64_t serial = 0;
+
+  friend bool operator<(const Mute& a, const Mute& b) {
+    return a.field != b.field ? a.field < b.field : a.serial < b.serial;
+  }
+};
+
 struct Stack {
   Entity entity = 0;
   Layers bases;
   Layers offsets;
   List<Cell> cells;    ///< Sorted by field.
   List<Claim> claims;  ///< Likewise.
+  List<Mute> mutes;    ///< Sorted.
   Ring ring;
   /// Its recipe and its lane there, unless the scalar mixer does its ticks.
   std::uint32_t recipe = format::kNone;
@@ -109,7 +122,7 @@ class Stacks {
   }
   /// This can move them all.
   StackId add(Entity entity);
-  /// Takes out all its layers, cells and claims.
+  /// Takes out all its layers, cells, claims and mutes.
   void clear(StackId id);
   void remove(StackId id);
   void markDirty(StackId id) {
@@ -133,6 +146,11 @@ class Stacks {
   [[nodiscard]] T* find(const List<T>& list, const HostField& field) const {
     const std::size_t place = placeOf(list, field);
     return place < list.size && arena_[list][place].field == field.id ? &arena_[list][place] : nullptr;
+  }
+  [[nodiscard]] bool isMuted(const Stack& stack, std::uint64_t serial, const HostField& field) const {
+    if (stack.mutes.empty()) return false;
+    const std::span<Mute> mutes = arena_[stack.mutes];
+    return std::binary_search(mutes.begin(), mutes.end(), Mute{.field = field.id, .serial = serial});
   }
   /// How many of the layers are no newer than a serial.
   [[nodiscard]] std::size_t countUpTo(const Layers& layers, std::uint64_t serial) const;

@@ -146,6 +146,7 @@ class Transfer {
     SavedPlayback saved = before;
     saved.cycles = repeat_.cycles;
     saved.set(kPingPong, repeat_.pingPong);
+    if (old.code->takesOver != timeline.code->takesOver) saved.set(kTakesOver, timeline.code->takesOver);
     saved.reads = 0;
     saved.set(kLayered, false);
     saved.entities.resize(1);
@@ -252,7 +253,7 @@ void keepChannelForNewest(Runtime& runtime, const Playback& playback, ReloadRepo
   Playbacks& playbacks = runtime.core.playbacks;
   std::map<std::uint64_t, PlaybackId> holders;
   playbacks.forEachBusy(playback.entity(), kNoPlayback, [&](const Playback& it, std::uint32_t role) {
-    if (role == 0 && it.link.channel == playback.link.channel && it.record.isUnderWay())
+    if (role == 0 && it.link.channel == playback.link.channel && it.record.isUnderWay() && !it.has(kQueued))
       holders[it.record.serial] = it.id;
   });
   for (; holders.size() > 1; holders.erase(holders.begin())) {
@@ -298,6 +299,13 @@ Result<ReloadReport> reload(Runtime& runtime, const Program& old, const Program&
     if (playbacks.record(id).isUnderWay() && playbacks[id].link.channel != 0)
       keepChannelForNewest(runtime, playbacks[id], report);
   }
+
+  // A queue may have lost what it was waiting for, or its channel.
+  playbacks.forEach([&](PlaybackId id) {
+    if (!playbacks.record(id).has(kQueued)) return;
+    const Playback it = playbacks[id];
+    it.link.channel == 0 ? runtime.lifecycle.dequeue(it) : runtime.lifecycle.advanceQueue(it.entity(), it.link.channel);
+  });
 
   runtime.core.links.forEach([&](Link& link) {
     if (link.data->program == program && program != Access::data(replacement).get()) link.reserved = {};

@@ -28,11 +28,11 @@ SavedPlayback capture(const Core& core, Mixer& mixer, const Playback& playback) 
   SavedPlayback saved{.phase = record.phase(),
                       .serial = record.serial,
                       .generation = record.generation,
-                      .flags = static_cast<Flags>(record.flags & kSavedFlags),
+                      .flags = record.flags & kSavedFlags,
                       .cycles = record.cycles,
                       .clock = playback.clock(),
                       .timeMap = playback.timeMap(),
-                      .rounding = record.rounding,
+                      .rounding = static_cast<std::int16_t>(record.rounding),
                       .playhead = playback.playhead(),
                       .stop = record.stop,
                       .fired = record.fired,
@@ -58,8 +58,8 @@ Playback install(Core& core, PlaybackId id, Link& link, const SavedPlayback& sav
   record.stop = saved.stop;
   record.fired = saved.fired;
   record.reads = saved.reads;
-  record.rounding = saved.rounding;
-  record.flags = static_cast<Flags>(saved.flags & ~Flags{kExpired});
+  record.setRounding(saved.rounding);
+  record.set(saved.flags & ~Flags{kExpired});
   const Playback playback = core.playbacks.add(link, record, id);
   if (saved.has(kHasPrimed)) playback.setPrimed();
   playback.columns.clock[playback.lane] = saved.clock;

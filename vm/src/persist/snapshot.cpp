@@ -37,10 +37,9 @@ class Saver {
     numberPlaybacks();
     snapshot_.playbacks.reserve(ids_.size());
     for (const PlaybackId id : ids_) add(core_.playbacks[id]);
-    addClaims();
+    addClaimsAndMutes();
     for (const auto& [id, skip] : runtime_.skips) snapshot_.skipped.push_back({savedId(id), skip});
     if (const std::optional<End>& end = runtime_.dispatcher.announced()) snapshot_.announced = {*end};
-    snapshot_.version = snapshot_.handleIds.empty() && snapshot_.announced.empty() ? 1 : 2;
     return std::move(snapshot_);
   }
 
@@ -87,8 +86,9 @@ class Saver {
   }
 
   /// In an order that does not depend on how the Vm has numbered its stacks and fields.
-  void addClaims() {
+  void addClaimsAndMutes() {
     std::map<std::tuple<Entity, std::string_view, std::string_view>, const Claim*> claims;
+    std::map<std::tuple<Entity, std::string_view, std::string_view, PlaybackId>, const HostField*> mutes;
     Stacks& stacks = runtime_.mixer.stacks();
     stacks.forEach([&](StackId id) {
       for (const Claim& claim : core_.arena[stacks[id].claims]) {
@@ -96,9 +96,16 @@ class Saver {
         if (claim.moment == core_.now && keepsOut(stacks[id], claim))
           claims[{stacks[id].entity, field.component->name(), field.name}] = &claim;
       }
+      for (const Mute& mute : core_.arena[stacks[id].mutes]) {
+        const HostField& field = core_.host.field(mute.field);
+        if (runtime_.mixer.isLive(mute))
+          mutes[{stacks[id].entity, field.component->name(), field.name, mute.id}] = &field;
+      }
     });
     for (const auto& [key, claim] : claims)
       snapshot_.claims.push_back({std::get<0>(key), numberOf(core_.host.field(claim->field)), claim->serial});
+    for (const auto& [key, field] : mutes)
+      snapshot_.mutes.push_back({std::get<0>(key), numberOf(*field), savedId(std::get<3>(key))});
   }
 
   void add(const Playback& playback) {
@@ -140,6 +147,16 @@ class Saver {
   Numbering<std::pair<const CurveSet*, std::uint32_t>> eases_;
 };
 
+bool fitsVersion1(const Snapshot& it) {
+  const auto hasDiscrete = [](const Snapshot::Fade& fade) {
+    return std::ranges::count(fade.frozen, FadeField::Kind::kDiscrete, &Snapshot::Frozen::kind) > 0;
+  };
+  return it.handleIds.empty() && it.announced.empty() && it.mutes.empty() &&
+         std::ranges::none_of(it.fades, hasDiscrete) &&
+         std::ranges::all_of(it.playbacks, [](auto& each) { return each.saved.flags <= kVersion1Flags; }) &&
+         format::fitsVersion1(it.curves.curves);
+}
+
 Result<> checkHost(Core& core, const Timeline& timeline, const SavedPlayback& saved) {
   Link& link = core.links.of(timeline);
   if (Result<> bound = core.links.check(link); !bound) return bound;
@@ -178,9 +195,9 @@ void restoreHandles(Playbacks& playbacks, const Snapshot& snapshot) {
 
 std::vector<std::uint8_t> save(Runtime& runtime) {
   const Snapshot snapshot = Saver(runtime).take();
-  format::Writer writer;
+  format::Writer writer(fitsVersion1(snapshot) ? 1 : kSnapshotEnvelope.version);
   writer(snapshot);
-  return format::seal({kSnapshotEnvelope.magic, snapshot.version, kSnapshotEnvelope.noun}, writer.bytes());
+  return format::seal({kSnapshotEnvelope.magic, writer.version(), kSnapshotEnvelope.noun}, writer.bytes());
 }
 
 Result<> restore(Runtime& runtime, std::span<const std::uint8_t> bytes, std::span<const Program> programs) {
@@ -206,6 +223,8 @@ Result<> restore(Runtime& runtime, std::span<const std::uint8_t> bytes, std::spa
   for (const Snapshot::Fade& fade : snapshot.fades) restoreFade(runtime, fade, fields);
   for (const Snapshot::Claim& claim : snapshot.claims)
     runtime.mixer.restoreClaim(claim.entity, *fields[claim.field], claim.serial);
+  for (const Snapshot::Mute& it : snapshot.mutes)
+    runtime.mixer.mute(core.playbacks[it.id], it.entity, *fields[it.field]);
   for (const Snapshot::Skipped& it : snapshot.skipped) runtime.skips.emplace(it.id, it.skip);
   if (!snapshot.announced.empty()) runtime.dispatcher.announced() = snapshot.announced[0];
   for (const Snapshot::Playback& it : snapshot.playbacks) {

@@ -19,7 +19,9 @@ bool hasSoundFlags(const SavedPlayback& it, const format::Timeline& code, bool m
   const bool hasEnded = it.phase == Phase::kFinished || it.phase == Phase::kCancelled;
   const bool owes = it.has(kOwesComplete) || it.has(kOwesCancel);
   const bool isKept = it.phase == Phase::kFinished && it.has(kKeep);
-  return (it.isUnderWay() || hasEnded) && it.flags <= kSavedFlags && (!it.has(kExpired) || (hasEnded && !owes)) &&
+  return (it.isUnderWay() || hasEnded) && (it.flags & ~kSavedFlags) == 0 &&
+         (!it.has(kQueued) || (it.phase == Phase::kWaiting && !code.channel.empty())) &&
+         (!it.has(kExpired) || (hasEnded && !owes)) &&
          (!hasEnded || owes || isKept || it.has(kExpired) || mayBeSpent) &&
          (!it.has(kOwesCancel) || it.phase == Phase::kCancelled) &&
          (!it.has(kPaused) || it.phase != Phase::kFinished) && (!it.has(kLayered) || code.additive) &&
@@ -75,6 +77,9 @@ class Checker {
         snapshot_.announced.size() <= 1 && std::all_of(snapshot_.announced.begin(), snapshot_.announced.end(), isEnd) &&
         std::all_of(snapshot_.claims.begin(), snapshot_.claims.end(),
                     [&](auto& it) { return it.field < snapshot_.fields.size(); }) &&
+        std::ranges::all_of(
+            snapshot_.mutes,
+            [&](auto& it) { return it.field < snapshot_.fields.size() && savedAs(it.id) != nullptr; }) &&
         std::all_of(snapshot_.skipped.begin(), snapshot_.skipped.end(), [&](auto& it) { return isSound(it); });
     return isRestSound ? Result<>() : damaged("it refers to something that is not in it");
   }
@@ -167,7 +172,7 @@ class Checker {
       return false;
     for (std::size_t i = 0; i < fade.frozen.size(); ++i) {
       const Snapshot::Frozen& it = fade.frozen[i];
-      if (it.field >= snapshot_.fields.size() || it.kind > FadeField::Kind::kQuat || fade.outgoing != kNoPlayback)
+      if (it.field >= snapshot_.fields.size() || it.kind > FadeField::Kind::kDiscrete || fade.outgoing != kNoPlayback)
         return false;
       if (it.kind != FadeField::Kind::kQuat) continue;
       const auto isRest = [&](const Snapshot::Frozen& part) {
@@ -181,7 +186,7 @@ class Checker {
   [[nodiscard]] bool areFadesSound() const {
     std::vector<bool> isInFade(places_.size());
     const auto take = [&](PlaybackId id) {
-      if (savedAs(id) == nullptr || isInFade[id]) return false;
+      if (savedAs(id) == nullptr || savedAs(id)->has(kQueued) || isInFade[id]) return false;
       isInFade[id] = true;
       return true;
     };
@@ -210,8 +215,7 @@ Result<> openSnapshot(std::span<const std::uint8_t> bytes, std::span<const Progr
                       std::vector<Timeline>& timelines) {
   const auto contents = format::unseal(kSnapshotEnvelope, bytes);
   if (!contents) return contents.error();
-  format::Reader reader(contents->bytes);
-  snapshot.version = contents->version;
+  format::Reader reader(*contents);
   reader(snapshot);
   if (!reader.finished()) return damaged("it cannot be decoded");
   return Checker(snapshot, timelines).check(programs);

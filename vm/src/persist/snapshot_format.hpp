@@ -9,7 +9,7 @@
 #include "runtime/dispatcher.hpp"
 
 // A snapshot is a Snapshot in the envelope of archive.hpp, written member by member as the transfers below say.
-// Version 2 adds members at the end. A snapshot that needs none of them is written as version 1.
+// Version 2 adds members at the end, and flags. A snapshot that needs none of them is written as version 1.
 
 namespace tween {
 
@@ -59,6 +59,11 @@ struct Snapshot {
     std::uint32_t field = 0;
     std::uint64_t serial = 0;
   };
+  struct Mute {
+    Entity entity = 0;
+    std::uint32_t field = 0;
+    PlaybackId id = kNoPlayback;
+  };
   struct Skipped {
     PlaybackId id = kNoPlayback;
     Skip skip;
@@ -78,11 +83,12 @@ struct Snapshot {
   std::vector<Claim> claims;
   std::vector<Skipped> skipped;
 
-  std::uint32_t version = 1;  ///< From the envelope.
+  // From version 2 on.
   /// If a burst has left most ids unused, the playbacks are numbered anew, and this has the id in each one's handle.
   std::vector<PlaybackId> handleIds;
   /// At most one: see Dispatcher::announced.
   std::vector<End> announced;
+  std::vector<Mute> mutes;
 };
 
 template <class Archive>
@@ -124,6 +130,11 @@ void transfer(Archive& archive, Snapshot::Claim& it) {
 }
 
 template <class Archive>
+void transfer(Archive& archive, Snapshot::Mute& it) {
+  archive(it.entity, it.field, it.id);
+}
+
+template <class Archive>
 void transfer(Archive& archive, Snapshot::Skipped& it) {
   archive(it.id, it.skip.from, it.skip.to, it.skip.fired, it.skip.backwards);
 }
@@ -132,7 +143,7 @@ template <class Archive>
 void transfer(Archive& archive, Snapshot& it) {
   archive(it.now, it.serial, it.generation, it.clocks, it.programs, it.fields, it.curves.curves, it.curves.constants,
           it.curves.externEases, it.ids, it.playbacks, it.fades, it.claims, it.skipped);
-  if (it.version >= 2) archive(it.handleIds, it.announced);
+  if (archive.version() >= 2) archive(it.handleIds, it.announced, it.mutes);
 }
 
 /// Decodes a snapshot, and checks all that playing relies on but the host's bindings. Fills in each playback's id

@@ -172,8 +172,7 @@ class Planner {
 std::size_t LockstepPlan::smallestCrowd() const {
   const auto& all = timeline->code->instructions;
   // A row of the pool holds neither a path nor a target that moves, so it would search the bytecode in every tick.
-  const bool hasPaths =
-      std::any_of(all.begin(), all.end(), [](auto& it) { return it.opcode == format::Opcode::kPath; });
+  const bool hasPaths = std::any_of(all.begin(), all.end(), [](auto& it) { return isPath(it.opcode); });
   if (hasPaths || !trackers.empty()) return 1;
   return all.size() + timings.size() <= 6 * tracks[kFirstCycle].size() && temporaries <= 64 ? kCrowd : SIZE_MAX;
 }

@@ -31,8 +31,8 @@ struct alignas(64) Segment {
 /// Whether a row of the pool can hold an instruction of a track that has this many fields.
 inline bool fitsRow(const format::Instruction& instruction, std::size_t width) {
   const unsigned used = (1U << 2 * width) - 1;
-  return instruction.opcode != format::Opcode::kPath && instruction.opcode != format::Opcode::kExtern &&
-         instruction.width == width && (instruction.parts & used) == (format::kAllParts & used);
+  return !isPath(instruction.opcode) && instruction.opcode != format::Opcode::kExtern && instruction.width == width &&
+         (instruction.parts & used) == (format::kAllParts & used);
 }
 
 /// One for each instruction, or none for a vast timeline. `easeIds` is as in ProgramLink.

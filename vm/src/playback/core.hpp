@@ -34,7 +34,9 @@ struct Core {
   std::vector<float> scratch;
 
   [[nodiscard]] bool isTicking() const { return tickEnd != kNever; }
-  [[nodiscard]] Flicks clockTime(const Playback& playback) const { return clocks.timeAt(playback.clock(), now); }
+  [[nodiscard]] Flicks clockTime(const Playback& playback) const {
+    return playback.has(kQueued) ? 0 : clocks.timeAt(playback.clock(), now);
+  }
   /// The host's extern of this name, which is added if it is new.
   Extern& supply(std::string_view name) {
     Extern& supplied = host.supply(name);

@@ -24,7 +24,8 @@ struct Playback {
   /// Set by Playbacks::specialise, for a playback that is known to have none of the rarer features.
   bool isOrdinary = false;
 
-  static constexpr Flags kRareFlags = kPaused | kBackwards | kWantsPrime | kHasPrimed | kBelowZero | kLayered | kInFade;
+  static constexpr Flags kRareFlags =
+      kPaused | kBackwards | kWantsPrime | kHasPrimed | kBelowZero | kLayered | kInFade | kQueued | kTakesOver;
   [[nodiscard]] bool has(unsigned any) const { return record.has(isOrdinary ? any & ~unsigned{kRareFlags} : any); }
   [[nodiscard]] bool isAdditive() const { return !isOrdinary && link.isAdditive; }
   [[nodiscard]] bool hasTrackers() const { return !isOrdinary && link.hasTrackers; }

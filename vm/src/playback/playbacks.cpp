@@ -33,6 +33,7 @@ Playback Playbacks::add(Link& link, const Record& record, PlaybackId id) {
   added.set(kInFront);
   ++link.playbacks;
   ++state_.count;
+  if (record.has(kQueued)) ++state_.queued;
   Page& page = table.pageOf(place);
   const Playback playback{id, added, link, table, page, *page.columns, place % kPageLanes};
   playback.page.cold->id[playback.lane] = id;
@@ -74,7 +75,7 @@ void Playbacks::vacate(const Playback& playback) {
   playback.record.moveTo(Phase::kFree);
   --playback.link.playbacks;
   --state_.count;
-  state_.expired -= playback.has(kExpired) ? 1 : 0;
+  if (playback.has(kExpired | kQueued)) --(playback.has(kExpired) ? state_.expired : state_.queued);
 }
 
 HWY_NOINLINE void Playbacks::vacateRest(PlaybackId id) {

@@ -37,6 +37,7 @@ class Playbacks {
     std::uint64_t serial = 0;
     std::size_t count = 0;
     std::size_t expired = 0;
+    std::size_t queued = 0;
     Buckets byEntity;
     Slab<RoleNode> roleNodes;
     /// For each clock but the Vm's own: its first playback. Empty while no playback has used one.
@@ -93,6 +94,11 @@ class Playbacks {
   /// For one that a fade has just let go of.
   void freeIfExpired(PlaybackId id) {
     if (record(id).has(kExpired)) free(id);
+  }
+  void dequeue(const Playback& playback) {
+    assert(playback.has(kQueued));
+    playback.record.clear(kQueued);
+    --state_.queued;
   }
   /// For a reload: frees it, but keeps its id for `add`.
   void vacate(const Playback& playback);

@@ -19,8 +19,8 @@ inline constexpr std::uint32_t kAllFired = format::kNone;
 /// The numbers are part of the snapshot format.
 enum class Phase : std::uint8_t { kFree, kWaiting, kRunning, kFinished, kCancelled };
 
-using Flags = std::uint16_t;
-/// The numbers of those up to kLayered are part of the snapshot format.
+using Flags = std::uint32_t;
+/// The numbers of kSavedFlags are part of the snapshot format.
 enum Flag : Flags {
   kPaused = 1 << 0,
   kBackwards = 1 << 1,  ///< A speed of 0 keeps the direction.
@@ -38,15 +38,18 @@ enum Flag : Flags {
   kInFade = 1 << 13,   ///< It is a side of a crossfade, which keeps it here even after its end.
   kJoined = 1 << 14,   ///< It writes its fields, either directly or through stacks: see Mixer::join.
   kInFront = 1 << 15,  ///< Of its ring: see Playbacks::forEachBusy.
+  kQueued = 1 << 16,   ///< It waits for its turn on its channel, and meanwhile its clock counts as standing at 0.
+  kTakesOver = 1 << 17,
 };
-inline constexpr Flags kSavedFlags = kInFade - 1;
+inline constexpr Flags kVersion1Flags = kInFade - 1;
+inline constexpr Flags kSavedFlags = kVersion1Flags | kQueued | kTakesOver;
 
 /// The state of a playback that the sweep does not need in every tick: one cache line.
 class alignas(64) Record {
  public:
   Record() = default;
   /// A new playback is waiting. One that is restored goes on in the phase that it had.
-  explicit Record(Phase phase) : phase_(static_cast<std::uint8_t>(phase)) {}
+  explicit Record(Phase phase) : phase_(static_cast<std::uint32_t>(phase) & 7) {}
 
   [[nodiscard]] Phase phase() const { return static_cast<Phase>(phase_); }
   /// The only way from one phase to another.
@@ -59,13 +62,15 @@ class alignas(64) Record {
     assert(next != Phase::kCancelled || isUnderWay());
     // A fade and a stack refer to it, and must let go first.
     assert(next != Phase::kFree || !has(kInFade | kJoined));
-    phase_ = static_cast<std::uint8_t>(next);
+    phase_ = static_cast<std::uint32_t>(next) & 7;
   }
 
   /// Whether it has any of them.
   [[nodiscard]] bool has(unsigned any) const { return (flags & any) != 0; }
-  void set(unsigned all, bool value = true) { flags = static_cast<Flags>(value ? flags | all : flags & ~all); }
+  void set(unsigned all, bool value = true) { flags = (value ? flags | all : flags & ~all) & (2 * kTakesOver - 1); }
   void clear(unsigned all) { set(all, false); }
+
+  void setRounding(int value) { rounding = (value + 512) % 1024 - 512; }
 
   [[nodiscard]] bool isFree() const { return phase() == Phase::kFree; }
   [[nodiscard]] bool isUnderWay() const { return phase() == Phase::kWaiting || phase() == Phase::kRunning; }
@@ -95,14 +100,14 @@ class alignas(64) Record {
   std::uint32_t substep = 0;
   /// The chain of callbacks that started it: see Chains.
   std::uint32_t chain = 0;
-  Flags flags = 0;
+  Flags flags : 18 = 0;
 
  private:
-  std::uint16_t phase_ : 3 = 0;
+  std::uint32_t phase_ : 3 = 0;
 
  public:
-  std::uint16_t endingSide : 1 = 0;
-  std::int16_t rounding : 12 = 0;  ///< See takeWholeFlick.
+  std::uint32_t endingSide : 1 = 0;
+  std::int32_t rounding : 10 = 0;  ///< See takeWholeFlick.
 };
 static_assert(sizeof(Record) == 64);
 

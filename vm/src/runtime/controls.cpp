@@ -69,11 +69,16 @@ void Controls::release(const Playback& playback) {
   if (goesNow) core_.playbacks.expire(playback.id);
 }
 
+void Controls::displaceOthers(const Playback& playback, std::uint64_t queuedBefore) {
+  lifecycle_.clearQueue(playback.entity(), playback.link.channel, queuedBefore);
+  const PlaybackId holder = lifecycle_.holderOf(playback.entity(), playback.link.channel);
+  if (holder != kNoPlayback && holder != playback.id) lifecycle_.evict(core_.playbacks[holder]);
+}
+
 Result<> Controls::revive(const Playback& playback) {
   const std::optional<std::uint32_t> chain = outbox_.extendChain();
   if (!chain) return Error(ErrorCode::kLimit);
-  const PlaybackId holder = lifecycle_.holderOf(playback.entity(), playback.link.channel);
-  if (holder != kNoPlayback && holder != playback.id) lifecycle_.evict(core_.playbacks[holder]);
+  displaceOthers(playback, ~std::uint64_t{0});
   rejoin(playback);
   if (core_.isTicking() && !playback.isIn(kTracking)) lifecycle_.look(playback.id);
   core_.playbacks.bringToFront(playback, 0);
@@ -88,6 +93,8 @@ Result<> Controls::revive(const Playback& playback) {
 }
 
 void Controls::wake(const Playback& playback) {
+  // With all before it gone, its turn has come.
+  if (playback.has(kQueued)) displaceOthers(playback, playback.record.serial);
   if (!core_.isTicking() || playback.has(kPaused)) lifecycle_.look(playback.id);
   if (playback.record.phase() == Phase::kWaiting) {
     playback.anchor(core_.clockTime(playback));
@@ -181,7 +188,7 @@ void Controls::changeSpeed(const Playback& playback, double speed, bool turns) {
   if (speed == 0 || playback.has(kPaused) || playback.position() == record.stop) return;
   int rounding = record.rounding;
   playback.columns.anchorLocal[playback.lane] += takeWholeFlick(rounding, remainder, playback.has(kBackwards));
-  record.rounding = static_cast<std::int16_t>(rounding);
+  record.setRounding(rounding);
 }
 
 HWY_NOINLINE Result<> Controls::redirect(PlaybackId id, double speed, bool turns) {
@@ -292,7 +299,30 @@ Result<> Controls::setArgument(const Playback& playback, std::string_view name, 
   if (playback.has(kInFade)) mixer_.invalidate(playback);
   if (core_.isTicking()) lifecycle_.look(playback.id);
   if (playback.isAdditive()) mixer_.refresh(playback.id);
+  if (playback.record.phase() == Phase::kRunning && type != Type::kEntity) showArguments(playback);
   return {};
+}
+
+void Controls::showArguments(const Playback& playback) {
+  const Playhead playhead = playback.playhead();
+  const bool mayMirror = playback.has(kPingPong) || playback.code().blocks.size() > playback.link.tracks.size();
+  bool writes = playback.has(kPaused);
+  if (writes) {
+    lifecycle_.look(playback.id);
+    rejoin(playback);
+  }
+  for (std::size_t touch = 0; mayMirror && touch < playback.record.reads; ++touch) {
+    const TrackTimes times = playback.times(playback.timeline().touches[touch].track);
+    Cursor cursor;
+    Cursor next;
+    times.locate(playhead, cursor);
+    if (cursor.moving || !cursor.mirrored || playback.isBlended()) continue;
+    times.locate({playhead.time + 1, {}}, next);
+    if (!next.moving || next.instruction != cursor.instruction) continue;
+    mixer_.rewrite(playback, playback.link.touched(touch), core_.valueAt(playback, touch, cursor), false);
+    writes = true;
+  }
+  if (writes) mixer_.settle(playback, {.to = playhead, .isLeap = true});
 }
 
 Result<> Controls::setRate(Clock clock, double rate) {

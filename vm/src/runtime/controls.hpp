@@ -58,6 +58,9 @@ class Controls {
   Result<> redirect(PlaybackId id, double speed, bool turns);
   void changeSpeed(const Playback& playback, double speed, bool turns);
   void reschedule(PlaybackId id);
+  /// No tick writes the tweens of a paused playback, nor one that is exactly at the turn of a pingPong.
+  void showArguments(const Playback& playback);
+  void displaceOthers(const Playback& playback, std::uint64_t queuedBefore);
   /// Sets a kept playback running again from where it is.
   Result<> revive(const Playback& playback);
   /// Readies it for a leap: ends its delay, and brings it up to the present.

@@ -40,6 +40,10 @@ Result<> Launcher::checkOptions(const Link& link, const format::Repeat& repeat, 
     return Error(ErrorCode::kNotAllowed,
                  inQuotes(link.code->name) + " is endless, so no speed gives it a length ('for')");
   }
+  if (options.queue && link.channel == 0)
+    return Error(ErrorCode::kNotAllowed, inQuotes(link.code->name) + " has no channel, so it cannot be queued");
+  if (options.queue && (options.sync || options.fade.flicks() > 0))
+    return Error(ErrorCode::kInvalidArgument, "a play that is queued displaces nothing, so it cannot fade or sync");
   return core_.clocks.check(options.clock);
 }
 
@@ -104,28 +108,39 @@ void Launcher::plan(Launch& call, const format::Repeat& repeat, const PlayOption
   call.fade = options.fade.flicks();
   call.clock = static_cast<std::uint16_t>(options.clock.id);
   call.syncs = options.sync;
+  call.channelFade = call.fade == 0 && !options.cut ? call.link.code->channelFade : 0;
+  call.restarts = options.restart || call.channelFade > 0;
   call.isInstant = isStretched && options.length->flicks() == 0;
   call.record.cycles = repeat.cycles;
-  call.record.flags = static_cast<Flags>((repeat.pingPong ? kPingPong : 0) | (options.keep ? kKeep : 0) |
-                                         (options.prime ? kWantsPrime : 0) | (backwards ? kBackwards | kBelowZero : 0) |
-                                         (!isStretched && needsNudge(options.speed) ? kNudged : 0));
+  const auto flagIf = [](bool holds, Flags flags) { return holds ? flags : 0; };
+  call.record.set(flagIf(repeat.pingPong, kPingPong) | flagIf(options.keep, kKeep) |
+                  flagIf(options.prime, kWantsPrime) | flagIf(backwards, kBackwards | kBelowZero) |
+                  flagIf(!isStretched && needsNudge(options.speed), kNudged) | flagIf(options.queue, kQueued) |
+                  flagIf(options.takeOver || call.link.code->takesOver, kTakesOver));
 }
 
 Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
   Record record = call.record;
   record.stop = call.timeMap.base;
   Outgoing outgoing;
-  if (const PlaybackId id = lifecycle_.holderOf(entity, call.link.channel); id != kNoPlayback) {
+  Flicks fade = call.fade;
+  const PlaybackId id = lifecycle_.holderOf(entity, call.link.channel);
+  if (record.has(kQueued)) {
+    record.set(kQueued, id != kNoPlayback && core_.playbacks.record(id).isUnderWay());
+  } else if (id != kNoPlayback) {
+    lifecycle_.clearQueue(entity, call.link.channel);
     const Playback holder = core_.playbacks[id];
-    if (call.fade > 0 && isSamePlay(call.link, call.arguments, holder)) return core_.playbacks.handleOf(id);
-    if (call.syncs || call.fade > 0) settle(id);
+    fade += call.channelFade;
+    if (fade > 0 && !call.restarts && isSamePlay(call.link, call.arguments, holder))
+      return core_.playbacks.handleOf(id);
+    if (call.syncs || fade > 0) settle(id);
     if (call.syncs && holder.record.isUnderWay()) {
       record.stop =
           timeInPhase(holder, {call.link.cycleLength, record.cycles, record.has(kPingPong)}, record.has(kBackwards));
       record.set(kSynced);
     }
-    if (call.fade > 0) {
-      outgoing = fadeOut(holder.id, delay, call.fade);
+    if (fade > 0) {
+      outgoing = fadeOut(holder.id, delay, fade);
     } else {
       lifecycle_.evict(holder);
     }
@@ -133,7 +148,7 @@ Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
 
   record.serial = ++core_.playbacks.state().serial;
   record.generation = generation_ += generation_ == format::kNone ? 2 : 1;  // A handle of 0 is none.
-  const Flicks anchor = core_.clocks.timeAt(call.clock, core_.now) + delay;
+  const Flicks anchor = (record.has(kQueued) ? 0 : core_.clocks.timeAt(call.clock, core_.now)) + delay;
   const Playback playback = core_.playbacks.add(call.link, record);
   playback.columns.clock[playback.lane] = call.clock;
   playback.columns.anchorClock[playback.lane] = anchor;
@@ -144,9 +159,11 @@ Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
   takeArguments(playback, call.arguments);
   core_.playbacks.index(playback);
 
-  if (call.fade > 0) fadeIn(playback.id, outgoing, call.fade);
+  if (fade > 0) fadeIn(playback.id, outgoing, fade);
   if (call.link.hasTrackers) beginTracking(playback.id);
-  const Flicks start = record.has(kWantsPrime) ? core_.now : core_.clocks.momentOf(call.clock, anchor);
+  const Flicks start = record.has(kWantsPrime) ? core_.now
+                       : record.has(kQueued)   ? kNever
+                                               : core_.clocks.momentOf(call.clock, anchor);
   core_.agenda.schedule(playback, std::max(start, core_.now));
   return {std::uint64_t{playback.id} << 32 | record.generation};
 }

@@ -41,6 +41,9 @@ class Launcher {
     Flicks fade = 0;
     std::uint16_t clock = 0;
     bool syncs = false;
+    bool restarts = false;
+    /// The timeline's own, for a play that displaces another and says nothing.
+    Flicks channelFade = 0;
     /// It is played `for` no time, and so is at its end at once.
     bool isInstant = false;
   };

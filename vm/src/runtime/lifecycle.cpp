@@ -100,6 +100,7 @@ void Lifecycle::complete(const Playback& playback) {
   record.set(kOwesComplete);
   if (playback.updateLanes()) mixer_.invalidate(playback);
   if (!playback.has(kInFade)) mixer_.leave(playback, true);
+  if (core_.playbacks.state().queued > 0) advanceQueue(playback.entity(), playback.link.channel);
 }
 
 void Lifecycle::cancel(const Playback& playback) {
@@ -108,12 +109,15 @@ void Lifecycle::cancel(const Playback& playback) {
   mixer_.settle(playback);
   core_.isHostLooking = wasLooking;
   mixer_.leave(playback, false);
+  const bool wasQueued = playback.has(kQueued);
+  if (wasQueued) core_.playbacks.dequeue(playback);
   Record& record = playback.record;
   record.moveTo(Phase::kCancelled);
   record.clear(kPaused);
   record.set(kOwesCancel);
   if (playback.has(kInFade)) mixer_.endFade(playback.id);
   reschedule(playback);
+  if (!wasQueued && core_.playbacks.state().queued > 0) advanceQueue(playback.entity(), playback.link.channel);
 }
 
 HWY_NOINLINE void Lifecycle::completeFade(Playback owner) {
@@ -136,7 +140,7 @@ PlaybackId Lifecycle::holderOf(Entity entity, std::uint32_t channel) {
   PlaybackId holder = kNoPlayback;
   if (channel == 0) return holder;
   core_.playbacks.forEachBusy(entity, kNoPlayback, [&](const Playback& it, std::uint32_t role) {
-    if (role != 0 || it.link.channel != channel) return;
+    if (role != 0 || it.link.channel != channel || it.has(kQueued)) return;
     const bool isFadingIn = it.record.phase() == Phase::kFinished && it.isBlended();
     if (it.record.isUnderWay() || (isFadingIn && holder == kNoPlayback)) holder = it.id;
   });
@@ -146,6 +150,34 @@ PlaybackId Lifecycle::holderOf(Entity entity, std::uint32_t channel) {
 void Lifecycle::evict(const Playback& holder) {
   holder.record.isUnderWay() ? core_.playbacks.specialise(holder, [this](const Playback& it) { cancel(it); })
                              : dropFade(holder.id);
+}
+
+void Lifecycle::dequeue(const Playback& playback) {
+  core_.playbacks.dequeue(playback);
+  if (!playback.has(kPaused)) playback.columns.anchorClock[playback.lane] += core_.clockTime(playback);
+  reschedule(playback);
+}
+
+HWY_NOINLINE void Lifecycle::advanceQueue(Entity entity, std::uint32_t channel) {
+  PlaybackId first = kNoPlayback;
+  bool isHeld = channel == 0;
+  core_.playbacks.forEachBusy(entity, kNoPlayback, [&](const Playback& it, std::uint32_t role) {
+    if (role != 0 || it.link.channel != channel || !it.record.isUnderWay()) return;
+    isHeld |= !it.has(kQueued);
+    if (first == kNoPlayback || it.record.serial < core_.playbacks.record(first).serial) first = it.id;
+  });
+  if (!isHeld && first != kNoPlayback) dequeue(core_.playbacks[first]);
+}
+
+HWY_NOINLINE void Lifecycle::cancelQueued(Entity entity, std::uint32_t channel, std::uint64_t before) {
+  for (PlaybackId found = 0; found != kNoPlayback;) {
+    found = kNoPlayback;
+    core_.playbacks.forEachNaming(entity, [&](const Playback& it, std::uint32_t role) {
+      if (role == 0 && it.link.channel == channel && it.has(kQueued) && it.record.serial < before) found = it.id;
+      return found == kNoPlayback;
+    });
+    if (found != kNoPlayback) cancel(core_.playbacks[found]);
+  }
 }
 
 }  // namespace tween::detail

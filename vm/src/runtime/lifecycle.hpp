@@ -16,7 +16,7 @@ class Lifecycle {
   void look(PlaybackId id);
   /// When a playback that is waiting and not paused will start.
   [[nodiscard]] HWY_INLINE Flicks startOf(const Playback& playback) const {
-    return core_.clocks.momentOf(playback.clock(), playback.timeMap().anchor);
+    return playback.has(kQueued) ? kNever : core_.clocks.momentOf(playback.clock(), playback.timeMap().anchor);
   }
   [[nodiscard]] bool isDueToStart(const Playback& playback) const {
     return playback.record.phase() == Phase::kWaiting && !playback.has(kPaused) && startOf(playback) <= core_.now;
@@ -48,12 +48,22 @@ class Lifecycle {
   /// Ends a fade where it stands. The owner may be gone afterwards.
   void dropFade(PlaybackId id);
 
-  /// What holds a channel of an entity: the playback under way, or else one that has finished and is still fading in.
+  /// What holds a channel of an entity: the playback under way that is not queued, or else one that has finished and is
+  /// still fading in.
   [[nodiscard]] PlaybackId holderOf(Entity entity, std::uint32_t channel);
   /// Cancels a channel's holder, or drops its fade.
   void evict(const Playback& holder);
+  /// Cancels those that are queued on a channel of an entity, and were played before a serial.
+  void clearQueue(Entity entity, std::uint32_t channel, std::uint64_t before = ~std::uint64_t{0}) {
+    if (core_.playbacks.state().queued > 0) cancelQueued(entity, channel, before);
+  }
+  /// Gives the first in the queue its turn, unless another is under way on the channel.
+  void advanceQueue(Entity entity, std::uint32_t channel);
+  /// Its delay counts from now.
+  void dequeue(const Playback& playback);
 
  private:
+  void cancelQueued(Entity entity, std::uint32_t channel, std::uint64_t before);
   [[nodiscard]] Flicks dueForFade(PlaybackId id) const;
   /// The reads and writes of a start that come before those of its first instant.
   void startAhead(PlaybackId id);

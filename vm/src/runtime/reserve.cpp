@@ -60,7 +60,7 @@ void setAside(Runtime& runtime, Link& grown, Room& room) {
     // A stack takes in all that play on its entity. It takes two to need one, unless one is additive or fades.
     const std::size_t layers = std::min(own.playbacks, kFewLayers + meeting);
     stacks += link.roles.size() * (link.isAdditive ? layers : (layers + own.fades + 1) / 2);
-    const std::size_t forField = sizeof(Claim) + (link.isAdditive ? 4 * sizeof(Cell) : 0);
+    const std::size_t forField = sizeof(Claim) + sizeof(Mute) + (link.isAdditive ? 4 * sizeof(Cell) : 0);
     listBytes += layers * (2 * sizeof(Layer) * link.roles.size() + forField * link.fieldCount());
     if (!room.isTrial()) link.reserved.isForStacks = layers == own.playbacks || own.fades > 0;
   });
@@ -100,8 +100,9 @@ Result<> reserve(Runtime& runtime, const Timeline& timeline, std::size_t count, 
   const Reservation before = link.reserved;
   const bool listsEvents = !link.data->eventNames.empty() && !runtime.outbox.callsOnEvent();
   const bool hasEnd = format::totalLength(link.code->repeat) != kNever;
-  link.reserved.playbacks += count + options.fades;  // The outgoing side of a fade is a playback too.
-  link.reserved.fades += options.fades;
+  const std::size_t fades = std::max(options.fades, link.code->channelFade > 0 ? count : 0);
+  link.reserved.playbacks += count + fades;  // The outgoing side of a fade is a playback too.
+  link.reserved.fades += fades;
   link.reserved.events += options.events.value_or(listsEvents ? count : 0);
   link.reserved.ends += options.events.value_or(runtime.outbox.callsOnEnd() ? 0
                                                 : hasEnd                    ? count

@@ -83,7 +83,7 @@ void analyseTracks(TimelineData& data) {
     data.hasJumps |= instruction.length == 0;
     data.begins.push_back(instruction.begin);
     // Paths may share their operands, and looking through those for each of them would be quadratic.
-    const bool isSimple = instruction.opcode != Opcode::kPath && instruction.opcode != Opcode::kRepeat;
+    const bool isSimple = !isPath(instruction.opcode) && instruction.opcode != Opcode::kRepeat;
     const auto operands = slice(
         code.operands, {instruction.operands, isSimple ? static_cast<std::uint32_t>(operandCount(instruction)) : 0});
     data.needsCode.push_back(!isSimple || std::any_of(operands.begin(), operands.end(), isTemporary) ? 1 : 0);

@@ -243,9 +243,13 @@ typedef uint32_t tween_clock;  /* Zero is the VM's own. */
 enum {
   TWEEN_PLAY_PING_PONG = 1,
   TWEEN_PLAY_NO_PING_PONG = 2,
-  TWEEN_PLAY_PRIME = 4, /* Each field shows its first `from` until its turn comes. */
-  TWEEN_PLAY_SYNC = 8,  /* Begin at the phase of the playback that this one displaces. */
-  TWEEN_PLAY_KEEP = 16  /* Stay after the end, until tween_vm_release. */
+  TWEEN_PLAY_PRIME = 4,      /* Each field shows its first `from` until its turn comes. */
+  TWEEN_PLAY_SYNC = 8,       /* Begin at the phase of the playback that this one displaces. */
+  TWEEN_PLAY_KEEP = 16,      /* Stay after the end, until tween_vm_release. */
+  TWEEN_PLAY_TAKE_OVER = 32, /* Older playbacks stop writing each field that this one reaches. */
+  TWEEN_PLAY_RESTART = 64,   /* A fade to the timeline that is already current begins it again. */
+  TWEEN_PLAY_QUEUE = 128,    /* Wait until all before it on its channel have ended. */
+  TWEEN_PLAY_CUT = 256       /* Displace at once, even if the channel has a fade. */
 };
 
 typedef struct tween_play_options {

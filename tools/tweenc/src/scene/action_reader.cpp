@@ -20,10 +20,15 @@ enum class PlayOption : std::uint8_t {
   kSync,
   kPrime,
   kKeep,
-  kClock
+  kClock,
+  kTakeOver,
+  kRestart,
+  kQueue,
+  kCut
 };
-constexpr std::array<std::string_view, 11> kPlayOptions = {"as",   "speed", "delay", "for",  "times", "pingPong",
-                                                           "fade", "sync",  "prime", "keep", "clock"};
+constexpr auto kPlayOptions =
+    std::to_array<std::string_view>({"as", "speed", "delay", "for", "times", "pingPong", "fade", "sync", "prime",
+                                     "keep", "clock", "takeOver", "restart", "queue", "cut"});
 
 const Library& libraryOfTimeline(const Word& name, const LineReader& reader, const Libraries& libraries) {
   for (auto library = libraries.rbegin(); library != libraries.rend(); ++library) {
@@ -111,6 +116,10 @@ void ActionReader::readPlayOptions(LineReader& reader, const tween::ValueParser&
       case PlayOption::kSync: play.options.sync = true; break;
       case PlayOption::kPrime: play.options.prime = true; break;
       case PlayOption::kKeep: play.options.keep = true; break;
+      case PlayOption::kTakeOver: play.options.takeOver = true; break;
+      case PlayOption::kRestart: play.options.restart = true; break;
+      case PlayOption::kQueue: play.options.queue = true; break;
+      case PlayOption::kCut: play.options.cut = true; break;
       case PlayOption::kClock: play.clock = builder_.clocks.add(reader.name("the name of a clock").text); break;
     }
   }
