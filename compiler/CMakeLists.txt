@@ -16,6 +16,7 @@ add_library(tween_compiler STATIC
   src/check/model.cpp
   src/check/motions.cpp
   src/check/name_table.cpp
+  src/check/springs.cpp
   src/check/terms.cpp
   src/check/timeline_checker.cpp
   src/compiler.cpp
@@ -32,6 +33,7 @@ add_library(tween_compiler STATIC
   src/flatten/path.cpp
   src/flatten/schedule.cpp
   src/flatten/standing_still.cpp
+  src/flatten/times.cpp
   src/flatten/track_writer.cpp
   src/flatten/tracks.cpp
   src/spelling.cpp
@@ -46,7 +48,7 @@ add_library(tween_compiler STATIC
   src/syntax/unicode.cpp)
 add_library(tween::compiler ALIAS tween_compiler)
 tween_target_defaults(tween_compiler)
-# The compiler shares the VM's description of the bytecode format, and nothing else of its insides.
+# The compiler shares the VM's description of the bytecode format and its arithmetic, and nothing else of its insides.
 target_include_directories(tween_compiler PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                            PRIVATE src tooling ${PROJECT_SOURCE_DIR}/vm/src ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(tween_compiler PUBLIC tween::vm PRIVATE $<BUILD_INTERFACE:taocpp::pegtl>)

@@ -31,6 +31,9 @@ inline constexpr std::array<CssEase, 4> kCssEases{{{"cssEase", {0.25F, 0.1F, 0.2
 /// The eases that need no arguments.
 std::vector<std::string_view> builtinEaseNames();
 
+/// What a play gives a timeline besides its arguments.
+inline constexpr std::array<std::string_view, 2> kPlaceNames{"index", "count"};
+
 struct Function {
   std::string_view name;
   std::string_view parameters;  ///< As the reference writes them.
@@ -54,6 +57,7 @@ inline constexpr auto kValueFunctions = std::to_array<Function>({
     {"mix", "a, b, weight", 3, 3},
     {"length", "vector", 1, 1},
     {"normalize", "vector", 1, 1},
+    {"random", "low, high", 2, 2},
     {"quat", "x, y, z, w", 4, 4},
     {"axisAngle", "axis, angle", 2, 2},
     {"euler", "x, y, z", 3, 3},

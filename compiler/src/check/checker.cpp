@@ -87,6 +87,29 @@ Size measure(const Timeline& timeline, const Model& model, std::span<const Size>
   return size;
 }
 
+/// Hands on what a timeline's formulas are needed for, from its runs to their arguments and from results to inputs.
+void noteUses(Timeline& timeline, Model& model) {
+  Terms& terms = model.terms;
+  for (const Statement& statement : timeline.statements) {
+    const auto* run = std::get_if<Run>(&statement.action);
+    if (run == nullptr) continue;
+    const Timeline& callee = model.timelines[run->timeline];
+    timeline.usesPlace = timeline.usesPlace || callee.usesPlace;
+    timeline.draws = timeline.draws || callee.draws;
+    for (const Argument& argument : run->arguments) {
+      const Typed& symbol = callee.signature.parameters[argument.parameter].symbol;
+      for (std::size_t i = 0; i < partsOf(symbol.type); ++i)
+        terms.need(argument.value.parts[i], terms.formula(symbol.parts[i].index).use);
+    }
+  }
+  for (std::uint32_t i = timeline.formulas.count; i-- > 0;) {
+    const Formula& formula = terms.formula(timeline.formulas.first + i);
+    for (const Term input : formula.inputs) terms.need(input, formula.use);
+    timeline.usesPlace = timeline.usesPlace || formula.source > Formula::Source::kParameter;
+    timeline.draws = timeline.draws || (formula.source == Formula::Source::kDraw && formula.use == Use::kFreely);
+  }
+}
+
 std::vector<std::uint32_t> flatteningOrder(Model& model, syntax::Reporter& reporter) {
   std::vector<Dependent> items;
   items.reserve(model.timelines.size());
@@ -118,6 +141,8 @@ std::vector<std::uint32_t> flatteningOrder(Model& model, syntax::Reporter& repor
   }
   // What stays within the limits of a file that passes one is likely to be huge, and the refusal should be quick.
   if (reporter.errorCount() != errors) order.clear();
+  model.opensTimes = total.instructions + total.operations <= kMaxOpenFile;
+  for (const std::uint32_t i : order) noteUses(model.timelines[i], model);
   return order;
 }
 

@@ -110,6 +110,7 @@ std::optional<Typed> ExpressionChecker::withNumbers(EaseForm form, const Expr& c
         value && !term.isFormula ? brokenEaseRule(form.kind, form.a, i, model_.terms.number(term).value) : nullptr;
     if (rule != nullptr) fail({call.operands[i].span, "in " + quote(call.text) + ", " + rule});
     isValid = isValid && value && rule == nullptr;
+    model_.terms.need(term, Use::kOnce);
     form.numbers.push_back(term);
   }
   if (!isValid) return std::nullopt;

@@ -186,6 +186,10 @@ std::optional<Typed> ExpressionChecker::name(const Expr& expr) {
   const ValueNames::Found found = names_.find(expr.name());
   if (found.isDeclared) return found.value;
   if (auto builtin = builtinEase(expr.text)) return builtin;
+  if (const auto place = syntax::findWord<int>(kPlaceNames, expr.text)) {
+    if (!requireTimeline(expr)) return std::nullopt;
+    return Typed{.parts = {model_.terms.given(*place == 0 ? Formula::Source::kIndex : Formula::Source::kCount)}};
+  }
   if (expr.text == "start") {
     return fail({expr.span, "'start' cannot be used in this way",
                  "it can be a property's value, as start, start + E, start - E or start * E"});
@@ -282,10 +286,6 @@ std::optional<Typed> ExpressionChecker::combineTimes(Operator op, const Typed& a
   if (!scales && other.type == Type::kFloat) return mismatch(other, Type::kTime, otherExpr);
   const bool fits = scales ? other.type == Type::kFloat && (timeFirst || op == Operator::kMultiply) : a.type == b.type;
   if (!fits) return fail(cannotCombine(op, a.type, b.type, join(left, right)));
-  if (model_.terms.atPlay(other.parts[0])) {
-    return fail({otherExpr.span, "a time must be known at compile time, but this is given at each play",
-                 "use a time parameter, or play it with a speed"});
-  }
   return Typed{Type::kTime, {model_.terms.apply(Arithmetic::kTime, op, inputs)}};
 }
 
@@ -340,6 +340,7 @@ std::optional<Quantity> ExpressionChecker::count(const Expr& expr) {
     return fail({expr.span, "a count must be known at compile time, but this is given at each play",
                  "use a constant, or the times option of play"});
   }
+  model_.terms.need(value->parts[0], Use::kTimed);
   return Quantity{value->parts[0], expr.span};
 }
 

@@ -25,6 +25,8 @@ class ValueNames {
   [[nodiscard]] virtual std::vector<std::string_view> all() const = 0;
   /// An import failed, so a name that is not found may be no mistake.
   [[nodiscard]] virtual bool isIncomplete() const { return false; }
+  /// Only a timeline's body has a place and a seed.
+  [[nodiscard]] virtual bool isInTimeline() const { return false; }
 };
 
 /// Gives expressions their types and terms. Whatever returns nothing has reported why, or follows from an earlier
@@ -47,6 +49,11 @@ class ExpressionChecker {
   std::optional<Quantity> percentage(const Expr& expr, const Quantity& whole);
   /// A value that may be one of the forms of `start`. `turn` gets its Typed::turn, if it has one.
   std::optional<Point> point(const Expr& expr, Type wanted, bool isAngle, std::optional<Point>* turn = nullptr);
+  /// Of `with`. Fills in all of the spring but its velocity, and gives its length.
+  std::optional<Quantity> spring(const Expr& call, Spring& spring);
+  /// A time as a number of seconds.
+  Term secondsOf(Term time);
+
   /// Whether the expression is just the name of an ease.
   bool namesEase(const Expr& expr);
 
@@ -85,6 +92,8 @@ class ExpressionChecker {
   std::optional<Typed> numbers(const Expr& call, std::size_t place);
   std::optional<Typed> partByPart(const Expr& call, format::Operator op);
   std::optional<Typed> mix(const Expr& call);
+  std::optional<Typed> random(const Expr& call);
+  bool requireTimeline(const Expr& expr);
   std::optional<Typed> measure(const Expr& call);
   std::optional<Typed> rotation(const Expr& call);
   std::optional<Typed> unitQuat(const std::array<Term, 4>& parts, const Expr& expr);

@@ -33,6 +33,7 @@ std::optional<Typed> ExpressionChecker::call(const Expr& expr) {
     if (name == "min" || name == "max" || name == "clamp" || name == "abs") return bound(expr);
     if (name == "length" || name == "normalize") return measure(expr);
     if (name == "mix") return mix(expr);
+    if (name == "random") return random(expr);
     // The others are the VM's operations, and have their names.
     const auto op =
         std::ranges::find(format::kOperators, name, &format::Description::name) - format::kOperators.begin();
@@ -119,6 +120,32 @@ std::optional<Typed> ExpressionChecker::mix(const Expr& call) {
   a = rest ? combine(Operator::kMultiply, *a, *rest, first, last) : std::nullopt;
   b = a ? combine(Operator::kMultiply, *b, *weight, call.operands[1], last) : std::nullopt;
   return a && b ? combine(Operator::kAdd, *a, *b, first, call.operands[1]) : std::nullopt;
+}
+
+bool ExpressionChecker::requireTimeline(const Expr& expr) {
+  if (names_.isInTimeline()) return true;
+  fail({expr.name().span, quote(expr.text) + " is known only when a timeline is played",
+        "use it in the body of a timeline"});
+  return false;
+}
+
+/// low + (high - low) * draw, with a draw for each part.
+std::optional<Typed> ExpressionChecker::random(const Expr& call) {
+  const Expr& first = call.operands[0];
+  const Expr& second = call.operands[1];
+  const std::optional<Typed> low = check(first);
+  const std::optional<Typed> high = check(second);
+  if (!low || !high || !requireTimeline(call)) return std::nullopt;
+  if (low->type == Type::kQuat || partsOf(low->type) == 0)
+    return fail({first.span, "'random' cannot take " + describe(low->type),
+                 low->type == Type::kQuat ? "draw its angles: euler(0, random(0, 1turn), 0)" : ""});
+  std::optional<Typed> range = combine(Operator::kSubtract, *high, *low, second, first);
+  if (!range) return std::nullopt;
+  Typed draws{range->type == Type::kTime ? Type::kFloat : range->type};
+  for (Term& part : std::span(draws.parts).first(partsOf(draws.type)))
+    part = model_.terms.given(Formula::Source::kDraw);
+  range = combine(Operator::kMultiply, *range, draws, call, call);
+  return range ? combine(Operator::kAdd, *low, *range, first, second) : std::nullopt;
 }
 
 std::optional<Typed> ExpressionChecker::measure(const Expr& call) {

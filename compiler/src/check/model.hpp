@@ -29,6 +29,11 @@ inline constexpr std::uint64_t kMaxFileOperations = 16'000'000;
 /// For the three passes that can find that limit passed.
 inline constexpr std::string_view kTooManyOperations = "the file passes the limit of 16 million arithmetic operations";
 
+/// A play that changes a timeline's times copies it, and the bytecode grows by what that takes. So time parameters are
+/// fixed in a timeline of more tweens than this, and in a file of more instructions and operations than this.
+inline constexpr std::uint64_t kMaxOpenTweens = 10'000;
+inline constexpr std::uint64_t kMaxOpenFile = 1'000'000;
+
 /// In Model::eases, which begins with the named eases in the order of their codes. So 0 is `linear`.
 using EaseId = std::uint32_t;
 
@@ -107,6 +112,15 @@ struct Tracker {
   std::optional<Point> value;    ///< Or the `else`.
 };
 
+/// Of `with spring(...)`, whose length is that of its statement's stretch.
+struct Spring {
+  Term damping;  ///< The ratio.
+  Term seconds;  ///< Its length, if it follows or has a velocity.
+  std::optional<Point> velocity;
+  /// Each must be above 0.
+  List<Quantity> conditions;
+};
+
 /// `to`, `adjust`, `set` or `keys`.
 struct Motion {
   enum class Kind : std::uint8_t { kTo, kAdjust, kSet, kKeys };
@@ -119,6 +133,7 @@ struct Motion {
   const Point* from = nullptr;
   List<Stretch> stretches;  ///< Just one, but for `keys`.
   const Tracker* tracker = nullptr;
+  const Spring* spring = nullptr;
 };
 
 struct Emit {
@@ -153,6 +168,7 @@ struct Statement {
   std::uint32_t line = 0;
   std::uint32_t entity = 0;  ///< As Typed::index; 0 without `on`.
   Quantity after;
+  bool isOverlay = false;  ///< By its own word, or by its timeline's.
   std::variant<Motion, Emit, Run, Step, Label> action;
 };
 
@@ -194,6 +210,9 @@ struct Timeline {
 
   std::uint32_t tweenCount = 0;  ///< With its runs written out.
   bool usesStart = false;
+  /// With its runs written out, it has an `index`, a `count` or a `random`; and a `random` that differs by cycle.
+  bool usesPlace = false;
+  bool draws = false;
   /// False if another timeline has taken its name; it can still be run by those that see it.
   bool isVisible = true;
   /// Statements were left out because of errors, so its length means nothing.
@@ -210,6 +229,8 @@ struct Model {
   Terms terms;
   Arena arena;                      ///< Has all that statements point to.
   bool hasTooManyFormulas = false;  ///< That has been reported, and no more expressions are checked.
+  /// The file is small enough for plays to give its time parameters.
+  bool opensTimes = true;
   std::vector<EaseForm> eases;
   std::vector<Property> properties;
   std::vector<std::pair<std::string_view, Typed>> constants;  ///< Those that the compiled file sees, eases too.

@@ -34,7 +34,9 @@ Motion TimelineChecker::motion(const syntax::Statement& statement) {
     result.stretches = context_.model.arena.list(keys(statement, property));
   } else {
     std::optional<Point> turn;
-    result.stretches = context_.model.arena.list(std::array{tween(statement, property, turn)});
+    Stretch stretch = tween(statement, property, turn);
+    if (clause(ClauseKind::kWith) != nullptr) result.spring = keep(spring(stretch, property));
+    result.stretches = context_.model.arena.list(std::array{stretch});
     if (turn && statement.kind == StatementKind::kAdjust && result.stretches[0].route == Route::kStraight)
       result.turn = keep(*turn);
   }
@@ -44,6 +46,8 @@ Motion TimelineChecker::motion(const syntax::Statement& statement) {
   } else if (const syntax::Clause* fallback = clause(ClauseKind::kElse)) {
     fail({fallback->span, "'else' goes with 'track'", "write: to P track S else V"});
   }
+  if (const syntax::Clause* velocity = clause(ClauseKind::kVelocity); velocity != nullptr && result.spring == nullptr)
+    fail({velocity->span, "'velocity' goes with a spring", "write 'with spring(0.5s)' in place of 'over'"});
   if (clause(ClauseKind::kIn) != nullptr && found) checkColorSpace(result, property);
   if (clause(ClauseKind::kFacing) != nullptr && found) result.facing = facing(Property(property));
   return result;
@@ -67,7 +71,7 @@ Stretch TimelineChecker::tween(const syntax::Statement& statement, const Propert
   if (const syntax::Clause* over = clause(ClauseKind::kOver)) {
     result.end = need(expressions_.time(over->values[0]));
     if (over->values.size() > 1) result.ease = need(expressions_.check(over->values[1], Type::kEase)).index;
-  } else if (statement.kind != StatementKind::kSet && !hadError) {
+  } else if (statement.kind != StatementKind::kSet && !hadError && clause(ClauseKind::kWith) == nullptr) {
     fail({statement.span, quote(wordOf(statement.kind)) + " needs 'over' and a length",
           statement.kind == StatementKind::kTo ? "add 'over 0.5s', or write 'set' to jump"
                                                : "add 'over 0.5s', or 'over 0s' to jump"});
@@ -83,6 +87,28 @@ Stretch TimelineChecker::tween(const syntax::Statement& statement, const Propert
   if (via != nullptr && through != nullptr) fail({through->span, "a tween can have 'via' or 'through', but not both"});
   if (via != nullptr) addRoute(result, Route::kVia, via->values, property);
   if (!waypoints.empty()) addRoute(result, Route::kThrough, waypoints, property);
+  return result;
+}
+
+Spring TimelineChecker::spring(Stretch& stretch, const Property& property) {
+  const syntax::Clause& with = *clause(ClauseKind::kWith);
+  if (const syntax::Clause* over = clause(ClauseKind::kOver))
+    fail({over->span, "a spring has a length of its own, so it takes no 'over'", "keep one of 'over' and 'with'"});
+  for (const ClauseKind kind : {ClauseKind::kVia, ClauseKind::kThrough, ClauseKind::kFacing, ClauseKind::kIn}) {
+    if (clause(kind) != nullptr)
+      fail({clause(kind)->span, "a spring takes no " + quote(wordOf(kind)), "for that, write 'over 1s spring(0.3)'"});
+  }
+  if (property.isExtern)
+    fail({with.span, "an extern property is blended by the host, so it cannot spring", "write 'over 1s spring(0.3)'"});
+  Spring result;
+  stretch.end = need(expressions_.spring(with.values[0], result));
+  const syntax::Clause* velocity = clause(ClauseKind::kVelocity);
+  if (velocity != nullptr && !property.fields.empty()) {
+    const Type type = property.type == Type::kQuat ? Type::kVec3 : property.type;
+    result.velocity = Point{Point::Form::kPlain, need(expressions_.check(velocity->values[0], type)).parts};
+  }
+  if (velocity != nullptr || clause(ClauseKind::kTrack) != nullptr)
+    result.seconds = expressions_.secondsOf(stretch.end.term);
   return result;
 }
 
@@ -162,6 +188,7 @@ Tracker TimelineChecker::tracker(const syntax::Statement& statement, const Prope
     if (fallback != nullptr) point(fallback->values[0], property);
     result.value = Point{Point::Form::kPlain, need(expressions_.convert(value, property.type, target)).parts};
   }
+  for (const Term part : result.value.value_or(Point{}).parts) context_.model.terms.need(part, Use::kOnce);
   return result;
 }
 

@@ -13,28 +13,7 @@ using format::Operator;
 
 constexpr std::uint32_t kIndexMask = 0x7FFFFFFF;
 
-std::optional<double> foldExactly(Operator op, double a, double b) {
-  switch (op) {
-    case Operator::kAdd: return a + b;
-    case Operator::kSubtract: return a - b;
-    case Operator::kMultiply: return a * b;
-    case Operator::kDivide: return b == 0 ? std::numeric_limits<double>::infinity() : a / b;
-    case Operator::kMin: return std::min(a, b);
-    case Operator::kMax: return std::max(a, b);
-    case Operator::kAbs: return std::abs(a);
-    default: return std::nullopt;
-  }
-}
-
 }  // namespace
-
-Number fold(Arithmetic arithmetic, Operator op, const std::array<Number, 3>& inputs) {
-  const std::optional<double> exact = foldExactly(op, inputs[0].exact, inputs[1].exact);
-  if (exact && arithmetic == Arithmetic::kTime) return {0, std::round(*exact)};
-  if (exact && arithmetic == Arithmetic::kRatio) return {static_cast<float>(*exact), *exact};
-  const float value = fold(op, inputs[0].value, inputs[1].value, inputs[2].value);
-  return {value, exact.value_or(value)};
-}
 
 bool isFinite(Number number) { return std::isfinite(number.value) && std::isfinite(number.exact); }
 
@@ -52,14 +31,22 @@ Term Terms::add(const Formula& formula) {
   return {(formulaCount() - 1) & kIndexMask, 1};
 }
 
-Term Terms::parameter(bool atPlay) { return add({.isParameter = true, .atPlay = atPlay}); }
+Term Terms::parameter(bool atPlay) {
+  return add({Formula::Source::kParameter, atPlay, atPlay ? Use::kFreely : Use::kTimed});
+}
+
+Term Terms::given(Formula::Source source) { return add({source, true}); }
 
 Term Terms::apply(Arithmetic arithmetic, Operator op, const std::array<Term, 3>& inputs) {
   const auto [a, b, c] = inputs;
   if (op == Operator::kDivide && !b.isFormula && number(b).exact == 0) overflowed_ = true;
   if (!a.isFormula && !b.isFormula && !c.isFormula)
     return constant(fold(arithmetic, op, {number(a), number(b), number(c)}));
-  return add({.atPlay = atPlay(a) || atPlay(b) || atPlay(c), .arithmetic = arithmetic, .op = op, .inputs = inputs});
+  return add({.atPlay = atPlay(a) || atPlay(b) || atPlay(c),
+              .use = arithmetic == Arithmetic::kValue ? Use::kFreely : Use::kTimed,
+              .arithmetic = arithmetic,
+              .op = op,
+              .inputs = inputs});
 }
 
 void Terms::tidy(Mark mark, std::array<Term, 4>& result) {

@@ -6,15 +6,13 @@
 #include <vector>
 
 #include "api/access.hpp"
+#include "timeline/timing.hpp"
 
 namespace tween::check {
 
-/// A number that is known at compile time. Values are folded in floats, to have the bits that the VM would give them.
-/// Times and counts need more digits than that, so the same sum is also done in doubles.
-struct Number {
-  float value = 0;
-  double exact = 0;  ///< Of a time: whole flicks.
-};
+using detail::fold;
+using format::Arithmetic;
+using format::Number;
 
 /// One number of a checked expression: a constant, or a formula over a timeline's parameters.
 struct Term {
@@ -22,30 +20,23 @@ struct Term {
   std::uint32_t isFormula : 1 = 0;
 };
 
-enum class Arithmetic : std::uint8_t {
-  kValue,  ///< As the VM does it.
-  kTime,   ///< In doubles, and rounded to a whole flick.
-  kRatio,  ///< In doubles, from two times to a value.
+/// What a formula is needed for. Each asks more than the one before.
+enum class Use : std::uint8_t {
+  kFreely,
+  kOnce,   ///< It must be known when a play begins, so its draws are the same in every cycle.
+  kTimed,  ///< A time, a count or a spring depends on it, so it is worked out as a Number too.
 };
 
 struct Formula {
-  bool isParameter = false;  ///< A part of one. The rest of this is then not used.
-  bool atPlay = false;       ///< It depends on an argument that each `play` can give.
+  enum class Source : std::uint8_t { kOperation, kParameter, kIndex, kCount, kDraw };
+  Source source = Source::kOperation;  ///< The last three members are those of an operation.
+  bool atPlay = false;                 ///< It depends on something other than the time parameters that a play gives.
+  Use use = Use::kFreely;
   Arithmetic arithmetic = Arithmetic::kValue;
   format::Operator op = format::Operator::kAdd;
   std::array<Term, 3> inputs{};
 };
 
-/// As detail::evaluate, with a short cut for the operations that IEEE 754 leaves no choice in.
-inline float fold(format::Operator op, float a, float b, float c) {
-  switch (op) {
-    case format::Operator::kAdd: return a + b;
-    case format::Operator::kSubtract: return a - b;
-    case format::Operator::kMultiply: return a * b;
-    default: return detail::evaluate(op, a, b, c);
-  }
-}
-Number fold(Arithmetic arithmetic, format::Operator op, const std::array<Number, 3>& inputs);
 bool isFinite(Number number);
 
 /// All the terms of a compilation. A formula comes after its inputs, and those of one timeline lie together.
@@ -62,6 +53,8 @@ class Terms {
   Term constant(float value) { return constant(Number{value, value}); }
   Term constant(Number number);
   Term parameter(bool atPlay);
+  /// `index`, `count`, or a new random number from 0 to 1.
+  Term given(Formula::Source source);
   Term apply(format::Operator op, Term a, Term b = {}, Term c = {}) { return apply(Arithmetic::kValue, op, {a, b, c}); }
   Term apply(Arithmetic arithmetic, format::Operator op, const std::array<Term, 3>& inputs);
 
@@ -69,6 +62,10 @@ class Terms {
   [[nodiscard]] const Formula& formula(std::uint32_t index) const { return formulas_[index]; }
   [[nodiscard]] std::uint32_t formulaCount() const { return static_cast<std::uint32_t>(formulas_.size()); }
   [[nodiscard]] bool atPlay(Term term) const { return term.isFormula && formulas_[term.index].atPlay; }
+  /// Says what a term is needed for, at least.
+  void need(Term term, Use use) {
+    if (term.isFormula) formulas_[term.index].use = std::max(formulas_[term.index].use, use);
+  }
   /// Forgets the constants made since the mark, all but those of `result`, so that a long sum does not keep every step.
   /// Nothing else may refer to them, unless it is a formula: then all are kept.
   void tidy(Mark mark, std::array<Term, 4>& result);

@@ -50,8 +50,7 @@ Signature checkSignature(const syntax::Declaration& declaration, const Context& 
       parameter.defaultValue = expressions.check(*member.value, *type);
       parameter.isValid = parameter.defaultValue.has_value();
     } else if (type == Type::kTime) {
-      context.reporter.error({member.name.span,
-                              "a time parameter needs a default, because times are known at compile time",
+      context.reporter.error({member.name.span, "a time parameter needs a default, which the timeline is laid out for",
                               "write " + std::string(member.name.text) + ": time = 1s"});
       parameter.isValid = false;
     }
@@ -94,6 +93,7 @@ void TimelineChecker::check(const syntax::Declaration& declaration) {
   declareParameters();
   timeline_.statements.reserve(declaration.statements.size());
   for (const syntax::Statement& statement : declaration.statements) checkStatement(statement);
+  checkOverlay();
   timeline_.formulas.count = context_.model.terms.formulaCount() - timeline_.formulas.first;
 }
 
@@ -149,6 +149,11 @@ void TimelineChecker::checkStatement(const syntax::Statement& statement) {
   if (const syntax::Clause* on = clause(ClauseKind::kOn)) checked.entity = entity(on->values[0]);
   if (const syntax::Clause* after = clause(ClauseKind::kAfter))
     checked.after = need(expressions_.time(after->values[0]));
+  checked.isOverlay = statement.isOverlay;
+  if (statement.isOverlay && statement.kind > StatementKind::kKeys && statement.kind != StatementKind::kRun) {
+    fail({statement.span, "'overlay' cannot stand before " + quote(wordOf(statement.kind)),
+          "it marks a to, adjust, set, keys or run; on a line of its own, it marks the whole timeline"});
+  }
   bool acts = true;
   switch (statement.kind) {
     case StatementKind::kTo:
@@ -186,9 +191,23 @@ void TimelineChecker::checkSetting(const syntax::Statement& statement) {
     case StatementKind::kChannel: checkChannel(statement); break;
     case StatementKind::kTakeOver: timeline_.takesOver = true; break;
     case StatementKind::kAdditive: timeline_.additive = true; break;
+    case StatementKind::kOverlay: break;
     case StatementKind::kOnComplete: timeline_.onComplete = declarations_.event(statement.operands[0].text); break;
     case StatementKind::kOnCancel: timeline_.onCancel = declarations_.event(statement.operands[0].text); break;
     default: checkEnding(statement);
+  }
+}
+
+void TimelineChecker::checkOverlay() {
+  const syntax::Statement* overlay = firsts_[static_cast<std::size_t>(StatementKind::kOverlay)];
+  if (overlay == nullptr) return;
+  for (Statement& statement : timeline_.statements) statement.isOverlay = true;
+  if (const syntax::Statement* additive = firsts_[static_cast<std::size_t>(StatementKind::kAdditive)]) {
+    fail({overlay->span,
+          "a timeline cannot be both an overlay and additive",
+          "keep one of them",
+          std::nullopt,
+          {{additive->span, "it is made additive here"}}});
   }
 }
 

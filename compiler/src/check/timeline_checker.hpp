@@ -21,6 +21,7 @@ class TimelineChecker final : public ValueNames {
   Found find(const syntax::Name& name) override;
   [[nodiscard]] std::vector<std::string_view> all() const override;
   [[nodiscard]] bool isIncomplete() const override { return declarations_.isIncomplete(); }
+  [[nodiscard]] bool isInTimeline() const override { return true; }
 
  private:
   using Expr = syntax::Expr;
@@ -44,6 +45,7 @@ class TimelineChecker final : public ValueNames {
   void collectClauses(const syntax::Statement& statement);
   bool isFirstOfItsKind(const syntax::Statement& statement);
   void checkSetting(const syntax::Statement& statement);
+  void checkOverlay();
   void checkChannel(const syntax::Statement& statement);
   void checkEnding(const syntax::Statement& statement);
   std::uint32_t entity(const Expr& expr);
@@ -56,6 +58,8 @@ class TimelineChecker final : public ValueNames {
   Motion motion(const syntax::Statement& statement);
   Point point(const Expr& expr, const Property& property, std::optional<Point>* turn = nullptr);
   Stretch tween(const syntax::Statement& statement, const Property& property, std::optional<Point>& turn);
+  /// Gives the stretch its length.
+  Spring spring(Stretch& stretch, const Property& property);
   std::vector<Stretch> keys(const syntax::Statement& statement, const Property& property);
   Stretch key(const syntax::Key& key, const Property& property, const std::optional<Quantity>& length);
   std::uint32_t facing(const Property& property);

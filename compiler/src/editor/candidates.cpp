@@ -29,6 +29,7 @@ class Collector {
       case Role::kImportPath: standardFiles(); break;
       case Role::kType: builtIns(SymbolKind::kType, check::kTypeNames); break;
       case Role::kStatement: builtIns(SymbolKind::kKeyword, syntax::kStatementWords); break;
+      case Role::kOverlaid: builtIns(SymbolKind::kKeyword, std::array{"to", "adjust", "set", "keys", "run"}); break;
       case Role::kProperty: properties(); break;
       case Role::kPropertyParts: propertyParts(); break;
       case Role::kMember: members(); break;
@@ -37,6 +38,7 @@ class Collector {
       case Role::kChannel: mentioned(SymbolKind::kChannel); break;
       case Role::kEntity: parameters([](std::string_view type) { return type == "entity"; }); break;
       case Role::kColorSpace: builtIns(SymbolKind::kKeyword, std::array{"oklab", "premultiplied"}); break;
+      case Role::kSpring: offer(SymbolKind::kFunction, "spring", "spring(period[, bounce])"); break;
       case Role::kValue: values(); break;
       case Role::kArgument: arguments(); break;
       case Role::kEase: eases(); break;
@@ -151,7 +153,10 @@ class Collector {
     if (context_.clause == "track") parameters(nullptr);
     numbers();
     if (context_.clause == "times") keyword("forever");
-    if (context_.timeline != nullptr) keyword("start");
+    if (context_.timeline != nullptr) {
+      keyword("start");
+      builtIns(SymbolKind::kKeyword, check::kPlaceNames);
+    }
     if (context_.mayBeClause) clauses();
   }
 

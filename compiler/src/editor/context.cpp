@@ -58,6 +58,7 @@ class Walker {
       endStatement();
     } else {
       if (block_ == Block::kFile && words_.size() == 1 && word(0) == "timeline") timeline_ = &token;
+      if (block_ == Block::kTimeline && words_.size() == 1 && word(0) == "overlay") words_.clear();
       if (token.isOneOf("(")) ++parentheses_;
       if (token.isOneOf(")") && parentheses_ > 0) --parentheses_;
       words_.push_back(&token);
@@ -130,6 +131,7 @@ class Walker {
 
   [[nodiscard]] Role roleInStatement() const {
     if (words_.empty()) return Role::kStatement;
+    if (words_.size() == 1 && word(0) == "overlay") return Role::kOverlaid;
     if (parentheses_ > 0) return roleInParentheses();
     const std::string_view last = fromEnd(0);
     if (words_.size() == 1) {
@@ -145,6 +147,7 @@ class Walker {
              : last == "facing" ? Role::kProperty
              : last == "in"     ? Role::kColorSpace
              : last == "emit"   ? Role::kEvent
+             : last == "with"   ? Role::kSpring
                                 : Role::kValue;
     }
     if (!followsOperand()) return Role::kValue;

@@ -16,6 +16,7 @@ enum class Role : std::uint8_t {
   kImportPath,
   kType,
   kStatement,
+  kOverlaid,  ///< A statement after `overlay`.
   kProperty,
   kPropertyParts,  ///< On the right of `property p =`.
   kMember,
@@ -24,6 +25,7 @@ enum class Role : std::uint8_t {
   kChannel,
   kEntity,
   kColorSpace,
+  kSpring,
   kValue,
   kArgument,  ///< At the beginning of one: a value, an ease or a parameter's name.
   kEase,

@@ -74,6 +74,7 @@ class Disassembler {
     }
     for (std::size_t i = 0; i < timeline_.trackers.size(); ++i) tracker(i);
     for (const format::Track& each : timeline_.tracks) track(each);
+    for (const format::Track& each : timeline_.overlays) track(each);
     if (!timeline_.eventBlocks.empty()) {
       line(1, "events");
       events(timeline_.eventBlocks[0], 2);
@@ -105,11 +106,18 @@ class Disassembler {
       addParts(parameter.name, format::registersOf(parameter.value.type));
       if (parameter.value.type == Type::kEntity) entities_.push_back(parameter.name);
     }
+    if (timeline_.hasPlace) registers_.insert(registers_.end(), {"index", "count", "seed0", "seed1"});
+    for (std::size_t i = 0; i < timeline_.timing.registers.size(); ++i)
+      registers_.push_back("timed" + std::to_string(i));
     for (const format::Target target : timeline_.fields)
-      registers_.push_back("read(" + field(target.field) + on(target.entity) + ")");
+      registers_.push_back((target.layer == 0 ? "read(" : "beneath(") + field(target.field) + on(target.entity) + ")");
+    for (std::size_t i = 0; timeline_.hasVelocities && i < timeline_.fields.size(); ++i)
+      registers_.push_back("velocity(" + field(timeline_.fields[i].field) + on(timeline_.fields[i].entity) + ")");
     for (std::size_t i = 0; i < timeline_.trackers.size(); ++i) {
-      for (const char* group : {"seen", "live", "kept"})
-        addParts(group + std::to_string(i), timeline_.trackers[i].width);
+      const format::Tracker& tracker = timeline_.trackers[i];
+      const std::size_t end = registers_.size() + registersOf(tracker);
+      for (const char* group : {"seen", "live", "kept", "velocity"}) addParts(group + std::to_string(i), tracker.width);
+      registers_.resize(end, "state" + std::to_string(i));
     }
     for (std::size_t i = 0; i < timeline_.derived.size(); ++i) registers_.push_back("$" + std::to_string(i));
   }
@@ -141,6 +149,9 @@ class Disassembler {
       if (parameter.hasDefault) text.append(" = ").append(literal(parameter.value));
     }
     line(0, text + (timeline_.parameters.empty() ? ": " : "): ") + repeatText(timeline_.repeat));
+    for (const format::Parameter& parameter : timeline_.parameters) {
+      if (parameter.value.type == Type::kTime && !parameter.isOpen) line(1, parameter.name + " is fixed");
+    }
     if (!timeline_.canLoop) line(1, "cannot be looped");
     if (timeline_.additive) line(1, "additive");
     if (timeline_.takesOver) line(1, "takeOver");
@@ -178,14 +189,23 @@ class Disassembler {
               on(tracker.entity);
       if (!tracker.value.empty()) text += " else ";
     }
-    line(1, tracker.value.empty() ? text : text + point(tracker.value));
+    if (!tracker.value.empty()) text += point(tracker.value);
+    if (tracker.spring.empty()) return line(1, text);
+    line(1,
+         text + " with damping " + slot(tracker.spring[0]) + ", settling in " + slot(tracker.spring[1]) + " seconds");
+    const format::Block& root = timeline_.blocks[tracker.block];
+    const Instruction& statement = timeline_.instructions[root.instructions.first];
+    code(root.code, 0, 2);
+    code(statement.code, root.code.count, 2);
+    line(2, "begin at " + point(pointOf(statement, 0)) + ", velocity " + point(pointOf(statement, 2)));
   }
 
   void track(const format::Track& track) {
     constexpr std::array kKinds{"track ", "angle track ", "quat track ", "discrete track "};
     const auto fieldAt = [&](std::size_t i) { return field(timeline_.fields[track.fields[i]].field); };
-    line(1, kKinds[static_cast<std::size_t>(track.kind)] + tupleText(track.fields.size(), fieldAt) +
-                on(timeline_.fields[track.fields[0]].entity));
+    const format::Target& first = timeline_.fields[track.fields[0]];
+    line(1, kKinds[static_cast<std::size_t>(track.kind)] + tupleText(track.fields.size(), fieldAt) + on(first.entity) +
+                (first.layer == 0 ? "" : " in overlay " + std::to_string(first.layer)));
     shown_ = {};
     block(timeline_.blocks[track.block], track.fields.size(), 0, 2);
   }
@@ -224,9 +244,15 @@ class Disassembler {
     const auto [name, points] = describe(instruction.opcode);
     std::string text =
         when(instruction).append(name) + " " + point(pointOf(instruction, 0)) + " -> " + point(pointOf(instruction, 1));
-    if (points == 3) text += " by " + point(pointOf(instruction, 2));
-    if (points == 4) text += " via " + point(pointOf(instruction, 2)) + " " + point(pointOf(instruction, 3));
-    text += " " + curve(instruction.ease);
+    if (instruction.opcode == Opcode::kFollow) {
+      text = when(instruction).append(name) + " " + point(pointOf(instruction, 0));
+    } else if (isSpring(instruction.opcode)) {
+      text += " push " + point(pointOf(instruction, 2)) + " damping " + slot(pointOf(instruction, 3).back());
+    } else {
+      if (points == 3) text += " by " + point(pointOf(instruction, 2));
+      if (points == 4) text += " via " + point(pointOf(instruction, 2)) + " " + point(pointOf(instruction, 3));
+      text += " " + curve(instruction.ease);
+    }
     if (instruction.width != width || instruction.parts != format::kAllParts) {
       text += ", taking .";
       for (std::size_t i = 0; i < width; ++i) text += "xyzw"[instruction.parts >> 2 * i & 3];
@@ -243,6 +269,7 @@ class Disassembler {
     shown_ = {};
     for (const format::Emit& emit : slice(timeline_.emits, block.emits)) {
       source(emit.location, indent);
+      code(emit.code, 0, indent);
       std::string values = emit.values.empty() ? "" : point(emit.values);
       if (emit.values.size() == 1) values.insert(0, "(").append(")");
       line(indent, timeText(emit.time) + "  emit " + module_.events[emit.name] + values + on(emit.entity));
@@ -273,8 +300,9 @@ std::vector<Listing> listTimelines(const Program& program, const DisassemblyOpti
   listings.reserve(module.timelines.size());
   for (const format::Timeline& timeline : module.timelines) {
     alone.timelines = {timeline};
-    listings.push_back({"", timeline.tracks.size(), timeline.instructions.size() + timeline.emits.size(),
-                        timeline.code.size(), format::encode(alone).size() - envelope});
+    listings.push_back({"", timeline.tracks.size() + timeline.overlays.size(),
+                        timeline.instructions.size() + timeline.emits.size(), timeline.code.size(),
+                        format::encode(alone).size() - envelope});
     Disassembler(module, timeline, options.locations ? &lines : nullptr, listings.back().text).run();
   }
   return listings;

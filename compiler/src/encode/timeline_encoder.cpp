@@ -12,7 +12,6 @@ using flatten::kAtPlay;
 using flatten::Node;
 using format::Instruction;
 using format::kNone;
-using format::Operator;
 using format::Range;
 using format::Slot;
 
@@ -59,13 +58,14 @@ class TimelineEncoder {
   void run() {
     timeline_.operands.resize(flat_.operands.size());
     for (const format::Track& track : timeline_.tracks) encodeTrack(track.block, track.fields.size());
+    for (const format::Track& track : timeline_.overlays) encodeTrack(track.block, track.fields.size());
     for (std::size_t i = 0; i < timeline_.trackers.size(); ++i) {
       encodeTrack(timeline_.trackers[i].block, 1);
       for (const Node node : flat_.trackerValues[i]) timeline_.trackers[i].value.push_back(slot(node));
+      std::ranges::transform(flat_.trackerSprings[i], timeline_.trackers[i].spring.begin(),
+                             [&](Node node) { return slot(node); });
     }
-    for (std::size_t i = 0; i < timeline_.emits.size(); ++i) {
-      for (const Node node : flat_.emitValues[i]) timeline_.emits[i].values.push_back(slot(node));
-    }
+    for (std::size_t i = 0; i < timeline_.emits.size(); ++i) encodeEmit(timeline_.emits[i], flat_.emitValues[i]);
     encodeSetup();
   }
 
@@ -112,7 +112,7 @@ class TimelineEncoder {
       pending_.pop_back();
       const flatten::Vertex& vertex = graph_[node];
       Users users = std::exchange(users_[node.bits()], {});
-      if (users.count > 2 || vertex.op == Operator::kCycle || vertex.op == Operator::kCycleAngle) {
+      if (users.count > 2 || (usesCycle(vertex.op) && users.sites[0] != kSetup)) {
         users = {{siteOfBlock(blockAt_[vertex.level])}, 1};
       }
       for (const Site site : std::span(users.sites).first(users.count)) {
@@ -182,6 +182,16 @@ class TimelineEncoder {
     stack_.clear();
   }
 
+  /// Its code stands alone, as that of the setup does, and so can use that site.
+  void encodeEmit(format::Emit& emit, std::span<const Node> values) {
+    for (const Node node : values) need(node, kSetup);
+    distribute();
+    emit.code = emitCode(kSetup);
+    for (const Node node : values) emit.values.push_back(slot(node));
+    firstSteps_[kSetup] = kNone;
+    stack_.clear();
+  }
+
   void encodeSetup() {
     inSetup_ = true;
     for (const Node node : derived_) need(node, kSetup);
@@ -234,13 +244,17 @@ format::Timeline encodeTimeline(flatten::FlatTimeline flat, const check::Timelin
   timeline.location = {source.span.file, source.line};
   timeline.additive = source.additive;
   timeline.takesOver = source.takesOver;
+  timeline.hasPlace = source.usesPlace;
   timeline.channel = source.channel;
   timeline.onComplete = source.onComplete;
   timeline.onCancel = source.onCancel;
+  std::uint32_t times = 0;
   for (const check::Parameter& parameter : source.signature.parameters) {
     timeline.parameters.push_back(
         {std::string(parameter.name), parameter.defaultValue.has_value(),
          parameter.defaultValue ? writer.literal(*parameter.defaultValue) : format::Literal{parameter.symbol.type}});
+    if (parameter.symbol.type == Type::kTime)
+      timeline.parameters.back().isOpen = flat.opensTimes && !flat.fixedTimes.contains(times++);
   }
   TimelineEncoder(flat, writer).run();
   return std::move(timeline);

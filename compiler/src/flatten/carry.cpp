@@ -7,6 +7,11 @@ namespace tween::flatten {
 
 using format::Operator;
 
+Node inPeriod(Graph& graph, Node node, Level level, Node period) {
+  graph.replaceEntries({&node, 1}, level, [&](const Vertex& /*placeholder*/) { return period; });
+  return node;
+}
+
 Carry::Carry(const Loop& loop, Graph& graph, Algebra& algebra, const std::vector<bool>& isUnit)
     : loop_(loop),
       graph_(graph),
@@ -47,6 +52,7 @@ Node Carry::countBy(std::int64_t cycles) {
 void Carry::carry(std::size_t field) {
   const Value& before = loop_.before[field];
   const Value& exit = loop_.exits[field];
+  if (loop_.draws && carryDraws(field)) return;
   if (exit.rotation != format::kNone && carryRotation(Rotation(algebra_.rotation(exit.rotation)), exit.rotation))
     return;
 
@@ -59,10 +65,42 @@ void Carry::carry(std::size_t field) {
   } else if (algebra_.compounds(exit) < loop_.level) {
     carryDrift(field);
   } else {
-    compounded_ = compounded_.value_or(loop_.targets[field]);
-    entries_[field] = before.node;
-    after_[field] = before;
+    refuse(field, false);
   }
+}
+
+void Carry::refuse(std::size_t field, bool sumsDraws) {
+  if (!compounded_) sumsDraws_ = sumsDraws;
+  compounded_ = compounded_.value_or(loop_.targets[field]);
+  entries_[field] = loop_.before[field].node;
+  after_[field] = loop_.before[field];
+}
+
+Carry::Needs Carry::needsOf(std::size_t field) {
+  Needs needs;
+  Node node = loop_.exits[field].node;
+  // What takes their place must be no constant, which might seem to overflow.
+  graph_.replaceEntries({&node, 1}, loop_.level, [&](const Vertex& entry) {
+    entry.index() == format::kNone ? void(needs.period = true) : void(needs.entries.insert(entry.index()));
+    return cycle();
+  });
+  return needs;
+}
+
+bool Carry::carryDraws(std::size_t field) {
+  const Needs needs = needsOf(field);
+  const auto isDrawn = [&](std::uint32_t target) { return needsOf(placeOf(target)).period; };
+  if (!needs.period && std::ranges::none_of(needs.entries, isDrawn)) return false;
+  if (!needs.entries.empty()) {
+    refuse(field, true);
+    return true;
+  }
+  const Node exit = loop_.exits[field].node;
+  const Node count = cycle();
+  const Node last = inPeriod(graph_, exit, loop_.level, math_.subtract(count, graph_.constant(1)));
+  entries_[field] = graph_.apply(Operator::kIfZero, count, loop_.before[field].node, last);
+  after_[field] = algebra_.opaque(inPeriod(graph_, exit, loop_.level, countBy(loop_.cycles - 1)));
+  return true;
 }
 
 // A body with a shortest-way angle or a tracker in it may do anything in its first cycle, but from there on each cycle
@@ -139,8 +177,9 @@ Value Carry::inFirstCycle(const Value& value, std::size_t field) {
   const Value& before = loop_.before[field];
   if (isAffine(value, field)) return algebra_.add(algebra_.multiply(before, value.scale), value.offset);
   Node node = value.node;
-  graph_.replaceEntries({&node, 1}, loop_.level,
-                        [&](const Vertex& entry) { return loop_.before[placeOf(entry.index())].node; });
+  graph_.replaceEntries({&node, 1}, loop_.level, [&](const Vertex& entry) {
+    return entry.index() == format::kNone ? Node{} : loop_.before[placeOf(entry.index())].node;
+  });
   const Level own = algebra_.compounds(value);
   return algebra_.opaque(node, own >= loop_.level ? graph_.level(node) : std::max(own, algebra_.compounds(before)));
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -17,7 +18,11 @@ struct Loop {
   std::span<const std::uint32_t> targets;  ///< Sorted.
   std::span<const Value> before;           ///< The first cycle.
   std::span<const Value> exits;            ///< After one cycle, in terms of the entries of `level`.
+  bool draws = false;
 };
+
+/// A node with a period in the place of the placeholder of `level`. It must have no entries of that level.
+Node inPeriod(Graph& graph, Node node, Level level, Node period);
 
 /// Works out in closed form where each cycle of a loop begins, and where the last one ends.
 class Carry {
@@ -31,6 +36,8 @@ class Carry {
   [[nodiscard]] const std::vector<Value>& after() const { return after_; }
   /// A target that each cycle would multiply, if there is one. Its entry is then that of the first cycle.
   [[nodiscard]] std::optional<std::uint32_t> compounded() const { return compounded_; }
+  /// It is that target's random draws that would add up.
+  [[nodiscard]] bool sumsDraws() const { return sumsDraws_; }
   /// A value from within the body, as it is in the first cycle.
   Value inFirstCycle(const Value& value, std::size_t field);
 
@@ -43,6 +50,14 @@ class Carry {
   Node countBy(std::int64_t cycles);
   void carry(std::size_t field);
   bool carryRotation(const Rotation& body, std::uint32_t index);
+  struct Needs {
+    bool period = false;
+    std::set<std::uint32_t> entries;
+  };
+  Needs needsOf(std::size_t field);
+  /// False if the field does not depend on the period.
+  bool carryDraws(std::size_t field);
+  void refuse(std::size_t field, bool sumsDraws);
   void carryDrift(std::size_t field);
   /// What stands for the entries of other targets.
   using Others = std::map<std::uint32_t, Node>;
@@ -61,6 +76,7 @@ class Carry {
   std::vector<Value> after_;
   std::vector<bool> isDone_;
   std::optional<std::uint32_t> compounded_;
+  bool sumsDraws_ = false;
 };
 
 }  // namespace tween::flatten

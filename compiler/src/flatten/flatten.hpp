@@ -17,8 +17,12 @@ struct FlatTimeline {
   std::vector<Node> operands;
   std::vector<Level> blockLevels;
   std::vector<std::vector<Node>> trackerValues;
+  std::vector<std::vector<Node>> trackerSprings;
   std::vector<std::vector<Node>> emitValues;
   std::vector<OpenCurve> curves;
+  /// Whether plays may give its time parameters, and the places among those of any that they may not.
+  bool opensTimes = false;
+  std::set<std::uint32_t> fixedTimes;
 
   /// Roughly the memory that it takes.
   [[nodiscard]] std::size_t bytes() const;

@@ -38,6 +38,10 @@ Node Graph::entry(Level level, std::uint32_t field, std::uint32_t number) {
 
 Node Graph::cycle(Level level) { return add({.op = Operator::kCycle, .level = level}); }
 
+Node Graph::period(Level level, std::uint32_t depth) {
+  return add({.op = Operator::kPeriod, .level = level, .inputBits = {constant(static_cast<float>(depth)).bits()}});
+}
+
 Node Graph::cycleAngle(Level level, Node angle) {
   return angle.is(0) ? angle : intern(Operator::kCycleAngle, level, angle);
 }
@@ -149,7 +153,8 @@ bool Graph::mayOverflow(const Replacement& replacement) const {
       float value = 1 / (static_cast<float>(place) + std::numbers::pi_v<float>);
       if (vertex.kind == Kind::kEntry) value = valueOf(replacement(vertex));
       if (vertex.kind == Kind::kOperation)
-        value = check::fold(vertex.op, valueOf(vertex.input(0)), valueOf(vertex.input(1)), valueOf(vertex.input(2)));
+        value =
+            detail::foldValues(vertex.op, valueOf(vertex.input(0)), valueOf(vertex.input(1)), valueOf(vertex.input(2)));
       if (pending.back() != place) continue;
       if (!std::isfinite(value)) return true;
       values[place] = value;

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "check/terms.hpp"
-#include "format/opcodes.hpp"
+#include "format/bytecode.hpp"
 #include "hash_index.hpp"
 
 namespace tween::flatten {
@@ -78,15 +78,18 @@ class Graph {
     overflowed_ = true;
     return {};
   }
-  // These three make a new vertex each time.
+  // These five make a new vertex each time.
   Node reg(std::uint32_t index, Level level);
   Node entry(Level level, std::uint32_t field, std::uint32_t number);
   Node cycle(Level level);
+  Node period(Level level, std::uint32_t depth);
+  /// A placeholder for the period of a scope, which the carry needs to replace. It is the entry of no field.
+  Node periodOf(std::uint32_t scope) { return entry(kRootCycle + scope, format::kNone, scope); }
 
   Node cycleAngle(Level level, Node angle);
   Node apply(Operator op, Node a, Node b = {}, Node c = {}) {
     if (std::max({a, b, c}).isVertex()) return simplify(op, a, b, c);
-    return constant(check::fold(op, a.value(), b.value(), c.value()));
+    return constant(detail::foldValues(op, a.value(), b.value(), c.value()));
   }
 
   /// Replaces the entries of `level` and above in each node, and any such in their replacements.

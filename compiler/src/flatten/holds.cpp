@@ -13,6 +13,13 @@ std::string describe(const Hold& hold) {
   return "from " + timeText(hold.begin) + (hold.end >= format::kEndless ? " on" : " to " + timeText(hold.end));
 }
 
+/// At one time a jump sorts first, so it meets only the holds that it lies strictly inside.
+void sortHolds(std::span<Hold> holds) {
+  sortIfNeeded(holds, [](const Hold& a, const Hold& b) {
+    return std::tie(a.target, a.begin, a.end, a.statement) < std::tie(b.target, b.begin, b.end, b.statement);
+  });
+}
+
 }  // namespace
 
 std::vector<std::uint32_t> checkHolds(std::span<Hold> holds, std::span<Flicks> ends, const OverlapHandler& onOverlap) {
@@ -29,10 +36,7 @@ std::vector<std::uint32_t> checkHolds(std::span<Hold> holds, std::span<Flicks> e
   sortIfNeeded(targets);
   if (isInTurn) return targets;
 
-  // At one time a jump sorts first, so it meets only the holds that it lies strictly inside.
-  sortIfNeeded(holds, [](const Hold& a, const Hold& b) {
-    return std::tie(a.target, a.begin, a.end, a.statement) < std::tie(b.target, b.begin, b.end, b.statement);
-  });
+  sortHolds(holds);
   const Hold* latest = nullptr;
   for (const Hold& hold : holds) {
     if (latest == nullptr || latest->target != hold.target) {
@@ -46,6 +50,16 @@ std::vector<std::uint32_t> checkHolds(std::span<Hold> holds, std::span<Flicks> e
     if (hold.end > latest->end) latest = &hold;
   }
   return targets;
+}
+
+void keepApart(std::span<Hold> holds, Times& times) {
+  sortHolds(holds);
+  for (std::size_t i = 1; i < holds.size(); ++i) {
+    const check::Statement& statement = *holds[i].statement;
+    if (holds[i].target == holds[i - 1].target)
+      times.require(format::TimeFault::kOverlap, holds[i - 1].times[1], holds[i].times[0],
+                    {statement.span.file, statement.line});
+  }
 }
 
 syntax::Problem explainOverlap(const Hold& first, const Hold& second, const std::string& field) {

@@ -33,14 +33,19 @@ struct Jump {
 
 class Peeler {
  public:
-  Peeler(Schedule& schedule, const check::Model& model, std::uint64_t& budget)
-      : schedule_(schedule), model_(model), budget_(budget), edges_(schedule.scopes.size()) {}
+  Peeler(Schedule& schedule, const check::Model& model, std::uint64_t& budget, syntax::Reporter& reporter)
+      : schedule_(schedule),
+        times_(schedule.times),
+        model_(model),
+        budget_(budget),
+        reporter_(reporter),
+        edges_(schedule.scopes.size()) {}
 
-  /// False if the budget ran out.
+  /// False after an error, or if the budget ran out.
   bool run() {
     for (std::size_t scope = schedule_.scopes.size(); scope-- > 0;) {
       while (peelOnce(scope)) {
-        if (budget_ == 0) return false;
+        if (budget_ == 0 || hasFailed_) return false;
       }
     }
     return true;
@@ -53,7 +58,7 @@ class Peeler {
   [[nodiscard]] std::vector<Jump> jumpsOf(const std::vector<Cue>& cues) const {
     std::vector<Jump> jumps;
     for (std::uint32_t i = 0; i < cues.size(); ++i) {
-      const Cue& cue = cues[i];
+      const Cue cue{times_[cues[i].begin], times_[cues[i].length], cues[i].index, cues[i].kind};
       const auto add = [&](std::span<const std::uint32_t> targets, Flicks time, Jump::Kind kind) {
         for (const std::uint32_t target : targets) jumps.push_back({target, time, i, kind});
       };
@@ -83,7 +88,7 @@ class Peeler {
         misplaced[jump.cue] = jump.kind;
       }
       if (isFirst && jump.time == 0) edges.first.push_back(jump.target);
-      if (isFirst && jump.time == schedule_.scopes[scope].repeat.length) edges.last.push_back(jump.target);
+      if (isFirst && jump.time == times_[schedule_.scopes[scope].repeat.length]) edges.last.push_back(jump.target);
     }
     edges_[scope] = std::move(edges);
     if (misplaced.empty()) return false;
@@ -104,13 +109,20 @@ class Peeler {
 
   void peel(Cue rest, bool first, std::vector<Cue>& out) {
     const format::Repeat repeat = schedule_.scopes[rest.index].repeat;
-    const Flicks peeledAt = first ? rest.begin : rest.begin + rest.length - repeat.length;
+    if (schedule_.scopes[rest.index].draws) {
+      hasFailed_ = true;
+      return reporter_.error({schedule_.scopes[rest.index].span,
+                              "this repeat draws random numbers, and jumps at its very edge on a field that another "
+                              "statement jumps on then",
+                              "put a short 'step' between them, or change their order"});
+    }
+    const Flicks peeledAt = first ? rest.begin : times_.subtract(times_.add(rest.begin, rest.length), repeat.length);
     if (repeat.cycles != kForever) {
       --schedule_.scopes[rest.index].repeat.cycles;
-      rest.length -= repeat.length;
+      rest.length = times_.subtract(rest.length, repeat.length);
     }
     if (first) {
-      rest.begin += repeat.length;
+      rest.begin = times_.add(rest.begin, repeat.length);
       writeCycle(rest.index, peeledAt, out);
     }
     if (repeat.cycles == 2) {
@@ -126,7 +138,7 @@ class Peeler {
     const std::uint32_t shared = schedule_.scopes[scope].origin;
     Origins origins{{shared, shared}};
     for (Cue cue : copyCues(scope, origins)) {
-      cue.begin += begin;
+      cue.begin = times_.add(begin, cue.begin);
       out.push_back(cue);
     }
   }
@@ -164,29 +176,33 @@ class Peeler {
   void spend(std::uint64_t operations) { budget_ -= std::min(budget_, operations); }
 
   Schedule& schedule_;
+  Times& times_;
   const check::Model& model_;
   std::uint64_t& budget_;
+  syntax::Reporter& reporter_;
+  bool hasFailed_ = false;
   std::vector<Edges> edges_;  // By scope.
 };
 
 /// Gives the last order that it used.
-std::uint32_t number(std::vector<Scope>& scopes, std::uint32_t index, std::uint32_t order) {
-  Scope& scope = scopes[index];
+std::uint32_t number(Schedule& schedule, std::uint32_t index, std::uint32_t order) {
+  Scope& scope = schedule.scopes[index];
   for (Cue& cue : scope.cues) {
     cue.order = ++order;
-    if (cue.kind == Cue::Kind::kRepeat) order = number(scopes, cue.index, order);
+    if (cue.kind == Cue::Kind::kRepeat) order = number(schedule, cue.index, order);
   }
-  sortIfNeeded(scope.cues, [](const Cue& a, const Cue& b) {
-    return std::tuple(a.begin, a.length != 0, a.order) < std::tuple(b.begin, b.length != 0, b.order);
+  sortIfNeeded(scope.cues, [&times = schedule.times](const Cue& a, const Cue& b) {
+    return std::tuple(times[a.begin], times[a.length] != 0, a.order) <
+           std::tuple(times[b.begin], times[b.length] != 0, b.order);
   });
   return scope.endOrder = order + 1;
 }
 
 }  // namespace
 
-bool orderInstants(Schedule& schedule, const check::Model& model, std::uint64_t& budget) {
-  if (schedule.scopes.size() > 1 && !Peeler(schedule, model, budget).run()) return false;
-  number(schedule.scopes, 0, 0);
+bool orderInstants(Schedule& schedule, const check::Model& model, std::uint64_t& budget, syntax::Reporter& reporter) {
+  if (schedule.scopes.size() > 1 && !Peeler(schedule, model, budget, reporter).run()) return false;
+  number(schedule, 0, 0);
   return true;
 }
 

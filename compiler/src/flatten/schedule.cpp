@@ -17,18 +17,9 @@ using check::Quantity;
 using check::Statement;
 using format::kEndless;
 using format::kMaxLength;
+using format::TimeFault;
 using syntax::Problem;
 using syntax::quote;
-
-/// `time * to / from`, rounded down, for lengths up to kMaxLength and `time <= from`. The product needs 128 bits, but
-/// an estimate in doubles is only a little off, and the remainder that corrects it fits in 64.
-Flicks rescale(Flicks time, Flicks to, Flicks from) {
-  const auto wide = [](Flicks value) { return static_cast<std::uint64_t>(value); };
-  const auto estimate =
-      static_cast<Flicks>(static_cast<double>(time) / static_cast<double>(from) * static_cast<double>(to));
-  const auto remainder = static_cast<Flicks>(wide(time) * wide(to) - wide(estimate) * wide(from));
-  return estimate + remainder / from - (remainder % from < 0 ? 1 : 0);
-}
 
 /// A time, or nothing after an error. Each statement passes several around, and unlike an optional this fits a
 /// register.
@@ -63,18 +54,25 @@ struct Body {
 class Scheduler {
  public:
   Scheduler(const check::Model& model, const std::vector<bool>& failed, Schedule& result, syntax::Reporter& reporter)
-      : model_(model), failed_(failed), reporter_(reporter), result_(result), shared_{model, result_} {}
+      : model_(model),
+        failed_(failed),
+        reporter_(reporter),
+        result_(result),
+        times_(result.times),
+        shared_{model, result_} {}
 
   bool run(const check::Timeline& timeline) {
     if (!result_.scopes.empty()) cues_ = std::move(result_.scopes[0].cues);  // For its memory.
     cues_.clear();
     result_.clear();
+    result_.opensTimes = model_.opensTimes && timeline.tweenCount <= check::kMaxOpenTweens;
     root_ = &timeline;
+    here_ = {timeline.span.file, timeline.line};
     const std::size_t errors = reporter_.errorCount();
     Frame frame(shared_, timeline);
     checkFrame(timeline.span);
     const Span span = timeline.ending.span.empty() ? timeline.span : timeline.ending.span;
-    result_.scopes.push_back({.span = span, .origin = frame.origin()});
+    result_.scopes.push_back({.span = span, .origin = frame.origin(), .draws = timeline.draws});
     result_.groups.push_back(0);
     result_.tweens.reserve(timeline.tweenCount);
     result_.points.reserve(timeline.tweenCount);
@@ -87,6 +85,7 @@ class Scheduler {
     result_.groups.resize(groupsInUse_);
     const format::Repeat repeat{body.length, cycles, timeline.ending.pingPong};
     fill(0, repeat, std::move(body));
+    if (shared_.layers > 0) findTwins();
     return true;
   }
 
@@ -115,22 +114,30 @@ class Scheduler {
     return false;
   }
 
+  /// Whether one time is no later than another with the defaults. Plays for which it is not will be refused.
+  bool isInOrder(TimeFault fault, Flicks low, Flicks high) {
+    times_.require(fault, low, high, here_);
+    return times_[low] <= times_[high];
+  }
+
   MaybeTime time(const Frame& frame, const Quantity& quantity) {
-    const double flicks = frame.exact(quantity.term);
-    if (std::abs(flicks) > static_cast<double>(kMaxLength))
+    const Frame::Operand flicks = frame.operand(quantity.term);
+    if (std::abs(flicks.exact) > static_cast<double>(kMaxLength))
       return fail({quantity.span, "this time passes the limit of 100 days"});
-    return static_cast<Flicks>(flicks);
+    return flicks.step == kNone ? static_cast<Flicks>(flicks.exact) : Times::open(flicks.step);
   }
 
   MaybeTime length(const Frame& frame, const Quantity& quantity, const char* what, const char* fix = "") {
     const MaybeTime flicks = time(frame, quantity);
-    if (flicks && *flicks < 0)
-      return fail({quantity.span, std::string(what) + " cannot be negative, but this is " + timeText(*flicks), fix});
+    if (flicks && !isInOrder(TimeFault::kNegative, 0, *flicks))
+      return fail(
+          {quantity.span, std::string(what) + " cannot be negative, but this is " + timeText(times_[*flicks]), fix});
     return flicks;
   }
 
   std::optional<std::int64_t> count(const Frame& frame, const Quantity& quantity) {
-    const double exact = frame.exact(quantity.term);
+    const auto [node, exact, step] = frame.operand(quantity.term);
+    if (step != kNone) times_.fix(step, here_);
     const double whole = std::round(exact);
     if (whole < 0)
       return fail(
@@ -159,11 +166,11 @@ class Scheduler {
                    std::nullopt,
                    {{body.endless->span, "this runs forever"}}});
     }
-    if (body.length == 0) {
+    if (!isInOrder(TimeFault::kEmpty, 1, body.length)) {
       return fail({span, "a timeline of no length cannot repeat", "give it a length, as with 'step 1s'"});
     }
     if (cycles == kForever) return kEndless;
-    return cycles > kMaxLength / body.length ? tooLong(span) : MaybeTime(body.length * cycles);
+    return cycles > kMaxLength / times_[body.length] ? tooLong(span) : MaybeTime(times_.multiply(body.length, cycles));
   }
 
   void fill(std::uint32_t index, format::Repeat repeat, Body body) {
@@ -183,19 +190,20 @@ class Scheduler {
     Body body{.firstCue = cues_.size(), .isFlawed = timeline.isFlawed};
     const std::size_t firstHold = holds_.size();
     for (const Statement& statement : timeline.statements) {
+      here_ = {statement.span.file, statement.line};
       const MaybeTime after = length(frame, statement.after, "'after'", "to overlap two groups, write a negative step");
-      const Flicks begin = body.group + after.orZero();
-      const MaybeTime taken =
+      const Flicks begin = times_.add(body.group, after.orZero());
+      const MaybeTime end =
           std::visit([&](const auto& action) { return add(action, statement, begin, frame, body); }, statement.action);
-      if (taken == kEndless) {
+      if (end == kEndless) {
         body.endless = &statement;
-      } else if (!taken || !after) {
+      } else if (!end || !after) {
         body.isFlawed = true;
-      } else if (begin + *taken > kMaxLength) {
+      } else if (times_[*end] > kMaxLength) {
         if (!body.isFlawed) tooLong(statement.span);
         body.isFlawed = true;
       } else {
-        body.length = std::max(body.length, begin + *taken);
+        body.length = times_.later(body.length, *end);
       }
       if (outerRun_ == nullptr && !std::holds_alternative<check::Step>(statement.action) &&
           !std::holds_alternative<check::Label>(statement.action)) {
@@ -207,6 +215,7 @@ class Scheduler {
       if (timeline.hasGaps || body.isMisplaced || reporter_.full()) return;
       fail(explainOverlap(first, second, nameOf(result_.targets[first.target])));
     });
+    if (times_.size() > 0) keepApart(std::span(holds_).subspan(firstHold), times_);
     holds_.resize(firstHold);
     return body;
   }
@@ -220,20 +229,47 @@ class Scheduler {
     return name;
   }
 
-  std::uint32_t targetOf(std::uint32_t entity, std::uint32_t field) {
-    const auto [place, isNew] = targets_.add(keyOf(entity, field), static_cast<std::uint32_t>(result_.targets.size()));
+  /// A number for an entity in a layer. Those of layer 0 are the entities' own.
+  std::uint32_t surfaceOf(std::uint32_t entity, std::uint32_t layer) {
+    return layer == 0 ? entity : surfaces_.add(keyOf(layer, entity), nextSurface_--).first;
+  }
+
+  std::uint32_t targetOf(std::uint32_t surface, const format::Target& target) {
+    const auto [place, isNew] =
+        targets_.add(keyOf(surface, target.field), static_cast<std::uint32_t>(result_.targets.size()));
     if (isNew) {
-      result_.targets.push_back({entity, field});
+      result_.targets.push_back(target);
       ends_.push_back(kUnheld);
     }
     return place;
   }
 
-  Targets targetsOf(std::uint32_t entity, std::uint32_t property) {
-    const auto [targets, isNew] = properties_.add(keyOf(entity, property), {});
-    const std::vector<std::uint32_t>& fields = model_.properties[property].fields;
-    for (std::size_t i = 0; isNew && i < fields.size(); ++i) targets[i] = targetOf(entity, fields[i]);
-    return targets;
+  /// Gives a tween the targets of its property.
+  void aim(Tween& tween, Frame& frame) {
+    const std::uint32_t entity = frame.entity(tween.statement->entity);
+    const std::uint32_t layer = frame.layerOf(*tween.statement);
+    const std::uint32_t surface = surfaceOf(entity, layer);
+    const auto [targets, isNew] = properties_.add(keyOf(surface, tween.property), {});
+    const std::vector<std::uint32_t>& fields = model_.properties[tween.property].fields;
+    for (std::size_t i = 0; isNew && i < fields.size(); ++i) targets[i] = targetOf(surface, {entity, fields[i], layer});
+    tween.targets = targets;
+    if (!isNew || layer == 0) return;
+    layerEnds_[layer].push_back({.statement = tween.statement,
+                                 .stretch = tween.motion().stretches.data(),
+                                 .targets = targets,
+                                 .property = tween.property,
+                                 .endsLayer = true});
+  }
+
+  void findTwins() {
+    result_.twins.reserve(result_.targets.size());
+    for (const format::Target& target : result_.targets)
+      result_.twins.push_back(target.layer == 0 ? kNone
+                                                : targets_.add(keyOf(target.entity, target.field), kNone).first);
+  }
+
+  void hold(std::uint32_t target, Flicks begin, Flicks end, const Statement& statement) {
+    holds_.push_back({target, times_[begin], times_[end], &statement, {begin, end}});
   }
 
   std::uint32_t addPoint(const Frame& frame, const check::Point& point) {
@@ -249,32 +285,47 @@ class Scheduler {
   }
 
   /// It comes just before its leader, since it needs to know where that begins.
-  void addFacing(Tween tween, std::uint32_t entity, Flicks begin, Flicks length) {
+  void addFacing(Tween tween, Frame& frame, Flicks begin, Flicks length) {
     tween.property = tween.motion().facing;
-    tween.targets = targetsOf(entity, tween.property);
+    aim(tween, frame);
     tween.leader = static_cast<std::uint32_t>(result_.tweens.size() + 1);
     addTween(tween, begin, length);
-    holds_.push_back({tween.targets[0], begin, begin + length, tween.statement});
+    hold(tween.targets[0], begin, times_.add(begin, length), *tween.statement);
   }
 
-  // Each `add` gives the time that its statement takes from `begin`, or nothing after an error.
+  bool checkSpring(const check::Spring& spring, const Frame& frame) {
+    for (const Quantity& condition : spring.conditions) {
+      const Frame::Operand it = frame.operand(condition.term);
+      if (it.step != kNone) times_.addRule({TimeFault::kSpring, times_.constant({}), it.step, here_});
+      if (it.exact > 0) continue;
+      fail({condition.span, "a spring's bounce must be above -1 and below 1, and its other numbers above 0"});
+      return false;
+    }
+    return true;
+  }
+
+  void addSpring(const check::Motion& motion, const Statement& statement, Frame& frame) {
+    addPoint(frame, {.parts = {motion.spring->damping, motion.spring->seconds}});
+    if (motion.spring->velocity) addPoint(frame, *motion.spring->velocity);
+    result_.inherits |= !motion.spring->velocity && motion.from == nullptr && frame.layerOf(statement) == 0;
+  }
+
+  // Each `add` gives the time at which its statement ends, or nothing after an error.
 
   MaybeTime add(const check::Motion& motion, const Statement& statement, Flicks begin, Frame& frame, Body& /*body*/) {
-    const std::vector<std::uint32_t>& fields = model_.properties[motion.property].fields;
+    if (motion.spring && !checkSpring(*motion.spring, frame)) return std::nullopt;
     const bool isKeys = motion.kind == check::Motion::Kind::kKeys;
-    Tween tween{.statement = &statement,
-                .targets = targetsOf(frame.entity(statement.entity), motion.property),
-                .property = motion.property,
-                .origin = frame.origin()};
+    Tween tween{.statement = &statement, .property = motion.property, .origin = frame.origin()};
+    aim(tween, frame);
     if (motion.from) tween.from = addPoint(frame, *motion.from);
     if (motion.tracker && motion.tracker->entity != kNone) tween.prey = frame.entity(motion.tracker->entity);
-
     Flicks reached = 0;
     for (const check::Stretch& stretch : motion.stretches) {
-      const MaybeTime end = length(frame, stretch.end, isKeys ? "a key's time" : "a length");
+      const MaybeTime end =
+          motion.spring && motion.tracker ? kEndless : length(frame, stretch.end, isKeys ? "a key's time" : "a length");
       if (!end) return std::nullopt;
-      if (*end < reached) {
-        return fail({stretch.end.span, "keys must be in order of time, but this is before " + timeText(reached),
+      if (reached != 0 && !isInOrder(TimeFault::kKeys, reached, *end)) {
+        return fail({stretch.end.span, "keys must be in order of time, but this is before " + timeText(times_[reached]),
                      "a key's time counts from the beginning of the statement"});
       }
       tween.stretch = &stretch;
@@ -285,15 +336,17 @@ class Scheduler {
       }
       for (const check::Point& point : stretch.points) addPoint(frame, point);
       if (motion.turn) addPoint(frame, *motion.turn);
+      if (motion.spring) addSpring(motion, statement, frame);
       tween.ease = frame.ease(stretch.ease);
-      if (motion.facing != kNone) addFacing(tween, frame.entity(statement.entity), begin, *end);
-      addTween(tween, begin + reached, *end - reached);
+      if (motion.facing != kNone) addFacing(tween, frame, begin, *end);
+      const Flicks from = times_.add(begin, reached);
+      addTween(tween, from, times_.subtract(*end, reached));
       tween.from = kNone;
       reached = *end;
     }
-    for (std::size_t i = 0; i < fields.size(); ++i)
-      holds_.push_back({tween.targets[i], begin, begin + reached, &statement});
-    return checkFrame(statement.span) ? MaybeTime(reached) : std::nullopt;
+    const Flicks end = times_.add(begin, reached);
+    for (const std::uint32_t target : targetsOf(tween, model_)) hold(target, begin, end, statement);
+    return checkFrame(statement.span) ? MaybeTime(end) : std::nullopt;
   }
 
   MaybeTime add(const check::Emit& emit, const Statement& statement, Flicks begin, Frame& frame, Body& /*body*/) {
@@ -301,34 +354,39 @@ class Scheduler {
     for (const check::Term value : emit.values) event.values[event.count++] = frame.node(value);
     cues_.push_back({begin, 0, static_cast<std::uint32_t>(result_.events.size()), Cue::Kind::kEvent});
     result_.events.push_back(event);
-    return 0;
+    return begin;
   }
 
   MaybeTime add(const check::Label& label, const Statement& /*statement*/, Flicks begin, Frame& /*frame*/,
                 Body& /*body*/) {
     if (outerRun_ == nullptr) result_.labels.push_back({std::string(label.name), begin});
-    return 0;
+    return begin;
   }
 
   MaybeTime add(const check::Step& step, const Statement& statement, Flicks begin, Frame& frame, Body& body) {
     if (body.endless != nullptr) {
       body.isMisplaced = true;
+      const bool isRun = std::holds_alternative<check::Run>(body.endless->action);
       return fail({statement.span,
-                   "this step would wait forever: nothing can follow 'times forever'",
-                   "give the run a number of times, or make it last",
+                   std::string("this step would wait forever: nothing can follow ") +
+                       (isRun ? "'times forever'" : "a spring that tracks"),
+                   isRun ? "give the run a number of times, or make it last"
+                         : "give it 'over' in place of 'with', or make it last",
                    std::nullopt,
                    {{body.endless->span, "this never ends"}}});
     }
     if (step.emit) add(*step.emit, statement, body.length, frame, body);
     const MaybeTime wait = time(frame, step.wait);
-    const Flicks next = body.length + wait.orZero();
-    body.group = next < begin || next > kMaxLength ? body.length : next;
-    body.isMisplaced = body.isMisplaced || (body.isFlawed && next < body.length);
+    const Flicks next = times_.add(body.length, wait.orZero());
+    const bool goesOn =
+        (wait.orZero() >= 0 && !Times::isOpen(wait.orZero())) || isInOrder(TimeFault::kStep, begin, next);
+    body.group = !goesOn || times_[next] > kMaxLength ? body.length : next;
+    body.isMisplaced = body.isMisplaced || (body.isFlawed && times_[next] < times_[body.length]);
     if (outerRun_ == nullptr) result_.groups.push_back(body.group);
-    if (next >= begin) return wait ? MaybeTime(next - begin) : std::nullopt;
+    if (goesOn) return wait ? MaybeTime(next) : std::nullopt;
     if (body.isFlawed) return std::nullopt;
     return fail({step.wait.span, "this negative step would begin a group before the one before it",
-                 "it can go back by at most " + timeText(body.length - begin)});
+                 "it can go back by at most " + timeText(times_[body.length] - times_[begin])});
   }
 
   std::optional<std::int64_t> cyclesOf(const check::Run& run, const Statement& statement, const Frame& outer,
@@ -358,12 +416,14 @@ class Scheduler {
     const check::Timeline& callee = inner.timeline();
     const auto scope = static_cast<std::uint32_t>(result_.scopes.size());
     const Span repeater = run.times || run.forever ? statement.span : callee.ending.span;
-    if (*cycles > 1)
-      result_.scopes.push_back(
-          {.span = repeater, .location = {statement.span.file, statement.line}, .origin = inner.origin()});
+    if (*cycles > 1) {
+      result_.scopes.push_back({.span = repeater, .location = here_, .origin = inner.origin(), .draws = callee.draws});
+      inner.repeatAs(scope);
+    }
     const Statement* outerRun = std::exchange(outerRun_, outerRun_ != nullptr ? outerRun_ : &statement);
     Body part = expand(inner);
     outerRun_ = outerRun;
+    here_ = {statement.span.file, statement.line};
     if (part.isFlawed) return std::nullopt;
 
     if (part.endless != nullptr && !run.times && !run.forever)
@@ -384,18 +444,24 @@ class Scheduler {
     if (run.length) total = stretchRun(cues, *total, *run.length, frame);
     if (!total) return std::nullopt;
 
-    for (Cue& cue : cues) cue.begin += begin;
-    for (const std::uint32_t target : targets) holds_.push_back({target, begin, begin + *total, &statement});
-    if (callee.onComplete != kNone && *total != kEndless)
-      add(check::Emit{callee.onComplete}, statement, begin + *total, frame, body);
-    return total;
+    for (Cue& cue : cues) cue.begin = times_.add(begin, cue.begin);
+    const Flicks end = times_.add(begin, *total);
+    for (const std::uint32_t target : targets) hold(target, begin, end, statement);
+    if (end == kEndless) return end;
+    if (const auto ends = layerEnds_.extract(inner.ownLayer())) {
+      for (const Tween& tween : ends.mapped()) addTween(tween, end, 0);
+    }
+    if (callee.onComplete != kNone) add(check::Emit{callee.onComplete}, statement, end, frame, body);
+    return end;
   }
 
   MaybeTime stretchRun(std::span<Cue> cues, Flicks from, const Quantity& wanted, const Frame& frame) {
     if (from == kEndless)
       return fail({wanted.span, "'for' cannot stretch a run that goes on forever", "give it a number of times"});
     const MaybeTime to = length(frame, wanted, "a length");
-    if (!to || from == 0 || stretch(cues, from, *to)) return to;
+    if (!to || from == 0) return to;
+    times_.require(TimeFault::kEmpty, times_.earlier(from, 1), *to, here_);
+    if (stretch(cues, from, *to)) return to;
     return fail({wanted.span, "this length is too short for the run: parts of it would take no time at all",
                  "it must be above 0s, and leave each tween and cycle a flick"});
   }
@@ -403,19 +469,20 @@ class Scheduler {
   /// False if something shrinks to nothing.
   bool stretch(std::span<Cue> cues, Flicks from, Flicks to) {
     for (Cue& cue : cues) {
-      const bool takesTime = cue.length > 0;
-      const Flicks end = rescale(cue.begin + cue.length, to, from);
-      cue.begin = rescale(cue.begin, to, from);
-      cue.length = end - cue.begin;
+      const bool takesTime = times_[cue.length] > 0;
+      const Flicks end = times_.rescale(times_.add(cue.begin, cue.length), to, from);
+      cue.begin = times_.rescale(cue.begin, to, from);
+      cue.length = times_.subtract(end, cue.begin);
       if (cue.kind == Cue::Kind::kRepeat) {
         // Cycles are all alike, so what is left over comes after the last.
         Scope& scope = result_.scopes[cue.index];
-        const Flicks cycle = cue.length / scope.repeat.cycles;
+        const Flicks cycle = times_.rescale(cue.length, 1, scope.repeat.cycles);
+        times_.require(TimeFault::kEmpty, 1, cycle, here_);
         if (!stretch(scope.cues, scope.repeat.length, cycle)) return false;
         scope.repeat.length = cycle;
-        cue.length = cycle * scope.repeat.cycles;
+        cue.length = times_.multiply(cycle, scope.repeat.cycles);
       }
-      if (takesTime && cue.length == 0) return false;
+      if (takesTime && times_[cue.length] == 0) return false;
     }
     return true;
   }
@@ -424,11 +491,16 @@ class Scheduler {
   const std::vector<bool>& failed_;
   syntax::Reporter& reporter_;
   Schedule& result_;
+  Times& times_;
   Frame::Shared shared_;
   const check::Timeline* root_ = nullptr;
   const Statement* outerRun_ = nullptr;  // The statement of the root that is being written out.
-  NumberMap<std::uint32_t> targets_;     // By entity and field.
-  NumberMap<Targets> properties_;        // By entity and property.
+  NumberMap<std::uint32_t> targets_;     // By surface and field.
+  NumberMap<Targets> properties_;        // By surface and property.
+  NumberMap<std::uint32_t> surfaces_;
+  std::uint32_t nextSurface_ = kNone - 1;
+  std::map<std::uint32_t, std::vector<Tween>> layerEnds_;  // By layer: a jump for each of its properties.
+  format::Location here_;                                  // The statement in hand.
   // Stacks, with those of the innermost run on top.
   std::vector<Cue> cues_;
   std::vector<Hold> holds_;

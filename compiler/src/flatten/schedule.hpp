@@ -8,12 +8,13 @@
 
 #include "check/model.hpp"
 #include "flatten/graph.hpp"
+#include "flatten/times.hpp"
 
 // A timeline with its runs written out and everything given its time. It does not yet say where a tween begins from.
+// Any of its times may be open: see Times.
 
 namespace tween::flatten {
 
-using format::Flicks;
 using format::kNone;
 using syntax::Span;
 
@@ -53,13 +54,14 @@ struct Tween {
   std::uint32_t property = 0;  ///< In Model::properties.
   /// Of the tween that `facing` makes: the one whose path it faces along.
   std::uint32_t leader = kNone;
-  /// In Schedule::points: the value, then those of the route or the turn. Of a tracker: its value or `else`, if it has
-  /// one.
+  /// In Schedule::points: the value, or a tracker's value or `else`; then those of the route or the turn; then a
+  /// spring's damping ratio and seconds, and its velocity if it has one.
   std::uint32_t points = 0;
   std::uint32_t from = kNone;    ///< In Schedule::points.
   std::uint32_t prey = kNone;    ///< The entity that a tracker follows.
   std::uint32_t origin = kNone;  ///< The innermost run around it that uses `start`: see Schedule::origins.
   EaseRef ease;
+  bool endsLayer = false;  ///< It is the jump back to what lies beneath, with which the layer of a run ends.
 
   [[nodiscard]] const check::Motion& motion() const { return std::get<check::Motion>(statement->action); }
 };
@@ -95,6 +97,7 @@ struct Scope {
   /// In source order. orderInstants sorts them by time; at one time, jumps and events come before beginnings.
   std::vector<Cue> cues;
   std::vector<std::uint32_t> targets;  ///< All that it drives, sorted.
+  bool draws = false;                  ///< Something in it may depend on its period: see Graph::periodOf.
 
   [[nodiscard]] bool loops() const { return repeat.cycles > 1 && !repeat.pingPong; }
 };
@@ -112,7 +115,12 @@ struct Schedule {
   std::vector<Flicks> groups;
   std::vector<format::Label> labels;
   Flicks channelFade = 0;
-  std::uint32_t argumentRegisters = 0;
+  std::uint32_t argumentRegisters = 0;  ///< All that come before those of the values read.
+  Times times;
+  bool opensTimes = false;  ///< Plays may give its time parameters.
+  bool inherits = false;    ///< It has a plain spring with neither `from` nor `velocity`.
+  /// By target, if it has overlays: the plain target of an overlay's field, or kNone.
+  std::vector<std::uint32_t> twins;
 
   /// Keeps the memory of the large arrays: fetching it anew from the system costs as much as filling it.
   void clear();
@@ -123,8 +131,9 @@ struct Schedule {
 bool schedule(const check::Model& model, const check::Timeline& timeline, const std::vector<bool>& failed,
               Schedule& result, syntax::Reporter& reporter);
 
-/// Puts the cues in the order in which they act. False if that uses up `budget`, the operations that the file has left.
-bool orderInstants(Schedule& schedule, const check::Model& model, std::uint64_t& budget);
+/// Puts the cues in the order in which they act. False after an error, or if that uses up `budget`, the operations that
+/// the file has left.
+bool orderInstants(Schedule& schedule, const check::Model& model, std::uint64_t& budget, syntax::Reporter& reporter);
 
 /// Warns of tweens that have nowhere to go after the first cycle of a loop.
 void warnOfStandingStill(const Schedule& schedule, const check::Model& model, syntax::Reporter& reporter);

@@ -17,9 +17,12 @@ struct Course {
 
 bool goesToOnePlace(const Tween& tween, const Scope& scope, const Schedule& schedule) {
   const check::Motion& motion = tween.motion();
-  if (motion.kind == check::Motion::Kind::kAdjust || motion.tracker || tween.from != kNone || tween.leader != kNone)
+  if (motion.kind == check::Motion::Kind::kAdjust || motion.tracker || tween.from != kNone || tween.leader != kNone ||
+      tween.endsLayer)
     return false;
   if (tween.stretch->route != check::Route::kStraight) return false;
+  const auto isDrawn = [&](Node part) { return schedule.graph.level(part) > kAtPlay; };
+  if (std::ranges::any_of(schedule.points[tween.points].parts, isDrawn)) return false;
   // The `start` of a run within the loop is new in each cycle.
   return schedule.points[tween.points].form == check::Point::Form::kPlain || tween.origin == scope.origin;
 }
@@ -65,7 +68,7 @@ void warnOfStandingStill(const Schedule& schedule, const check::Model& model, sy
     collectCues(scope, schedule, cues);
     std::unordered_map<std::uint32_t, Course> courses = coursesOf(cues, scope, schedule, model);
     for (const Cue& cue : cues) {
-      if (cue.kind != Cue::Kind::kTween || cue.length == 0) continue;
+      if (cue.kind != Cue::Kind::kTween || schedule.times[cue.length] == 0) continue;
       const Tween& tween = schedule.tweens[cue.index];
       const auto targets = targetsOf(tween, model);
       if (std::any_of(targets.begin(), targets.end(), [&](std::uint32_t target) { return courses[target].moves; }))

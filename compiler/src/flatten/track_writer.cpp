@@ -86,7 +86,8 @@ void TrackWriter::add(const Blend& blend, std::uint32_t track) {
   instruction.operands = static_cast<std::uint32_t>(flat_.operands.size());
   instruction.parts = format::kAllParts;
 
-  if (instruction.opcode == Opcode::kLinear || instruction.opcode == Opcode::kCubic) {
+  if (instruction.opcode == Opcode::kLinear || instruction.opcode == Opcode::kCubic ||
+      instruction.opcode == Opcode::kSpring || instruction.opcode == Opcode::kFollow) {
     // Each part moves by itself, so the track needs only its own.
     instruction.width = static_cast<std::uint8_t>(fields.size());
     for (std::size_t point = 0; point < blend.operands.size(); point += blend.targets.size()) {
@@ -101,14 +102,18 @@ void TrackWriter::add(const Blend& blend, std::uint32_t track) {
   append(current_[track], instruction);
 }
 
-std::uint32_t TrackWriter::addTimer(const Instruction& instruction) {
+std::uint32_t TrackWriter::addTimer(const Instruction& instruction, std::span<const Node> operands) {
   const std::uint32_t root = addBlock(open_[0], addUnused(1));
   std::uint32_t block = root;
   for (const Open& open : std::span(open_).subspan(1)) block = addRepeat(open, block, 1);
-  append(block, {.parts = format::kAllParts,
+  const std::uint32_t first = addUnused(std::max<std::size_t>(operands.size(), 2));
+  std::ranges::copy(operands, flat_.operands.begin() + first);
+  append(block, {.opcode = operands.empty() ? Opcode::kLinear : Opcode::kFollow,
+                 .width = operands.empty() ? std::uint8_t{1} : instruction.width,
+                 .parts = format::kAllParts,
                  .begin = instruction.begin,
                  .length = instruction.length,
-                 .operands = addUnused(2),
+                 .operands = first,
                  .order = instruction.order,
                  .location = instruction.location});
   return root;
@@ -116,10 +121,11 @@ std::uint32_t TrackWriter::addTimer(const Instruction& instruction) {
 
 void TrackWriter::finish(std::span<const std::uint32_t> fieldOf) {
   format::Timeline& shape = flat_.shape;
-  shape.tracks = partition_.tracks;
-  for (std::size_t i = 0; i < shape.tracks.size(); ++i) {
-    shape.tracks[i].block = current_[i];
-    for (std::uint32_t& field : shape.tracks[i].fields) field = fieldOf[field];
+  for (std::size_t i = 0; i < partition_.tracks.size(); ++i) {
+    format::Track track = partition_.tracks[i];
+    track.block = current_[i];
+    for (std::uint32_t& field : track.fields) field = fieldOf[field];
+    (shape.fields[track.fields[0]].layer == 0 ? shape.tracks : shape.overlays).push_back(std::move(track));
   }
   sortByBlock();
 }

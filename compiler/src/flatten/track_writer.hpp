@@ -28,7 +28,8 @@ class TrackWriter {
   void leave();
   void add(const Blend& blend);
   /// For Tracker::block: a root block that holds just this instruction, within the repeats that have been entered.
-  std::uint32_t addTimer(const format::Instruction& instruction);
+  /// A follower's has operands.
+  std::uint32_t addTimer(const format::Instruction& instruction, std::span<const Node> operands = {});
   /// Gives the timeline its tracks and instructions. `fieldOf` is each target's place in Timeline::fields.
   void finish(std::span<const std::uint32_t> fieldOf);
 

@@ -16,14 +16,24 @@ std::vector<std::uint64_t> refine(const Schedule& schedule, const check::Model& 
   }
   // A tween moves its fields out of their classes, and those that were together stay together.
   std::uint64_t fresh = 0;
-  for (const Tween& tween : schedule.tweens) {
-    const std::span<const std::uint32_t> targets = targetsOf(tween, model);
+  const auto separate = [&](std::span<const std::uint32_t> targets) {
     std::array<std::uint64_t, 4> old{};
     for (std::size_t i = 0; i < targets.size(); ++i) {
       old[i] = classes[targets[i]];
       classes[targets[i]] = fresh + static_cast<std::uint64_t>(std::find(old.begin(), old.end(), old[i]) - old.begin());
     }
     fresh += 4;
+  };
+  for (const Tween& tween : schedule.tweens) {
+    separate(targetsOf(tween, model));
+    if (schedule.twins.empty()) continue;
+    // An overlay counts as the read of its plain fields, and a track is read as one.
+    Targets twins{};
+    std::size_t count = 0;
+    for (const std::uint32_t target : targetsOf(tween, model)) {
+      if (schedule.twins[target] != kNone) twins[count++] = schedule.twins[target];
+    }
+    separate(std::span(twins).first(count));
   }
   return classes;
 }
@@ -31,8 +41,9 @@ std::vector<std::uint64_t> refine(const Schedule& schedule, const check::Model& 
 void collectTweens(const Schedule& schedule, const Scope& scope, Flicks origin,
                    std::vector<std::pair<Flicks, std::uint32_t>>& tweens) {
   for (const Cue& cue : scope.cues) {
-    if (cue.kind == Cue::Kind::kTween) tweens.emplace_back(origin + cue.begin, cue.index);
-    if (cue.kind == Cue::Kind::kRepeat) collectTweens(schedule, schedule.scopes[cue.index], origin + cue.begin, tweens);
+    const Flicks begin = origin + schedule.times[cue.begin];
+    if (cue.kind == Cue::Kind::kTween) tweens.emplace_back(begin, cue.index);
+    if (cue.kind == Cue::Kind::kRepeat) collectTweens(schedule, schedule.scopes[cue.index], begin, tweens);
   }
 }
 

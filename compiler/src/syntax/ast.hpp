@@ -57,24 +57,27 @@ struct Expr {
 };
 
 enum class ClauseKind : std::uint8_t {
-  kFrom,     ///< The value.
-  kOver,     ///< The length, then perhaps the ease.
-  kAfter,    ///< The time.
-  kOn,       ///< A name.
-  kTrack,    ///< The target.
-  kElse,     ///< The value.
-  kVia,      ///< One or two control points.
-  kThrough,  ///< One or more points.
-  kIn,       ///< A name, or two.
-  kTimes,    ///< The count, or the name `forever`.
-  kFor,      ///< The length.
-  kEmit,     ///< A name or a call.
-  kFacing,   ///< A property.
-  kFade,     ///< The length.
+  kFrom,      ///< The value.
+  kOver,      ///< The length, then perhaps the ease.
+  kAfter,     ///< The time.
+  kOn,        ///< A name.
+  kTrack,     ///< The target.
+  kElse,      ///< The value.
+  kVia,       ///< One or two control points.
+  kThrough,   ///< One or more points.
+  kIn,        ///< A name, or two.
+  kTimes,     ///< The count, or the name `forever`.
+  kFor,       ///< The length.
+  kEmit,      ///< A name or a call.
+  kFacing,    ///< A property.
+  kFade,      ///< The length.
+  kWith,      ///< A call of `spring`.
+  kVelocity,  ///< The value.
 };
 /// In the order of ClauseKind.
-inline constexpr auto kClauseWords = std::to_array<std::string_view>(
-    {"from", "over", "after", "on", "track", "else", "via", "through", "in", "times", "for", "emit", "facing", "fade"});
+inline constexpr auto kClauseWords =
+    std::to_array<std::string_view>({"from", "over", "after", "on", "track", "else", "via", "through", "in", "times",
+                                     "for", "emit", "facing", "fade", "with", "velocity"});
 
 struct Clause {
   ClauseKind kind = ClauseKind::kFrom;
@@ -109,14 +112,16 @@ enum class StatementKind : std::uint8_t {
   kLoop,        ///< Perhaps the count.
   kPingPong,    ///< Perhaps the count.
   kTakeOver,    ///< Nothing.
+  kOverlay,     ///< Nothing. See Statement::isOverlay for the word before another statement.
 };
 /// In the order of StatementKind.
-inline constexpr auto kStatementWords =
-    std::to_array<std::string_view>({"to", "adjust", "set", "keys", "emit", "run", "step", "label", "channel",
-                                     "additive", "onComplete", "onCancel", "once", "loop", "pingPong", "takeOver"});
+inline constexpr auto kStatementWords = std::to_array<std::string_view>(
+    {"to", "adjust", "set", "keys", "emit", "run", "step", "label", "channel", "additive", "onComplete", "onCancel",
+     "once", "loop", "pingPong", "takeOver", "overlay"});
 
 struct Statement {
   StatementKind kind = StatementKind::kTo;
+  bool isOverlay = false;
   Span span;
   List<Expr> operands;
   List<Clause> clauses;  ///< In source order. Those of `keys` may stand before or after its braces.
@@ -191,7 +196,7 @@ constexpr std::uint32_t setOf(Kinds... kinds) {
 constexpr std::uint32_t clausesOf(StatementKind kind) {
   using enum ClauseKind;
   constexpr std::uint32_t kPlace = setOf(kAfter, kOn);
-  constexpr std::uint32_t kTween = kPlace | setOf(kFrom, kOver, kVia, kThrough, kIn, kFacing);
+  constexpr std::uint32_t kTween = kPlace | setOf(kFrom, kOver, kVia, kThrough, kIn, kFacing, kWith, kVelocity);
   switch (kind) {
     case StatementKind::kTo: return kTween | setOf(kTrack, kElse);
     case StatementKind::kAdjust: return kTween;

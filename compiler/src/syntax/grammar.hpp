@@ -88,15 +88,17 @@ struct Time : Expect<Expression, "a time"> {};
 template <class Words, class... Rules>
 using ClauseOf = seq<Take<&B::beginClause, Words>, Rules..., Build<&B::endClause>>;
 /// A clause word that is not reserved may be the name of an ease or a value, but then no other name follows it.
-struct AtClause : at<Word<"facing">, star<peg::blank>, ValueName> {};
+struct AtClause : at<Word<"facing", "with">, star<peg::blank>, ValueName> {};
 template <class Rule>
 using Unless = opt<not_at<AtClause>, Rule>;
-struct Clause : sor<ClauseOf<Word<"over">, Time, Unless<Ease>>, ClauseOf<Word<"from", "else", "track", "times">, Value>,
-                    ClauseOf<Word<"after", "for", "fade">, Time>, ClauseOf<Word<"on">, PlainName>,
-                    ClauseOf<Word<"in">, PlainName, opt<Take<&B::name, Word<"premultiplied">>>>,
-                    ClauseOf<Word<"facing">, Property>,
-                    ClauseOf<Word<"via">, Value, sor<seq<Mark<','>, Value>, Unless<Expression>>>,
-                    ClauseOf<Word<"through">, Value, star<Mark<','>, Lines, Value>>, ClauseOf<Word<"emit">, Call>> {};
+struct Clause
+    : sor<ClauseOf<Word<"over">, Time, Unless<Ease>>,
+          ClauseOf<Word<"from", "else", "track", "times", "velocity">, Value>,
+          ClauseOf<Word<"after", "for", "fade">, Time>, ClauseOf<Word<"on">, PlainName>,
+          ClauseOf<Word<"in">, PlainName, opt<Take<&B::name, Word<"premultiplied">>>>,
+          ClauseOf<Word<"facing">, Property>,
+          ClauseOf<Word<"via">, Value, sor<seq<Mark<','>, Value>, Unless<Expression>>>,
+          ClauseOf<Word<"through">, Value, star<Mark<','>, Lines, Value>>, ClauseOf<Word<"emit", "with">, Call>> {};
 
 template <auto kMethod>
 using OpenBrace = Expect<seq<Lines, Take<kMethod, one<'{'>>>, "'{'">;
@@ -119,12 +121,13 @@ struct Statement : sor<StatementOf<Word<"to", "adjust">, Property, sor<at<Word<"
                        StatementOf<Word<"set">, Property, Value>, StatementOf<Word<"emit", "run">, Call>,
                        seq<StatementOf<Word<"keys">, Property>, Keys, star<Clause>>,
                        StatementOf<Word<"label", "channel", "onComplete", "onCancel">, PlainName>,
-                       StatementOf<Word<"additive", "once", "takeOver">>> {};
+                       StatementOf<Word<"additive", "once", "takeOver", "overlay">>> {};
+struct Overlay : seq<at<Word<"overlay">, Gap, AnyName>, Take<&B::overlay, AnyName>> {};
 
 struct End : Expect<sor<at<one<'\n', ';', '}'>>, peg::eof>, kTheEnd> {};
 struct Breaks : star<sor<peg::blank, Comment, one<'\n', ';'>>> {};
 struct BodyEnd : sor<Take<&B::closeBody, one<'}'>>, Build<&B::unclosedBody, sor<peg::eof, AtBlockDeclaration>>> {};
-struct BodyStatement : seq<Expect<Statement, kAStatement>, End, Build<&B::endStatement>> {};
+struct BodyStatement : seq<opt<Overlay>, Expect<Statement, kAStatement>, End, Build<&B::endStatement>> {};
 struct Body
     : seq<OpenBrace<&B::openBody>, Breaks, peg::until<BodyEnd, Recover<&B::recoverStatement, BodyStatement>, Breaks>> {
 };

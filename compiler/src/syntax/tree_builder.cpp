@@ -41,6 +41,7 @@ const char* TreeBuilder::recover(const SyntaxError& error, bool inBody) {
 
 const char* TreeBuilder::recoverStatement(const SyntaxError& error) {
   declaration_.hasGaps = true;
+  statement_ = {};
   return recover(error, true);
 }
 
@@ -162,8 +163,8 @@ void TreeBuilder::endSign(Text text) {
 }
 
 void TreeBuilder::beginStatement(Text text) {
-  statement_ = {.kind = findWord<StatementKind>(kStatementWords, text).value_or(StatementKind::kTo),
-                .span = spanOf(text)};
+  statement_.kind = findWord<StatementKind>(kStatementWords, text).value_or(StatementKind::kTo);
+  if (!statement_.isOverlay) statement_.span = spanOf(text);
 }
 
 void TreeBuilder::endOperands(Text /*text*/) { statement_.operands = popAll(); }

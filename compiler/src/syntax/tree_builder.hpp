@@ -61,6 +61,7 @@ class TreeBuilder {
   void endOwner(Text text);
 
   // Statements.
+  void overlay(Text text) { statement_ = {.isOverlay = true, .span = spanOf(text)}; }
   void beginStatement(Text text);
   void beginClause(Text text);
   void endOperands(Text text);

@@ -54,6 +54,13 @@ struct PlayOptions {
   bool queue = false;
   /// Displace at once, even if the timeline's channel has a fade.
   bool cut = false;
+  /// Play it as an overlay, shown as beneath + weight * (value - beneath). From -1000 to 1000.
+  std::optional<double> weight{};
+  /// The language's `index` and `count`. Vm::playMany gives its own.
+  std::uint32_t index = 0;
+  std::uint32_t count = 1;
+  /// For `random`. By default it comes from VmOptions::seed and the number of plays so far.
+  std::optional<std::uint64_t> seed{};
 };
 
 enum class State : std::uint8_t { kWaiting, kPlaying, kPaused, kFinished, kCancelled };
@@ -79,6 +86,8 @@ struct PlaybackInfo {
   std::uint32_t step = 0;
   /// When it will complete if nothing changes, on Vm::now's scale; Time::forever() if it never will.
   Time endsAt;
+  /// Of its overlays, now.
+  double weight = 1;
 };
 
 /// An `emit`, `onComplete` or `onCancel`.

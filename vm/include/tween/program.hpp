@@ -41,6 +41,8 @@ struct ParameterInfo {
   std::string_view name;
   Type type = Type::kFloat;
   std::optional<Value> defaultValue;
+  /// A time that the timeline's shape depends on. A play can give it only its default.
+  bool isFixed = false;
 };
 
 struct LabelInfo {
@@ -48,7 +50,8 @@ struct LabelInfo {
   Time time;
 };
 
-/// One timeline of a program, which it keeps alive. Immutable, so any thread may use it.
+/// One timeline of a program, which it keeps alive. Immutable, so any thread may use it. Its times are those for the
+/// defaults of its parameters.
 class Timeline {
  public:
   /// No timeline: it describes nothing, and playing it is an error.

@@ -11,8 +11,9 @@
 #include "tween/program.hpp"
 #include "tween/result.hpp"
 
-// Immediate mode: timelines without entities or a Vm. These functions are pure, allocate nothing when they succeed, may
-// be called from any thread, and give the VM's bits.
+// Immediate mode: timelines without entities or a Vm. These functions are pure, may be called from any thread, and give
+// the VM's bits. They allocate nothing when they succeed, unless they are given a weight or change the timeline's
+// times.
 
 namespace tween {
 
@@ -31,6 +32,11 @@ struct SampleOptions {
   std::span<const Extern> externs{};
   /// Working memory, for the rare timeline whose scratchSize is not 0.
   std::span<float> scratch{};
+  /// As in PlayOptions.
+  std::optional<double> weight{};
+  std::uint32_t index = 0;
+  std::uint32_t count = 1;
+  std::uint64_t seed = 0;
 };
 
 struct Sample {

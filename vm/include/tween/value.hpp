@@ -38,7 +38,6 @@ class Value {
   /// One to four numbers. Any other count gives a value that every call refuses.
   static Value fromNumbers(std::span<const float> numbers);
   static Value fromEntity(Entity entity);
-  /// A `time` parameter is fixed when it is compiled, and accepts only its default.
   static Value fromTime(Time time);
 
   /// Numbers are kFloat to kVec4, by their count.

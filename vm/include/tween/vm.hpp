@@ -35,6 +35,8 @@ struct VmOptions {
   /// Each Vm numbers its handles from a point of its own, so that it can refuse another's. Give the point here if
   /// handles, and so the bytes of snapshots, must be the same from run to run.
   std::optional<std::uint32_t> handleSeed{};
+  /// For `random`, in the plays that give no seed of their own.
+  std::uint64_t seed = 0;
 };
 
 struct ReserveOptions {
@@ -44,6 +46,8 @@ struct ReserveOptions {
   /// Entries of Vm::events and of Vm::ends in one tick. By default one for each playback, if the timeline can make any
   /// by itself and no callback takes them.
   std::optional<std::size_t> events{};
+  /// The room is for plays that have a weight.
+  bool weighted = false;
 };
 
 struct TickReport {
@@ -134,7 +138,8 @@ class Vm {
                     std::span<Handle> handles = {});
 
   /// Sets aside room for `count` playbacks of a timeline at once, on top of the room for other timelines. Within it,
-  /// `play` and `tick` allocate nothing. Bind and set the callbacks first. An error if there is not that much memory.
+  /// `play` and `tick` allocate nothing, but for plays that change its times. Bind and set the callbacks first. An
+  /// error if there is not that much memory.
   Result<> reserve(const Timeline& timeline, std::size_t count, const ReserveOptions& options = {});
 
   /// Moves time on, writes the fields, and delivers events and ends. Meanwhile no other thread may touch a field that a
@@ -161,8 +166,12 @@ class Vm {
   Result<> seekLabel(Handle handle, std::string_view label);
   /// The total of cycles, or kForever. A count already passed ends it with the current cycle.
   Result<> setTimes(Handle handle, std::int64_t times);
-  /// Changes an argument. Of the entity parameters, only one that is merely tracked can change.
+  /// Changes an argument, unless a time or a spring depends on it. Of the entity parameters, only one that is merely
+  /// tracked can change.
   Result<> setArgument(Handle handle, std::string_view parameter, const Value& value);
+  /// Moves the weight of its overlays linearly, on its clock, even while it is paused. An error if it has plain
+  /// statements and was played without a weight.
+  Result<> setWeight(Handle handle, double weight, Time over = {});
 
   /// The same for every playback that was played on an entity. They return how many they changed.
   std::size_t pauseAll(Entity entity);

@@ -20,8 +20,4 @@ Ease easeOf(const format::Module& module, std::uint32_t curve);
 /// The name of the ease with this code: "quadOut".
 std::string_view namedEaseName(std::uint32_t code);
 
-/// What the VM makes of an operation in cycle 0. The compiler folds constants with this, so that they have the bits
-/// that the same arguments would give, on every platform.
-float evaluate(format::Operator op, float a, float b = 0, float c = 0);
-
 }  // namespace tween::detail

@@ -8,8 +8,6 @@
 
 namespace tween {
 
-float detail::evaluate(format::Operator op, float a, float b, float c) { return kernels().operateOne(op, a, b, c); }
-
 namespace {
 
 using detail::Access;

@@ -64,7 +64,7 @@ bool Timeline::pingPong() const { return codeOr(data_).repeat.pingPong; }
 bool Timeline::additive() const { return codeOr(data_).additive; }
 std::string_view Timeline::channel() const { return codeOr(data_).channel; }
 std::span<const ParameterInfo> Timeline::parameters() const { return dataOr(data_).parameters; }
-std::span<const FieldInfo> Timeline::fields() const { return dataOr(data_).fields; }
+std::span<const FieldInfo> Timeline::fields() const { return dataOr(data_).publicFields(); }
 std::span<const std::string_view> Timeline::events() const { return dataOr(data_).eventNames; }
 std::span<const LabelInfo> Timeline::labels() const { return dataOr(data_).labels; }
 std::span<const Time> Timeline::groups() const { return dataOr(data_).groups; }

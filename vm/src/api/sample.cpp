@@ -5,6 +5,8 @@
 
 #include "timeline/arguments.hpp"
 #include "timeline/events.hpp"
+#include "timeline/overlays.hpp"
+#include "timeline/timing.hpp"
 #include "timeline/trackers.hpp"
 
 namespace tween {
@@ -25,9 +27,6 @@ class Sampler {
     const auto data = detail::playable(timeline);
     if (!data) return data.error();
     timeline_ = *data;
-    const auto repeat = detail::chooseRepeat(*timeline_->code, options.times, options.pingPong);
-    if (!repeat) return repeat.error();
-    repeat_ = *repeat;
 
     environment_.externs = options.externs;
     const detail::Arguments arguments(*timeline_, given);
@@ -38,6 +37,12 @@ class Sampler {
     }
     registers_.first = room.data();
     if (Result<> filled = arguments.fill(kernels_, environment_, room.data(), false); !filled) return filled;
+    if (timeline_->code->hasPlace) fillPlace(*timeline_, {options.index, options.count, options.seed}, room.data());
+    if (Result<> varied = vary(arguments, options); !varied) return varied;
+    if (Result<> filled = fillRest(kernels_, environment_, *timeline_, room.data()); !filled) return filled;
+    const auto repeat = detail::chooseRepeat(*timeline_->code, options.times, options.pingPong);
+    if (!repeat) return repeat.error();
+    repeat_ = *repeat;
     return storeEases(arguments);
   }
 
@@ -52,11 +57,32 @@ class Sampler {
   void followTargets(Flicks time) const {
     detail::forEachTracker(*timeline_, registers_, [&](const format::Tracker&, const detail::TrackerState& state) {
       state.look(kernels_, evaluator().frame(), nullptr);
-      state.follow(*timeline_, repeat_, {0, {0, false}}, {time, {}});
+      state.follow(evaluator(), repeat_, {0, {0, false}}, {time, {}});
     });
   }
 
+  /// Passes values, which follow Timeline::fields, through its overlays.
+  void showOverlays(const detail::Playhead& playhead, bool isPrimed, std::span<float> values) const {
+    const auto valueOf = [&](std::size_t place, std::size_t part) -> float& {
+      return values[timeline_->publicPlaceOf(timeline_->code->overlays[timeline_->overlays[place].track].fields[part])];
+    };
+    detail::OverlayEvaluator(kernels_, environment_, *timeline_, registers_, registers_.first)
+        .apply(repeat_, playhead, isPrimed, timeline_->overlays.size(), std::identity(), valueOf);
+  }
+
  private:
+  Result<> vary(const detail::Arguments& arguments, const SampleOptions& options) {
+    if (Result<> fits = options.weight ? detail::checkWeight(*options.weight) : Result<>(); !fits) return fits;
+    if (!options.weight && arguments.keepTimes(registers_.first)) return {};
+    detail::TimingKey key;
+    arguments.forEachKeyWord(registers_.first, [&](std::int64_t word) { key.push_back(word); });
+    auto variant = makeVariant(*timeline_, key, options.weight.has_value());
+    if (!variant) return variant.error();
+    variant_ = std::move(variant).value();
+    timeline_ = &variant_->data;
+    return {};
+  }
+
   Result<> storeEases(const detail::Arguments& arguments) {
     std::size_t count = 0;
     for (std::size_t i = 0; i < timeline_->parameters.size(); ++i) {
@@ -76,12 +102,28 @@ class Sampler {
 
   const detail::Kernels& kernels_ = detail::kernels();
   const TimelineData* timeline_ = nullptr;
+  std::shared_ptr<const detail::Variant> variant_;
   format::Repeat repeat_;
   detail::Environment environment_;
   detail::Registers registers_;
   std::array<detail::CurveRef, kMaxCurveArguments> eases_;
   std::array<float, kStackFloats> stack_;
 };
+
+void weigh(const TimelineData& timeline, std::vector<float> beneath, float weight, std::span<float> values) {
+  for (const detail::FirstTouch& touch : timeline.overlays) {
+    const format::Track& track = timeline.code->overlays[touch.track];
+    const auto placeOf = [&](std::size_t part) { return timeline.publicPlaceOf(track.fields[part]); };
+    detail::Parts first{};
+    detail::Parts second{};
+    for (std::size_t i = 0; i < track.fields.size(); ++i) {
+      first[i] = beneath[placeOf(i)];
+      second[i] = values[placeOf(i)];
+    }
+    const detail::Parts mixed = detail::kernels().mix(detail::weighedAs(track.kind), first, second, weight);
+    for (std::size_t i = 0; i < track.fields.size(); ++i) beneath[placeOf(i)] = values[placeOf(i)] = mixed[i];
+  }
+}
 
 Error badTime() { return Error(ErrorCode::kInvalidArgument, "a time must be finite, and within 100 years"); }
 
@@ -100,21 +142,23 @@ Result<Sample> sample(const Timeline& timeline, Time time, std::span<const float
   const format::Timeline& code = *data.code;
   if (const Result<> supplied = detail::checkExterns(data, sampler.environment()); !supplied) return supplied.error();
   if (!detail::isValid(time)) return badTime();
-  if (values.size() != data.fields.size() || (!first.empty() && first.size() != values.size())) {
-    return Error(ErrorCode::kInvalidArgument, detail::inQuotes(code.name) + " has " +
-                                                  std::to_string(data.fields.size()) +
+  const std::span<const FieldInfo> fields = data.publicFields();
+  if (values.size() != fields.size() || (!first.empty() && first.size() != values.size())) {
+    return Error(ErrorCode::kInvalidArgument, detail::inQuotes(code.name) + " has " + std::to_string(fields.size()) +
                                                   " fields: the first values and the results need as many");
   }
 
   const detail::Evaluator evaluator = sampler.evaluator();
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = first.empty() ? data.fields[i].defaultValue : first[i];
-  for (const format::Track& track : code.tracks) {
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = first.empty() ? fields[i].defaultValue : first[i];
+  const auto readTrack = [&](const format::Track& track) {
     detail::Parts read{};
-    for (std::size_t i = 0; i < track.fields.size(); ++i) read[i] = values[track.fields[i]];
+    for (std::size_t i = 0; i < track.fields.size(); ++i) read[i] = values[data.publicPlaceOf(track.fields[i])];
     if (track.kind == format::TrackKind::kQuat) read = detail::kernels().normalize(read);
     for (std::size_t i = 0; i < track.fields.size(); ++i)
       evaluator.frame().registers[data.layout.reads + track.fields[i]] = read[i];
-  }
+  };
+  std::ranges::for_each(code.tracks, readTrack);
+  std::ranges::for_each(code.overlays, readTrack);
 
   const Flicks length = format::totalLength(sampler.repeat());
   const Flicks local = std::clamp(time.flicks(), Flicks{0}, length);
@@ -132,7 +176,12 @@ Result<Sample> sample(const Timeline& timeline, Time time, std::span<const float
       continue;
     }
     const detail::Parts value = evaluator.valueAt(track, cursor);
-    for (std::size_t i = 0; i < track.fields.size(); ++i) values[track.fields[i]] = value[i];
+    for (std::size_t i = 0; i < track.fields.size(); ++i) values[data.publicPlaceOf(track.fields[i])] = value[i];
+  }
+  if (!code.overlays.empty() && (started || options.prime)) {
+    const std::vector<float> beneath(values.begin(), options.weight ? values.end() : values.begin());
+    sampler.showOverlays({local, started ? detail::Substep{} : detail::Substep{0, false}}, options.prime, values);
+    if (options.weight) weigh(data, beneath, static_cast<float>(*options.weight), values);
   }
 
   if (!started) return Sample{};
@@ -162,8 +211,8 @@ Result<std::uint64_t> eventsBetween(const Timeline& timeline, Time from, Time to
   for (Flicks time = backwards ? all.previous(last) : all.next(first);
        time >= first && time <= last && filled < events.size();
        time = backwards ? all.previous(time - 1) : all.next(time + 1)) {
-    all.visit(time, backwards, [&](const format::Emit& emit, detail::Substep) {
-      return add(detail::eventOf(data.module(), emit, evaluator.frame()), time);
+    all.visit(time, backwards, [&](const format::Emit& emit, detail::Substep, std::span<const std::int64_t> periods) {
+      return add(evaluator.eventOf(emit, periods), time);
     });
   }
 

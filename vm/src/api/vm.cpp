@@ -117,14 +117,16 @@ Result<Handle> Vm::play(const Timeline& timeline, Entity entity, const PlayOptio
 HWY_NOINLINE HWY_FLATTEN Result<Handle> Vm::play(const Timeline& timeline, Entity entity,
                                                  std::span<const Argument> arguments, const PlayOptions& options) {
   Handle handle;
-  const Result<> played = runtime_->launcher.play(timeline, {&entity, 1}, {}, arguments, options, {&handle, 1});
+  const Result<> played = runtime_->launcher.play(timeline, {&entity, 1}, {}, arguments, options, {&handle, 1},
+                                                  options.index, options.count);
   if (!played) return played.error();
   return handle;
 }
 
 Result<> Vm::playMany(const Timeline& timeline, std::span<const Entity> entities, Time stagger,
                       std::span<const Argument> arguments, const PlayOptions& options, std::span<Handle> handles) {
-  return runtime_->launcher.play(timeline, entities, stagger, arguments, options, handles);
+  return runtime_->launcher.play(timeline, entities, stagger, arguments, options, handles, 0,
+                                 static_cast<std::uint32_t>(std::max<std::size_t>(entities.size(), 1)));
 }
 
 Result<> Vm::reserve(const Timeline& timeline, std::size_t count, const ReserveOptions& options) {
@@ -182,6 +184,10 @@ Result<> Vm::setArgument(Handle handle, std::string_view parameter, const Value&
                  [&](const Playback& it) { return runtime_->controls.setArgument(it, parameter, value); });
 }
 
+Result<> Vm::setWeight(Handle handle, double weight, Time over) {
+  return control(*runtime_, handle, [&](const Playback& it) { return runtime_->controls.setWeight(it, weight, over); });
+}
+
 std::size_t Vm::pauseAll(Entity entity) {
   return runtime_->controls.forAll(entity, [&](const Playback& it) { return runtime_->controls.pause(it); });
 }
@@ -216,7 +222,7 @@ Result<PlaybackInfo> Vm::info(Handle handle) const {
   return PlaybackInfo{
       .state = state,
       .entity = playback.entity(),
-      .timeline = playback.code().name,
+      .timeline = playback.timeline().original().code->name,
       .elapsed = Time::fromFlicks(playhead.time),
       .length = timeOrForever(playback.length()),
       .progress = playback.length() == 0 && state != State::kFinished ? 0 : progress.fraction,
@@ -225,13 +231,14 @@ Result<PlaybackInfo> Vm::info(Handle handle) const {
       .cycle = progress.at.cycle,
       .step = progress.step,
       .endsAt =
-          timeOrForever(isHeadingForEnd ? std::max(playback.momentOf(playback.end(), core.clocks), core.now) : kNever)};
+          timeOrForever(isHeadingForEnd ? std::max(playback.momentOf(playback.end(), core.clocks), core.now) : kNever),
+      .weight = core.weightOf(playback)};
 }
 
 bool Vm::isAnimating(Entity entity) const {
   bool found = false;
   runtime_->core.playbacks.forEachNaming(entity, [&](const Playback& it, std::uint32_t role) {
-    found = it.record.isUnderWay() && !it.isGone(role) && (role == 0 || !it.link.roles[role].fields.empty());
+    found = it.record.isUnderWay() && !it.isGone(role) && (role == 0 || it.link.roles[role].acts());
     return !found;
   });
   return found;
@@ -240,8 +247,11 @@ bool Vm::isAnimating(Entity entity) const {
 std::size_t Vm::playbackCount() const { return runtime_->core.playbacks.count(); }
 
 bool Vm::isIdle() const {
-  for (const detail::Record& record : runtime_->core.playbacks.state().records) {
+  const detail::Core& core = runtime_->core;
+  for (PlaybackId id = 0; id < core.playbacks.state().records.size(); ++id) {
+    const detail::Record& record = core.playbacks.record(id);
     if (record.isFree()) continue;
+    if (core.isWeightMoving(core.playbacks[id])) return false;
     if (record.owesEnd() || (record.isUnderWay() && record.has(detail::kWantsPrime))) return false;
     if (!record.has(detail::kPaused | detail::kQueued) && (record.isUnderWay() || record.has(detail::kInFade)))
       return false;

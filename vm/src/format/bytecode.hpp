@@ -93,11 +93,13 @@ struct Instruction {
   /// The source gave `from`, so `prime` shows it if this is the track's first instruction.
   bool hasFrom = false;
   Flicks begin = 0;
-  /// Of a repeat: its block's length times its cycles, or kEndless.
+  /// Of a repeat: its block's length times its cycles, or kEndless. That of a kFollow is kEndless.
   Flicks length = 0;
   std::uint32_t ease = 0;  ///< In Module::curves. Valid even where it is not used.
   /// The first of its slots in Timeline::operands, point by point. A path has `from`, `to`, and then for each span its
-  /// two control points, its end point and one more slot: the length of the path up to that end.
+  /// two control points, its end point and one more slot: the length of the path up to that end. The last point of a
+  /// kSpringQuat has the damping ratio in w; x, y, z are 0, or the axis times half the angle of a turn that is not
+  /// short.
   std::uint32_t operands = 0;
   Range code;
   std::uint32_t extra = 0;
@@ -147,12 +149,18 @@ struct Track {
 struct Target {
   std::uint32_t entity = 0;
   std::uint32_t field = 0;  ///< In Module::fields.
+  std::uint32_t layer = 0;  ///< From version 2 on. 0 for plain statements; layers of overlays follow in source order.
 };
 
 /// A `track` statement. It has three groups of `width` registers: the VM's own; `live`, the target, which the VM sets
 /// in each tick that touches the statement; and `kept`, a copy of `live` from when the statement last ended. Both are
 /// NaN until a target has been seen. The tween goes to `live`, and a jump of order 0 at its end goes to `kept`, which
 /// is all that later statements and cycles depend on.
+///
+/// One with a spring is a follower. Its `live` is where it has got to, and `kept` the target that it is heading for.
+/// Four more groups follow: its velocity; its position and velocity when it set out for that target; and where it goes
+/// with none. The time at which it set out is the sum of two last registers. The statement in its block is a kFollow,
+/// with the points that it begins from, goes to with no target, and has as its first velocity.
 struct Tracker {
   std::uint8_t width = 1;
   /// A root block like a track's, one field wide, that holds just this statement within its repeats. Only its times
@@ -164,6 +172,10 @@ struct Tracker {
   /// `width` constants or registers: the value that is followed, or the `else`. Empty if there is no `else`.
   std::vector<Slot> value;
   bool isQuat = false;  ///< The VM normalises the target.
+  // From version 2 on.
+  /// Of a follower, else empty: the damping ratio, and the seconds in which it dies away to exp(-10).
+  std::vector<Slot> spring;
+  TrackKind kind = TrackKind::kPlain;  ///< Of a follower.
 };
 
 struct Emit {
@@ -171,8 +183,9 @@ struct Emit {
   std::uint32_t order = 0;
   std::uint32_t name = 0;    ///< In Module::events.
   std::uint32_t entity = 0;  ///< As in Target.
-  std::vector<Slot> values;  ///< Up to four constants or registers.
+  std::vector<Slot> values;  ///< Up to four.
   Location location;
+  Range code;  ///< From version 2 on. It starts with an empty stack, and may use the period of any repeat around it.
 };
 
 /// The events of one cycle of the timeline, or of a run that repeats. Unlike a track's repeats, children may overlap.
@@ -196,6 +209,59 @@ struct Parameter {
   std::string name;
   bool hasDefault = false;  ///< Always for kTime, never for kEntity.
   Literal value;            ///< Gives the type even without a default.
+  bool isOpen = false;      ///< From version 2 on. Of a time: a play may give it another value.
+};
+
+/// A number as the compiler folds it. Values are floats, to have the bits that the VM would give them. Times and counts
+/// need more digits than that, so the same sum is also done in doubles.
+struct Number {
+  float value = 0;
+  double exact = 0;  ///< Of a time: whole flicks.
+};
+
+enum class Arithmetic : std::uint8_t {
+  kValue,  ///< As the VM does it.
+  kTime,   ///< In doubles, and rounded to a whole flick.
+  kRatio,  ///< In doubles, from two times to a value.
+};
+
+/// Makes one Number. Only the members that its kind names are stored.
+struct TimeStep {
+  enum class Kind : std::uint8_t {
+    kConstant,  ///< `number`.
+    kArgument,  ///< The time parameter that has the place `inputs[0]` among those.
+    kRegister,  ///< The register `inputs[0]`, of an argument or the place. It was compiled for `number.value`.
+    kFold,      ///< `op` in `arithmetic`, on the earlier steps `inputs`.
+    kRescale,   ///< The first of `inputs` times the second, divided by the third and rounded down.
+  };
+  Kind kind = Kind::kConstant;
+  Arithmetic arithmetic = Arithmetic::kValue;
+  Operator op = Operator::kAdd;
+  std::array<std::uint32_t, 3> inputs{};
+  Number number;
+};
+
+constexpr std::size_t inputCount(const TimeStep& step) {
+  if (step.kind == TimeStep::Kind::kFold) return static_cast<std::size_t>(describe(step.op).count);
+  return step.kind == TimeStep::Kind::kRescale ? 3 : step.kind == TimeStep::Kind::kConstant ? 0 : 1;
+}
+
+/// A play is refused unless the step `low` is below the step `high`, or equal to it where the fault allows that.
+struct TimeRule {
+  TimeFault fault = TimeFault::kNegative;
+  std::uint32_t low = 0;
+  std::uint32_t high = 0;
+  Location location;
+};
+
+/// The part of the compiler's sums that a play does again, if it changes what the times depend on. The timeline holds
+/// the times for the defaults.
+struct Timing {
+  std::vector<TimeStep> steps;
+  std::vector<TimeRule> rules;
+  /// For each time in the order of forEachTime: 1 + its step, or 0 if it never changes. Empty if there are no steps.
+  std::vector<std::uint32_t> times;
+  std::vector<std::uint32_t> registers;  ///< The steps whose values go in registers.
 };
 
 struct Label {
@@ -219,8 +285,8 @@ struct Timeline {
   std::vector<Flicks> groups;  ///< When each top-level group begins: at least one, from 0, in order.
   std::vector<Label> labels;
 
-  std::vector<Target> fields;  ///< Sorted by entity and then field, without repeats.
-  std::vector<Track> tracks;   ///< Sorted by when they are first touched.
+  std::vector<Target> fields;  ///< Sorted by layer, entity and field, without repeats.
+  std::vector<Track> tracks;   ///< Those of layer 0.
   std::vector<Tracker> trackers;
   std::vector<Block> blocks;
   std::vector<Instruction> instructions;
@@ -237,7 +303,32 @@ struct Timeline {
   // From version 2 on.
   Flicks channelFade = 0;  ///< The crossfade with which it displaces another, unless the play says otherwise.
   bool takesOver = false;
+  /// The tracks of the other layers. Their registers of values read stand for what lies beneath the layer, so a track
+  /// that gives just those shows nothing. Layers stack by their first statement's time, and then by number.
+  std::vector<Track> overlays;
+  bool hasPlace = false;       ///< See RegisterLayout.
+  bool hasVelocities = false;  ///< Likewise.
+  Timing timing;
 };
+
+/// Calls `visit` with each time of a timeline.
+template <class AnyTimeline, class Visit>
+void forEachTime(AnyTimeline& timeline, Visit visit) {
+  visit(timeline.repeat.length);
+  visit(timeline.channelFade);
+  for (auto& begin : timeline.groups) visit(begin);
+  for (auto& label : timeline.labels) visit(label.time);
+  for (auto& block : timeline.blocks) visit(block.repeat.length);
+  for (auto& emit : timeline.emits) visit(emit.time);
+  for (auto& instruction : timeline.instructions) {
+    visit(instruction.begin);
+    visit(instruction.length);
+  }
+  for (auto& block : timeline.eventBlocks) {
+    visit(block.begin);
+    visit(block.repeat.length);
+  }
+}
 
 struct Component {
   std::string name;
@@ -283,17 +374,30 @@ struct Module {
 inline constexpr std::array<std::uint32_t, 9> kRegisterCounts{1, 2, 3, 4, 4, 4, 0, 1, 0};
 constexpr std::uint32_t registersOf(Type type) { return kRegisterCounts[static_cast<std::size_t>(type)]; }
 
-/// A playback's registers: from 0 its arguments, in order; then the first value read of each of Timeline::fields; then
-/// those of each tracker; then Timeline::derived.
+inline std::uint32_t registersOf(const Tracker& tracker) {
+  return tracker.spring.empty() ? 3U * tracker.width : 7U * tracker.width + 2;
+}
+
+/// The registers of a playback's place: `index`, `count`, and two that key its random numbers.
+inline constexpr std::uint32_t kPlaceRegisters = 4;
+
+/// Where each run of a playback's registers begins. Its arguments come first, in order.
 struct RegisterLayout {
-  std::uint32_t reads = 0;
+  std::uint32_t place = 0;  ///< If Timeline::hasPlace.
+  std::uint32_t timed = 0;  ///< Timing::registers.
+  std::uint32_t reads = 0;  ///< The first value read of each of Timeline::fields.
+  /// If Timeline::hasVelocities, one for each field. Where its first statement is a spring, it has the velocity that
+  /// the base had then, in the units of that instruction's third point; else 0.
+  std::uint32_t velocities = 0;
   std::uint32_t trackers = 0;
-  std::uint32_t derived = 0;
+  std::uint32_t derived = 0;  ///< Timeline::derived.
   std::uint32_t count = 0;
 };
 RegisterLayout layoutOf(const Timeline& timeline);
 
 constexpr bool isPath(Opcode opcode) { return opcode == Opcode::kPath || opcode == Opcode::kFacingPath; }
+
+constexpr bool isSpring(Opcode opcode) { return opcode == Opcode::kSpring || opcode == Opcode::kSpringQuat; }
 
 /// The slots that an instruction has in Timeline::operands.
 constexpr std::uint64_t operandCount(const Instruction& instruction) {

@@ -30,25 +30,42 @@ namespace tween::format {
   X(kCycleAngle, "cycleAngle", 1) /* a * cycle, less whole turns: worked out in doubles, so spins do not judder */ \
   X(kFloor, "floor", 1)                                                                                            \
   X(kRound, "round", 1) /* halves go away from zero */                                                             \
-  X(kPower, "pow", 2)
+  X(kPower, "pow", 2)                                                                                              \
+  X(kRandom, "random", 3) /* in [0, 1): a hash of the bits of all three */                                         \
+  X(kPeriod, "period", 1) /* as kCycle, but under pingPong the pair of cycles; a: how many repeats lie around it */
 
 // Instructions of a track. `points` is how many values of the instruction's width its operands hold: from, to, and then
 // any control points.
 // X(enumerator, name, points)
-#define TWEEN_OPCODES(X)                                                                                          \
-  X(kLinear, "tween", 2)                /* from + (to - from) * weight. With no length it is a jump */            \
-  X(kRepeat, "repeat", 2)               /* plays the block `extra`; `to` is what it leaves, `from` is not used */ \
-  X(kSlerp, "slerp", 2)                 /* width 4, unit quaternions, by the short arc */                         \
-  X(kCubic, "cubic", 4)                 /* the Bezier curve from, control 1, control 2, to */                     \
-  X(kCubicQuat, "cubicQuat", 4)         /* width 4: the same, then normalised */                                  \
-  X(kOklab, "oklab", 2)                 /* width 3 or 4: sRGB mixed in Oklab; a fourth part is mixed linearly */  \
-  X(kPath, "path", 2)                   /* `extra` cubic spans at even speed; see Instruction */                  \
-  X(kExtern, "extern", 2)               /* the host's interpolator for the track's component */                   \
-  X(kPremultiplied, "premultiplied", 2) /* width 4: a colour whose parts are weighted by its alpha */             \
-  X(kOklabPremultiplied, "oklabPremultiplied", 2) /* the same, in Oklab */                                        \
-  X(kTurn, "turn", 3)             /* width 4: turns `from` about the third point's x, y, z, by twice its w */     \
-  X(kFacing, "facing", 4)         /* width 3: z is the angle of the cubic in x, y, nearest to control 1's z */    \
-  X(kFacingPath, "facingPath", 2) /* the same for each span of a path */
+#define TWEEN_OPCODES(X)                                                                                           \
+  X(kLinear, "tween", 2)                /* from + (to - from) * weight. With no length it is a jump */             \
+  X(kRepeat, "repeat", 2)               /* plays the block `extra`; `to` is what it leaves, `from` is not used */  \
+  X(kSlerp, "slerp", 2)                 /* width 4, unit quaternions, by the short arc */                          \
+  X(kCubic, "cubic", 4)                 /* the Bezier curve from, control 1, control 2, to */                      \
+  X(kCubicQuat, "cubicQuat", 4)         /* width 4: the same, then normalised */                                   \
+  X(kOklab, "oklab", 2)                 /* width 3 or 4: sRGB mixed in Oklab; a fourth part is mixed linearly */   \
+  X(kPath, "path", 2)                   /* `extra` cubic spans at even speed; see Instruction */                   \
+  X(kExtern, "extern", 2)               /* the host's interpolator for the track's component */                    \
+  X(kPremultiplied, "premultiplied", 2) /* width 4: a colour whose parts are weighted by its alpha */              \
+  X(kOklabPremultiplied, "oklabPremultiplied", 2) /* the same, in Oklab */                                         \
+  X(kTurn, "turn", 3)             /* width 4: turns `from` about the third point's x, y, z, by twice its w */      \
+  X(kFacing, "facing", 4)         /* width 3: z is the angle of the cubic in x, y, nearest to control 1's z */     \
+  X(kFacingPath, "facingPath", 2) /* the same for each span of a path */                                           \
+  X(kSpring, "spring", 4)         /* dies away as exp(-10 weight); from, to, velocity per weight, damping ratio */ \
+  X(kSpringQuat, "springQuat", 4) /* width 4: the same in the rotation vector; the last point: see Instruction */  \
+  X(kFollow, "follow", 3) /* endless: shows a follower, whose velocity a second is the third point; see Tracker */
+
+// Why a play's times are refused: see TimeRule.
+// X(enumerator, what is wrong, whether the two sides may be equal)
+#define TWEEN_TIME_FAULTS(X)                                                          \
+  X(kNegative, "a length or a delay is negative", 1)                                  \
+  X(kOverlap, "two statements overlap in driving a field, or change places on it", 1) \
+  X(kKeys, "its keys are out of order", 1)                                            \
+  X(kStep, "a negative step begins a group before the one before it", 1)              \
+  X(kEmpty, "something that repeats or is stretched has no length", 1)                \
+  X(kSpring, "a number of a spring is out of its range", 0)                           \
+  X(kCount, "a count changes, though counts are fixed when it is compiled", 1)        \
+  X(kTurn, "a pingPong that it runs turns back to another value than it was compiled for", 1)
 
 // Kinds of ease. `numbers` is how many parameters a curve has; -1 for any even count from 4.
 // X(enumerator, name, numbers)
@@ -69,6 +86,7 @@ namespace tween::format {
 enum class Operator : std::uint8_t { TWEEN_OPERATIONS(TWEEN_ENUMERATOR) };
 enum class Opcode : std::uint8_t { TWEEN_OPCODES(TWEEN_ENUMERATOR) };
 enum class CurveKind : std::uint8_t { TWEEN_CURVES(TWEEN_ENUMERATOR) };
+enum class TimeFault : std::uint8_t { TWEEN_TIME_FAULTS(TWEEN_ENUMERATOR) };
 #undef TWEEN_ENUMERATOR
 
 /// A named ease's code is 0 for linear, else 1 + 4 * its family + its direction.
@@ -87,10 +105,18 @@ struct Description {
 inline constexpr std::array kOperators{TWEEN_OPERATIONS(TWEEN_DESCRIPTION)};
 inline constexpr std::array kOpcodes{TWEEN_OPCODES(TWEEN_DESCRIPTION)};
 inline constexpr std::array kCurveKinds{TWEEN_CURVES(TWEEN_DESCRIPTION)};
+inline constexpr std::array kTimeFaults{TWEEN_TIME_FAULTS(TWEEN_DESCRIPTION)};
 #undef TWEEN_DESCRIPTION
 
 constexpr Description describe(Operator op) { return kOperators[static_cast<std::size_t>(op)]; }
 constexpr Description describe(Opcode opcode) { return kOpcodes[static_cast<std::size_t>(opcode)]; }
 constexpr Description describe(CurveKind kind) { return kCurveKinds[static_cast<std::size_t>(kind)]; }
+
+constexpr Description describe(TimeFault fault) { return kTimeFaults[static_cast<std::size_t>(fault)]; }
+
+/// Whether it depends on the cycle of the block that owns the code.
+constexpr bool usesCycle(Operator op) {
+  return op == Operator::kCycle || op == Operator::kCycleAngle || op == Operator::kPeriod;
+}
 
 }  // namespace tween::format

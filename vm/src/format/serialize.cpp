@@ -10,7 +10,8 @@ bool fitsVersion1(const Timeline& it) {
   return std::ranges::all_of(it.code, [](auto& each) { return each.op <= Operator::kCycleAngle; }) &&
          std::ranges::all_of(it.instructions, [](auto& each) { return each.opcode <= Opcode::kExtern; }) &&
          std::ranges::all_of(it.tracks, [](auto& each) { return each.kind <= TrackKind::kQuat; }) &&
-         it.channelFade == 0 && !it.takesOver;
+         std::ranges::none_of(it.parameters, &Parameter::isOpen) && it.channelFade == 0 && !it.takesOver &&
+         it.overlays.empty() && !it.hasPlace && !it.hasVelocities && it.timing.steps.empty();
 }
 
 }  // namespace
@@ -42,10 +43,13 @@ Result<Module> decode(std::span<const std::uint8_t> bytes) {
 
 RegisterLayout layoutOf(const Timeline& timeline) {
   RegisterLayout layout;
-  for (const Parameter& parameter : timeline.parameters) layout.reads += registersOf(parameter.value.type);
-  layout.trackers = layout.reads + static_cast<std::uint32_t>(timeline.fields.size());
-  layout.derived = layout.trackers;
-  for (const Tracker& tracker : timeline.trackers) layout.derived += 3U * tracker.width;
+  const auto fields = static_cast<std::uint32_t>(timeline.fields.size());
+  for (const Parameter& parameter : timeline.parameters) layout.place += registersOf(parameter.value.type);
+  layout.timed = layout.place + (timeline.hasPlace ? kPlaceRegisters : 0);
+  layout.reads = layout.timed + static_cast<std::uint32_t>(timeline.timing.registers.size());
+  layout.velocities = layout.reads + fields;
+  layout.derived = layout.trackers = layout.velocities + (timeline.hasVelocities ? fields : 0);
+  for (const Tracker& tracker : timeline.trackers) layout.derived += registersOf(tracker);
   layout.count = layout.derived + static_cast<std::uint32_t>(timeline.derived.size());
   return layout;
 }

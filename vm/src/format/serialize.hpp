@@ -62,16 +62,19 @@ void transfer(Archive& archive, Track& track) {
 template <class Archive>
 void transfer(Archive& archive, Target& target) {
   archive(target.entity, target.field);
+  if (archive.version() >= 2) archive(target.layer);
 }
 
 template <class Archive>
 void transfer(Archive& archive, Tracker& tracker) {
   archive(tracker.width, tracker.block, tracker.entity, tracker.fields, tracker.value, tracker.isQuat);
+  if (archive.version() >= 2) archive(tracker.spring, tracker.kind);
 }
 
 template <class Archive>
 void transfer(Archive& archive, Emit& emit) {
   archive(emit.time, emit.order, emit.name, emit.entity, emit.values, emit.location);
+  if (archive.version() >= 2) archive(emit.code);
 }
 
 template <class Archive>
@@ -95,6 +98,23 @@ void transfer(Archive& archive, Literal& literal) {
 template <class Archive>
 void transfer(Archive& archive, Parameter& parameter) {
   archive(parameter.name, parameter.hasDefault, parameter.value);
+  if (archive.version() >= 2 && parameter.value.type == Type::kTime) archive(parameter.isOpen);
+}
+
+template <class Archive>
+void transfer(Archive& archive, TimeStep& step) {
+  using Kind = TimeStep::Kind;
+  archive(step.kind);
+  if (step.kind == Kind::kFold) archive(step.arithmetic, step.op);
+  if (!archive.require(step.kind <= Kind::kRescale && static_cast<std::size_t>(step.op) < kOperators.size())) return;
+  for (std::uint32_t& input : std::span(step.inputs).first(inputCount(step))) archive(input);
+  if (step.kind == Kind::kConstant || step.kind == Kind::kRegister) archive(step.number.value);
+  if (step.kind == Kind::kConstant) archive(step.number.exact);
+}
+
+template <class Archive>
+void transfer(Archive& archive, TimeRule& rule) {
+  archive(rule.fault, rule.low, rule.high, rule.location);
 }
 
 template <class Archive>
@@ -108,7 +128,9 @@ void transfer(Archive& archive, Timeline& it) {
   archive(it.parameters, it.groups, it.labels);
   archive(it.fields, it.tracks, it.trackers, it.blocks, it.instructions, it.operands, it.code);
   archive(it.setup, it.derived, it.eventBlocks, it.emits);
-  if (archive.version() >= 2) archive(it.channelFade, it.takesOver);
+  if (archive.version() < 2) return;
+  archive(it.channelFade, it.takesOver, it.overlays, it.hasPlace, it.hasVelocities);
+  archive(it.timing.steps, it.timing.rules, it.timing.times, it.timing.registers);
 }
 
 template <class Archive>

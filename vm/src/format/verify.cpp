@@ -99,6 +99,7 @@ int leastWidthOf(Opcode opcode) {
     case Opcode::kCubicQuat:
     case Opcode::kPremultiplied:
     case Opcode::kOklabPremultiplied:
+    case Opcode::kSpringQuat:
     case Opcode::kTurn: return 4;
     case Opcode::kOklab:
     case Opcode::kFacing:
@@ -158,7 +159,9 @@ class TimelineVerifier {
     TWEEN_PASS_ON(checkHead());
     TWEEN_PASS_ON(checkSetup());
     TWEEN_PASS_ON(checkFields());
-    for (const Track& track : timeline_.tracks) TWEEN_PASS_ON(checkTrack(track));
+    TWEEN_PASS_ON(checkTiming());
+    for (const Track& track : timeline_.tracks) TWEEN_PASS_ON(checkTrack(track, false));
+    for (const Track& track : timeline_.overlays) TWEEN_PASS_ON(checkTrack(track, true));
     for (const Tracker& tracker : timeline_.trackers) TWEEN_PASS_ON(checkTracker(tracker));
     if (!timeline_.eventBlocks.empty()) TWEEN_PASS_ON(checkEventBlock(0, timeline_.repeat.length, 1));
     for (const auto* owned : {&ownedFields_, &ownedBlocks_, &ownedInstructions_, &ownedEventBlocks_, &ownedEmits_}) {
@@ -225,11 +228,41 @@ class TimelineVerifier {
     return nullptr;
   }
 
+  [[nodiscard]] Fault checkTiming() const {
+    const Timing& timing = timeline_.timing;
+    const auto isTimeParameter = [](const Parameter& it) { return it.value.type == Type::kTime; };
+    const auto arguments = static_cast<std::size_t>(std::ranges::count_if(timeline_.parameters, isTimeParameter));
+    std::size_t steps = 0;
+    for (const TimeStep& step : timing.steps) {
+      TWEEN_REQUIRE(step.kind <= TimeStep::Kind::kRescale && step.arithmetic <= Arithmetic::kRatio &&
+                        static_cast<std::size_t>(step.op) < kOperators.size(),
+                    "a step of its timing is unknown");
+      const std::size_t limit = step.kind == TimeStep::Kind::kArgument   ? arguments
+                                : step.kind == TimeStep::Kind::kRegister ? layout_.timed
+                                                                         : steps;
+      for (const std::uint32_t input : std::span(step.inputs).first(inputCount(step)))
+        TWEEN_REQUIRE(input < limit, "an input of its timing is missing");
+      ++steps;
+    }
+    for (const TimeRule& rule : timing.rules) {
+      TWEEN_REQUIRE(static_cast<std::size_t>(rule.fault) < kTimeFaults.size() && rule.low < steps &&
+                        rule.high < steps && isLocation(rule.location),
+                    "a rule of its timing makes no sense");
+    }
+    std::size_t times = 0;
+    if (steps > 0) forEachTime(timeline_, [&](Flicks /*time*/) { ++times; });
+    TWEEN_REQUIRE(
+        timing.times.size() == times && allBelow(timing.times, steps + 1) && allBelow(timing.registers, steps),
+        "its timing does not match its times");
+    return nullptr;
+  }
+
   Fault checkFields() {
     const Target* previous = nullptr;
     for (const Target& target : timeline_.fields) {
       TWEEN_REQUIRE(target.entity < entities_ && target.field < module_.fields.size(), "a field is missing");
-      TWEEN_REQUIRE(!previous || std::tie(previous->entity, previous->field) < std::tie(target.entity, target.field),
+      TWEEN_REQUIRE(!previous || std::tie(previous->layer, previous->entity, previous->field) <
+                                     std::tie(target.layer, target.entity, target.field),
                     "its fields are out of order");
       previous = &target;
     }
@@ -243,8 +276,7 @@ class TimelineVerifier {
       TWEEN_REQUIRE(static_cast<std::size_t>(operation.op) < kOperators.size(), "an operation is unknown");
       const auto inputs = std::span(operation.inputs).first(static_cast<std::size_t>(describe(operation.op).count));
       TWEEN_REQUIRE(allExist(inputs, temporaries++, registers), "an operation's input is missing");
-      TWEEN_REQUIRE(hasCycle || (operation.op != Operator::kCycle && operation.op != Operator::kCycleAngle),
-                    "the cycle is used outside a block's code");
+      TWEEN_REQUIRE(hasCycle || !usesCycle(operation.op), "the cycle is used outside a block's code");
     }
     return nullptr;
   }
@@ -261,13 +293,15 @@ class TimelineVerifier {
     return nullptr;
   }
 
-  Fault checkTrack(const Track& track) {
+  static bool fitsKind(TrackKind kind, std::size_t width) {
+    const bool isSingle = kind == TrackKind::kAngle || kind == TrackKind::kDiscrete;
+    return kind == TrackKind::kPlain || (isSingle && width == 1) || (kind == TrackKind::kQuat && width == 4);
+  }
+
+  Fault checkTrack(const Track& track, bool isOverlay) {
     const std::size_t width = track.fields.size();
     TWEEN_REQUIRE(width >= 1 && width <= 4, "a track has not one to four fields");
-    const bool isSingle = track.kind == TrackKind::kAngle || track.kind == TrackKind::kDiscrete;
-    TWEEN_REQUIRE(
-        track.kind == TrackKind::kPlain || (isSingle && width == 1) || (track.kind == TrackKind::kQuat && width == 4),
-        "a track's kind does not match its fields");
+    TWEEN_REQUIRE(fitsKind(track.kind, width), "a track's kind does not match its fields");
     for (const std::uint32_t field : track.fields) {
       TWEEN_REQUIRE(claim(ownedFields_, {field, 1}), "a field is missing, or is in two tracks");
       const Target& first = timeline_.fields[track.fields[0]];
@@ -275,6 +309,7 @@ class TimelineVerifier {
       TWEEN_REQUIRE(target.entity == first.entity &&
                         module_.fields[target.field].component == module_.fields[first.field].component,
                     "a track spans components");
+      TWEEN_REQUIRE(target.layer == first.layer && (target.layer > 0) == isOverlay, "a track is in the wrong layer");
     }
     return checkBlock(track.block, {.width = width, .length = timeline_.repeat.length});
   }
@@ -292,7 +327,14 @@ class TimelineVerifier {
     TWEEN_REQUIRE(
         (tracker.value.empty() || tracker.value.size() == tracker.width) && allExist(tracker.value, 0, layout_.count),
         "a tracker's value is missing");
-    return checkBlock(tracker.block, {.length = timeline_.repeat.length});
+    TWEEN_PASS_ON(checkBlock(tracker.block, {.length = timeline_.repeat.length}));
+    if (tracker.spring.empty()) return nullptr;
+    const Instruction& statement = timeline_.instructions[timeline_.blocks[tracker.block].instructions.first];
+    TWEEN_REQUIRE(tracker.spring.size() == 2 && allExist(tracker.spring, 0, layout_.count) &&
+                      fitsKind(tracker.kind, tracker.width) && statement.opcode == Opcode::kFollow &&
+                      statement.width == tracker.width,
+                  "a follower does not match its statement");
+    return nullptr;
   }
 
   Fault checkBlock(std::uint32_t index, Scope scope) {
@@ -321,7 +363,8 @@ class TimelineVerifier {
     for (std::size_t i = 0; i < scope.width; ++i) {
       TWEEN_REQUIRE((it.parts >> 2 * i & 3) < it.width, "an instruction lacks a part that its track needs");
     }
-    TWEEN_REQUIRE(it.length != kEndless || it.opcode == Opcode::kRepeat, "a tween has no end");
+    TWEEN_REQUIRE(it.opcode == Opcode::kRepeat || (it.length == kEndless) == (it.opcode == Opcode::kFollow),
+                  "a tween has no end, or a follower has one");
     TWEEN_REQUIRE(!isPath(it.opcode) || (it.extra >= 1 && it.extra <= kMaxPathSpans),
                   "a path has no spans, or too many");
     TWEEN_REQUIRE(it.ease < curves_.size() && curves_[it.ease].registers <= layout_.count, "an ease is missing");
@@ -358,7 +401,9 @@ class TimelineVerifier {
                     "events are out of order");
       TWEEN_REQUIRE(emit.name < module_.events.size() && emit.entity < entities_ && isLocation(emit.location),
                     "an event's name, entity or file is missing");
-      TWEEN_REQUIRE(emit.values.size() <= 4 && allExist(emit.values, 0, layout_.count), "an event's values are wrong");
+      TWEEN_PASS_ON(checkCode(emit.code, 0, layout_.count, true));
+      TWEEN_REQUIRE(emit.values.size() <= 4 && allExist(emit.values, emit.code.count, layout_.count),
+                    "an event's values are wrong");
       previous = &emit;
     }
     for (std::uint32_t i = block.children.first; i < block.children.first + block.children.count; ++i) {
@@ -394,6 +439,10 @@ Result<std::vector<CurveNeeds>> verifyCurves(std::span<const Curve> curves, std:
   return needs;
 }
 
+const char* faultOf(const Module& module, std::span<const CurveNeeds> curves, const Timeline& timeline) {
+  return TimelineVerifier(module, curves, timeline).check();
+}
+
 Result<> verify(const Module& module) {
   const auto curves = verifyCurves(module.curves, module.constants, module.externEases.size());
   if (!curves) return curves.error();
@@ -401,8 +450,7 @@ Result<> verify(const Module& module) {
 
   std::unordered_set<std::string_view> names;
   for (const Timeline& timeline : module.timelines) {
-    const Fault fault =
-        names.insert(timeline.name).second ? TimelineVerifier(module, *curves, timeline).check() : "its name is taken";
+    const Fault fault = names.insert(timeline.name).second ? faultOf(module, *curves, timeline) : "its name is taken";
     if (fault) return invalid("in the timeline '" + timeline.name + "', ", fault);
   }
   return {};

@@ -190,6 +190,17 @@ bool Component::writeByAccessor(Entity entity, const FieldRun& run, const Parts&
   return true;
 }
 
+bool Component::readBytes(Entity entity, const HostField& field, FieldBytes& bytes) const {
+  const std::byte* at = address(entity);
+  if (at != nullptr) std::memcpy(bytes.data(), at + field.offset, sizeOf(field.type));
+  return at != nullptr;
+}
+
+void Component::writeBytes(Entity entity, const HostField& field, const FieldBytes& bytes) {
+  if (std::byte* at = address(entity)) std::memcpy(at + field.offset, bytes.data(), sizeOf(field.type));
+  if (listsChanges_) noteChange(entity);
+}
+
 void Component::writeAdditiveOutput(Entity entity, const HostField& field, float offset) {
   const HostField output{.component = this, .offset = *field.additiveOutput};
   write(entity, FieldRun::of(output), {offset});

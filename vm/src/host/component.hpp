@@ -42,12 +42,18 @@ struct HostField {
 float loadConverted(const std::byte* at, FieldType type);
 void storeConverted(std::byte* at, FieldType type, float value);
 
+using FieldBytes = std::array<std::byte, 8>;
+
+/// The bytes that a field would hold if it were given a value.
+inline FieldBytes bytesFor(const HostField& field, float value) {
+  FieldBytes bytes{};
+  storeConverted(bytes.data(), field.type, value);
+  return bytes;
+}
+
 /// What a field would hold if it were given a value.
 inline float roundedFor(const HostField& field, float value) {
-  if (field.type == FieldType::kFloat) return value;
-  std::array<std::byte, 8> room{};
-  storeConverted(room.data(), field.type, value);
-  return loadConverted(room.data(), field.type);
+  return field.type == FieldType::kFloat ? value : loadConverted(bytesFor(field, value).data(), field.type);
 }
 
 inline float loadField(const std::byte* component, const HostField& field) {
@@ -69,6 +75,7 @@ struct FieldRun {
   std::array<const HostField*, 4> fields{};
 
   static FieldRun of(const HostField& field) { return {field.component, 1, {&field}}; }
+  [[nodiscard]] std::span<const HostField* const> all() const { return {fields.data(), width}; }
   friend bool operator==(const FieldRun&, const FieldRun&) = default;
 };
 
@@ -116,6 +123,9 @@ class Component {
     if (listsChanges_) noteChange(entity);
     return true;
   }
+  /// The same for a field just as it is stored. It must have an address.
+  bool readBytes(Entity entity, const HostField& field, FieldBytes& bytes) const;
+  void writeBytes(Entity entity, const HostField& field, const FieldBytes& bytes);
   void writeAdditiveOutput(Entity entity, const HostField& field, float offset);
   [[nodiscard]] bool isAlive(Entity entity, const HostField& field) const {
     if (entity < items_.count) return true;

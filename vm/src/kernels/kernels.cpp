@@ -61,6 +61,14 @@ Parts blendOne(const Frame& frame, const Blend& how, float weight) {
   return parts;
 }
 
+Parts springVelocity(const Frame& frame, const Blend& how, float weight) {
+  return partsOf(springAt(frame, how, splat(weight), 0).velocity);
+}
+
+Parts mixOne(format::TrackKind kind, const Parts& first, const Parts& second, float weight) {
+  return partsOf(mix(kind, pointOf(first), pointOf(second), splat(weight)));
+}
+
 float operateOne(format::Operator op, float a, float b, float c) {
   return hn::GetLane(operate(op, splat(a), splat(b), splat(c)));
 }
@@ -83,8 +91,9 @@ Lanes findDue(const Flicks* times, Flicks limit, Flicks& earliest) {
 }  // namespace
 
 const Kernels* targetKernels() {
-  static constexpr Kernels kKernels{ease,    easeNamed, easeById,   blend,    run,       runOne,         namedEaseOne,
-                                    easeOne, blendOne,  operateOne, slerpOne, normalize, addRotationOne, findDue};
+  static constexpr Kernels kKernels{
+      ease,     easeNamed,      easeById, blend,      run,      follow,    runOne,         namedEaseOne, easeOne,
+      blendOne, springVelocity, mixOne,   operateOne, slerpOne, normalize, addRotationOne, findDue};
   return &kKernels;
 }
 

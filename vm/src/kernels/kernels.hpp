@@ -136,6 +136,30 @@ struct Blend {
   const Interpolator* interpolator = nullptr;  ///< Of an extern property.
 };
 
+/// Whether an instruction is blended as from + (to - from) * weight.
+inline bool isStraight(format::Opcode opcode) {
+  return opcode == format::Opcode::kLinear || opcode == format::Opcode::kFollow;
+}
+
+/// The groups of a tracker's registers. format::Tracker says what they are for.
+enum TrackerGroup : std::uint8_t {
+  kSeen,
+  kLive,
+  kKept,
+  kVelocity,
+  kFirstPosition,
+  kFirstVelocity,
+  kFallback,
+  kSetOutAt
+};
+
+/// The registers of a follower, as columns.
+struct Follower {
+  const format::Tracker& tracker;
+  float* registers = nullptr;
+  std::size_t stride = 0;
+};
+
 /// One SIMD target's code. Functions on columns do the frame's lanes; an output may not be an input.
 struct Kernels {
   /// `t` is in 0..1.
@@ -145,14 +169,22 @@ struct Kernels {
   void (*easeById)(const Frame& frame, const float* ids, const float* t, float* weight);
   /// Leaves the lanes that are not `chosen` as they are.
   void (*blend)(const Frame& frame, const Blend& blend, const float* weight, Lanes chosen, Column* parts);
-  /// Each operation makes one temporary, from 0 on. `cycles` has one whole number for each lane.
-  void (*run)(const Frame& frame, std::span<const format::Operation> code, const double* cycles);
+  /// Each operation makes one temporary, from 0 on. `cycles` and `periods` have one whole number for each lane.
+  void (*run)(const Frame& frame, std::span<const format::Operation> code, const double* cycles, const double* periods);
+  /// Brings followers from one time to another. Those whose target has changed set out anew at the first. One playback
+  /// needs columns of kVectorLanes.
+  void (*follow)(const Frame& frame, const Follower& follower, const double* before, const double* now, Lanes which);
 
-  void (*runOne)(const Frame& frame, std::span<const format::Operation> code, std::size_t first, double cycle);
+  void (*runOne)(const Frame& frame, std::span<const format::Operation> code, std::size_t first, double cycle,
+                 double period);
   float (*namedEaseOne)(std::uint32_t code, float t);
   float (*easeOne)(const Frame& frame, std::uint32_t curve, float t);
-  /// Any opcode but kLinear, which is plain arithmetic.
+  /// Any opcode that is not straight, which is plain arithmetic.
   Parts (*blendOne)(const Frame& frame, const Blend& blend, float weight);
+  /// Of a spring: the velocity per weight.
+  Parts (*springVelocity)(const Frame& frame, const Blend& blend, float weight);
+  /// What a weight or a fade makes of two values of a track.
+  Parts (*mix)(format::TrackKind kind, const Parts& first, const Parts& second, float weight);
   float (*operateOne)(format::Operator op, float a, float b, float c);
   Parts (*slerp)(const Parts& from, const Parts& to, float weight);
   /// A quaternion that has no length, or is not finite, gives no rotation.

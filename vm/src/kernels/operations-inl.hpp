@@ -28,6 +28,22 @@ inline HWY_NOINLINE Floats raised(Floats base, Floats exponent) {
   return load(bases);
 }
 
+HWY_INLINE Floats randomOf(Floats a, Floats b, Floats c) {
+  const hn::RebindToUnsigned<FloatTag> words;
+  auto hash = hn::Set(words, 0x9E3779B9U);
+  // A float's low bits are often 0, so each word is stirred through all bits before the next.
+  const auto stir = [&](Floats number) HWY_ATTR {
+    hash = hn::Xor(hash, hn::BitCast(words, number));
+    hash = hn::Xor(hash, hn::ShiftRight<16>(hash)) * hn::Set(words, 0x85EBCA6BU);
+    hash = hn::Xor(hash, hn::ShiftRight<13>(hash)) * hn::Set(words, 0xC2B2AE35U);
+    hash = hn::Xor(hash, hn::ShiftRight<16>(hash));
+  };
+  stir(a);
+  stir(b + splat(0.0F));  // A period of -0 is that of 0.
+  stir(c);
+  return hn::ConvertTo(FloatTag(), hn::BitCast(IntTag(), hn::ShiftRight<8>(hash))) * splat(0x1p-24F);
+}
+
 /// Any operator that does not use the cycle.
 HWY_INLINE Floats operate(format::Operator op, Floats a, Floats b, Floats c) {
   using format::Operator;
@@ -51,6 +67,8 @@ HWY_INLINE Floats operate(format::Operator op, Floats a, Floats b, Floats c) {
     case Operator::kFloor: return truncated(a) - hn::IfThenElseZero(a < truncated(a), splat(1.0F));
     case Operator::kRound: return truncated(a) + truncated((a - truncated(a)) * splat(2.0F));
     case Operator::kPower: return raised(a, b);
+    case Operator::kRandom: return randomOf(a, b, c);
+    case Operator::kPeriod:
     case Operator::kCycle:
     case Operator::kCycleAngle: break;
   }
@@ -91,12 +109,14 @@ inline HWY_NOINLINE void operateSlowly(const Frame& frame, const format::Operati
   for (std::size_t i = 0; i < frame.lanes; i += kLanes) store(operate(operation.op, a(i), b(i), c(i)), out + i);
 }
 
-inline void run(const Frame& frame, std::span<const format::Operation> code, const double* cycles) {
+inline void run(const Frame& frame, std::span<const format::Operation> code, const double* cycles,
+                const double* periods) {
   using format::Operator;
   float* out = frame.temporaries;
   for (const format::Operation& operation : code) {
-    if (operation.op == Operator::kCycle) {
-      const auto cycleAt = [=](std::size_t i) HWY_ATTR { return load(cycles + i); };
+    if (operation.op == Operator::kCycle || operation.op == Operator::kPeriod) {
+      const double* const counts = operation.op == Operator::kCycle ? cycles : periods;
+      const auto cycleAt = [=](std::size_t i) HWY_ATTR { return load(counts + i); };
       forEachVector(frame.lanes, [=](std::size_t i) HWY_ATTR { store(narrowed(i, cycleAt), out + i); });
     } else if (operation.op == Operator::kAdd) {
       operateQuickly<Operator::kAdd>(frame, operation, out);
@@ -113,14 +133,17 @@ inline void run(const Frame& frame, std::span<const format::Operation> code, con
   }
 }
 
-inline void runOne(const Frame& frame, std::span<const format::Operation> code, std::size_t first, double cycle) {
+inline void runOne(const Frame& frame, std::span<const format::Operation> code, std::size_t first, double cycle,
+                   double period) {
   using format::Operator;
   float* out = frame.temporaries + first;
   for (const format::Operation& operation : code) {
     const int count = describe(operation.op).count;
     const auto input = [&](int i) { return i < count ? frame[operation.inputs[static_cast<std::size_t>(i)]] : 0; };
-    if (operation.op == Operator::kCycle || operation.op == Operator::kCycleAngle) {
-      *out++ = count == 0 ? static_cast<float>(cycle) : cycleAngle(input(0), cycle);
+    if (operation.op == Operator::kCycleAngle) {
+      *out++ = cycleAngle(input(0), cycle);
+    } else if (usesCycle(operation.op)) {
+      *out++ = static_cast<float>(operation.op == Operator::kCycle ? cycle : period);
     } else {
       *out++ = hn::GetLane(operate(operation.op, splat(input(0)), splat(input(1)), splat(input(2))));
     }

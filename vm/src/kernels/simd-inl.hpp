@@ -92,6 +92,10 @@ HWY_INLINE V larger(V a, V b) {
 HWY_INLINE Floats clamp(Floats x, float low, float high) { return smaller(larger(splat(low), x), splat(high)); }
 HWY_INLINE Mask isFinite(Floats x) { return hn::Abs(x) <= splat(3.40282347e38F); }
 
+HWY_INLINE Mask sameBits(Floats a, Floats b) {
+  return asFloatMask(hn::BitCast(IntTag(), a) == hn::BitCast(IntTag(), b));
+}
+
 /// Only x86 has vectors of more than eight lanes here, so the order of the bytes is known.
 template <class Tag>
 using MaskBits = std::conditional_t<(hn::MaxLanes(Tag()) > 8), std::uint16_t, std::uint8_t>;

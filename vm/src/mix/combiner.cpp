@@ -1,5 +1,7 @@
 #include "mix/combiner.hpp"
 
+#include "mix/overlays.hpp"
+
 namespace tween::detail {
 namespace {
 
@@ -95,7 +97,7 @@ void Combiner::addFade(const Stack& stack, const Playback& owner) {
       it.outgoing != format::kNone
           ? load(Step::kFirst + i, outgoing, it.outgoing)
           : addConstant(Step::kFirst + i, !it.isFrozen && comesIn ? owner.registers()[it.read] : it.from);
-      comesIn ? load(Step::kSecond + i, incoming, it.incoming) : addConstant(Step::kSecond + i, it.rest);
+      comesIn ? load(Step::kSecond + i, incoming, it.incoming) : addConstant(Step::kSecond + i, it.restFor(owner));
       const bool isShown = it.field->isBound && (comesIn || it.goesOut()) &&
                            !mixer_.stacks().isMuted(stack, owner.record.serial, *it.field);
       columns |= std::uint32_t{isShown ? columnOf(*it.field) : Step::kNoField} << 8 * i;
@@ -140,6 +142,72 @@ void Combiner::addOffset(const Stack& stack, const Layer& layer) {
   });
 }
 
+/// The Sink of OverlayWalk that writes steps.
+class Combiner::OverlaySteps {
+ public:
+  explicit OverlaySteps(Combiner& combiner) : it_(combiner), steps_(combiner.form_.steps) {}
+
+  void keep(Bank bank) { steps_.push_back({Op::kKeep, bank}); }
+  void swap() { steps_.push_back({Op::kSwap}); }
+
+  void apply(const Playback& playback, std::uint32_t role) {
+    const std::vector<std::uint32_t>& places = playback.link.roles[role].overlays;
+    const Record& record = playback.record;
+    it_.isUnreserved_ |= playback.link.isBeyondReserve(it_.mixer_.stacks().state().stacks.count());
+    it_.needsMixer_ |=
+        playback.table.shape().isScalar || playback.timeline().workingFloats() > Recipe::kMaxOverlayFloats;
+    it_.form_.isStill &= !playback.isIn(kActive);
+    if (it_.needsMixer_) return;
+    steps_.push_back({Op::kApply, 0, it_.addOperand(playback.id), static_cast<std::uint32_t>(places.size())});
+    // A plan knows nothing of priming, nor of a playhead that stands within an instant.
+    const bool goesAlone = playback.has(kHasPrimed) || !playback.playhead().substep.isWhole();
+    it_.addOperand(goesAlone ? format::kNone : 2 * record.home + (playback.has(kPingPong) ? 1 : 0));
+    it_.addOperand(record.place);
+    it_.addOperand(std::bit_cast<std::uint32_t>(static_cast<float>(std::min<std::int64_t>(record.cycles, 1 << 24))));
+    for (const std::uint32_t place : places)
+      steps_.push_back({Op::kTrack, 0, static_cast<std::uint16_t>(place), columnsOf(playback.link.overlay(place).run)});
+  }
+
+  void pin(const FrozenOverlay& frozen) {
+    for (std::size_t i = 0; i < frozen.run.width; ++i) {
+      steps_.push_back({Op::kPin, it_.columnOf(*frozen.run.fields[i]),
+                        it_.addOperand(std::bit_cast<std::uint32_t>(frozen.values[i]))});
+    }
+  }
+
+  void weigh(const Playback& playback) {
+    it_.form_.isStill &= !it_.core_.isWeightMoving(playback);
+    steps_.push_back({Op::kWeigh, 0, it_.addOperand(playback.id)});
+  }
+
+  void weighFade(const Playback& playback) {
+    it_.form_.isStill &= it_.mixer_.fades().of(playback).isPaused;
+    steps_.push_back({Op::kWeighFade, 0, it_.addOperand(it_.mixer_.fades().indexOf(playback))});
+  }
+
+  void mix(Bank bank, const FieldRun& run, format::TrackKind kind) {
+    steps_.push_back({Op::kMix, bank, static_cast<std::uint16_t>(kind), columnsOf(run)});
+  }
+
+ private:
+  std::uint32_t columnsOf(const FieldRun& run) {
+    std::uint32_t columns = 0;
+    for (std::size_t i = 0; i < 4; ++i)
+      columns |= std::uint32_t{i < run.width ? it_.columnOf(*run.fields[i]) : Step::kNoField} << 8 * i;
+    return columns;
+  }
+
+  Combiner& it_;
+  std::vector<Step>& steps_;
+};
+
+void Combiner::addOverlays(const Stack& stack) {
+  needsMixer_ |= !stack.digits.empty() || stack.cells.size > Recipe::kMaxCoveredCells;
+  OverlaySteps steps(*this);
+  const OverlayWalk walk(core_, mixer_.stacks(), mixer_.fades(), stack, steps);
+  forEachLayer(stack.overlays, [&](const Layer& layer) { walk.walk(layer); });
+}
+
 bool Combiner::countWriters(const Stack& stack) {
   bool isShared = false;
   forEachLayer(stack.bases, [&](const Layer& layer) {
@@ -162,7 +230,7 @@ bool Combiner::suitsRecipe() {
   for (const HostField* field : form_.fields) {
     const auto known = std::find_if(components.begin(), components.end(),
                                     [&](auto* it) { return it == nullptr || it == field->component; });
-    if (known == components.end() || !field->component->hasAddresses()) return false;
+    if (known == components.end() || !field->isBound || !field->component->hasAddresses()) return false;
     *known = field->component;
     form_.isStill &= !field->additiveOutput;  // The host may clear that, and rely on the next tick to fill it.
   }
@@ -192,7 +260,8 @@ void Combiner::leaveToMixer(StackId id) {
   const auto leave = [&](PlaybackId side) {
     if (side != kNoPlayback && core_.playbacks[side].isIn(kActive)) core_.playbacks[side].putIn(kLeftOver);
   };
-  for (const Layers* layers : {&mixer_.stacks()[id].bases, &mixer_.stacks()[id].offsets}) {
+  for (const Layers* layers :
+       {&mixer_.stacks()[id].bases, &mixer_.stacks()[id].offsets, &mixer_.stacks()[id].overlays}) {
     forEachLayer(*layers, [&](const Layer& layer) {
       leave(layer.id);
       if (layer.kind() == Layer::Kind::kFade) leave(mixer_.fades().of(core_.playbacks[layer.id]).outgoing);
@@ -207,15 +276,16 @@ bool Combiner::build(StackId id) {
                       [&](const Claim& it) { return it.moment <= state_.sweptAt && it.moment != core_.now; });
   const bool awaitsLayers = mixer_.tidyMutes(stack);
   ++build_;
-  const bool forcesMixer = core_.tables.scheduler() == Scheduler::kMixer && stack.bases.count + stack.offsets.count > 0;
-  if (!countWriters(stack) && stack.offsets.count == 0 && stack.claims.empty() && stack.mutes.empty() && !forcesMixer) {
+  const bool forcesMixer = core_.tables.scheduler() == Scheduler::kMixer && stack.layerCount() > 0;
+  if (!countWriters(stack) && stack.layerCount() == stack.bases.count && stack.claims.empty() && stack.mutes.empty() &&
+      !forcesMixer) {
     dissolve(id);
     return false;
   }
 
   // A recipe knows nothing of claims, so it cannot serve a stack in which one bears on the writes for the present.
   const std::span<const Claim> claims = core_.arena[stack.claims];
-  needsMixer_ = forcesMixer || stack.bases.count + stack.offsets.count > Recipe::kMaxLayers ||
+  needsMixer_ = forcesMixer || stack.layerCount() > Recipe::kMaxLayers ||
                 std::any_of(claims.begin(), claims.end(), [&](const Claim& it) { return it.moment == core_.now; });
   if (!needsMixer_) {
     form_.steps.clear();
@@ -228,6 +298,7 @@ bool Combiner::build(StackId id) {
     forEachLayer(stack.bases, [&](const Layer& layer) { addBase(stack, layer); });
     form_.steps.push_back({Op::kKeepBases});
     forEachLayer(stack.offsets, [&](const Layer& layer) { addOffset(stack, layer); });
+    if (stack.overlays.count > 0 || !stack.digits.empty()) addOverlays(stack);
   }
   // Within the room that was reserved, a tick would rather be slow than allocate.
   if (needsMixer_ || !suitsRecipe() || (!form_.fields.empty() && !recipes_.assign(id, form_, isUnreserved_))) {
@@ -294,7 +365,8 @@ void Combiner::run() {
     weights_[2 * i + 1] = Fades::offsetWeight(fade, weights_[2 * i]);
     if (!fade.isPaused) fade.blendedAt = core_.now;
   }
-  const RecipeContext context{core_.arena, weights_.data()};
+  const PageContext pages{core_.kernels, core_.environment, core_.playbacks, core_.clocks.timesAt(core_.now)};
+  const RecipeContext context{core_.arena, weights_.data(), pages, core_.tables, overlayKernel_};
   const auto groupAt = [&](std::size_t index) { return Jobs::Group{recipes_[index].pages.size}; };
   jobs_.run(recipes_.end(), groupAt, [&](std::size_t index, std::size_t first, std::size_t count) {
     const Recipe& recipe = recipes_[index];
@@ -310,8 +382,8 @@ void Combiner::reserve(Room& room, std::size_t layers, std::size_t fades, std::s
   room.make(weights_, 2 * fades);
   room.make(scalar_, layers);
   room.make(uses_, core_.host.fieldCount());
-  // No layer has more than a weight, and for each field two inputs and a step.
-  const std::size_t steps = std::min(layers, Recipe::kMaxLayers) * (1 + 3 * fields) + 1;
+  // No layer has more than a few steps of its own, and three for each field.
+  const std::size_t steps = std::min(layers, Recipe::kMaxLayers) * (10 + 3 * fields) + 1;
   room.make(form_.steps, steps);
   room.make(form_.fields, Recipe::kMaxFields);
   room.make(form_.operands, steps + 2 * Recipe::kMaxLayers);

@@ -38,6 +38,8 @@ class Combiner {
     std::uint8_t column = Step::kNoField;
   };
 
+  class OverlaySteps;
+
   /// Returns whether the stack must be built again in the next tick.
   bool build(StackId id);
   /// Returns whether some field has more than one base layer.
@@ -46,6 +48,7 @@ class Combiner {
   void addBase(const Stack& stack, const Layer& layer);
   void addFade(const Stack& stack, const Playback& owner);
   void addOffset(const Stack& stack, const Layer& layer);
+  void addOverlays(const Stack& stack);
   [[nodiscard]] bool suitsRecipe();
   void leaveToMixer(StackId id);
   void report(const Recipe& recipe);
@@ -69,6 +72,7 @@ class Combiner {
   Recipes recipes_{core_.arena, mixer_.stacks()};
   State state_;
   RunRecipe kernel_ = recipeKernel();
+  decltype(RecipeContext::runOverlays) overlayKernel_ = overlayKernel();
   std::vector<float> weights_;
   /// The stacks that the scalar mixer does in this tick.
   std::vector<StackId> scalar_;

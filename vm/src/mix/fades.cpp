@@ -58,16 +58,15 @@ class Matcher {
   std::size_t next_ = 0;
 };
 
-/// Whether a fade's owner acts on an entity. Only then would the entity's death lead to the fade.
+}  // namespace
+
 bool actsOn(const Playback& owner, Entity entity) {
   for (std::uint32_t role = 0; role < owner.roles(); ++role) {
-    const bool acts = role == 0 || !owner.link.roles[role].fields.empty();
+    const bool acts = role == 0 || owner.link.roles[role].acts();
     if (acts && owner.entity(role) == entity && !owner.isGone(role)) return true;
   }
   return false;
 }
-
-}  // namespace
 
 void Fades::reserve(Room& room, std::size_t fades, std::size_t playbacks, std::size_t fields) {
   if (fades == 0) return;
@@ -102,6 +101,7 @@ void Fades::remove(const Playback& owner) {
   owner.record.clear(kInFade);
   if (fade.outgoing != kNoPlayback) core_.playbacks.record(fade.outgoing).clear(kInFade);
   core_.arena.release(fade.fields);
+  core_.arena.release(fade.overlays);
   state_.fades.remove(index);
 }
 
@@ -138,13 +138,29 @@ void Fades::match(Fade& fade, std::span<const FadeField> frozen) {
       matcher.add(std::span(unit).first(track.run.width));
     });
   }
+  if (owner.link.isAdditive && owner.code().channelFade > 0) hold(owner);
   core_.arena.assign<FadeField>(fade.fields, matched_);
+}
+
+// If the base went back to what the outgoing side read, an additive `to alpha 1` would end on 1 plus that change.
+void Fades::hold(const Playback& owner) {
+  for (FadeField& it : matched_) {
+    for (std::uint32_t touch = 0; touch < owner.link.tracks.size(); ++touch) {
+      const LinkedTrack& track = owner.link.touched(touch);
+      const auto part =
+          static_cast<std::size_t>(std::ranges::find(track.run.all(), it.field) - track.run.all().begin());
+      if (part == track.run.width || owner.entity(track.role) != it.entity) continue;
+      it.touch = touch;
+      it.read = track.reads[part];
+      it.isHeld = true;
+    }
+  }
 }
 
 std::uint32_t Fades::sharedTouches(const Fade& fade) const {
   std::uint32_t count = 0;
   for (const FadeField& field : core_.arena[fade.fields]) {
-    if (field.incoming != kNone && field.goesOut()) count = std::max(count, field.touch + 1);
+    if (field.isHeld || (field.incoming != kNone && field.goesOut())) count = std::max(count, field.touch + 1);
   }
   return count;
 }
@@ -158,13 +174,12 @@ std::span<const float> Fades::poseOf(const Playback& side) {
   return pose;
 }
 
-std::span<const float> Fades::blend(const Fade& fade) {
+std::span<const float> Fades::blend(const Fade& fade, float weight) {
   const std::span<const FadeField> fields = core_.arena[fade.fields];
   blended_.resize(fields.size());
   if (fields.empty()) return {};
   const Playback owner = core_.playbacks[fade.owner];
   // Most blends that the mixer makes are a fade's first and last, which need only one of the poses.
-  const float weight = progress(fade);
   const bool needsBoth = (weight > 0 && weight < 1) ||
                          std::any_of(fields.begin(), fields.end(), [](auto& it) { return it.kind == Kind::kQuat; });
   std::span<const float> incoming;
@@ -177,7 +192,7 @@ std::span<const float> Fades::blend(const Fade& fade) {
            : !it.isFrozen && it.comesIn(owner) ? owner.registers()[it.read]
                                                : it.from;
   };
-  const auto toOf = [&](const FadeField& it) { return it.comesIn(owner) ? incoming[it.incoming] : it.rest; };
+  const auto toOf = [&](const FadeField& it) { return it.comesIn(owner) ? incoming[it.incoming] : it.restFor(owner); };
 
   for (std::size_t i = 0; i < fields.size(); i += fields[i].width()) {
     const FadeField* const it = &fields[i];

@@ -29,10 +29,24 @@ struct FadeField {
   float rest = 0;
   Kind kind = Kind::kPlain;
   bool isFrozen = false;
+  /// An additive owner drives it, over the value that it reads. So its base is to stay at that.
+  bool isHeld = false;
 
   [[nodiscard]] bool comesIn(const Playback& owner) const { return incoming != format::kNone && owner.hasRead(touch); }
+  /// What it fades to unless it comes in.
+  [[nodiscard]] float restFor(const Playback& owner) const {
+    return isHeld && owner.hasRead(touch) ? owner.registers()[read] : rest;
+  }
   [[nodiscard]] bool goesOut() const { return outgoing != format::kNone || isFrozen; }
   [[nodiscard]] std::size_t width() const { return kind == Kind::kQuat ? 4 : 1; }
+};
+
+/// What the overlays of an interrupted crossfade showed in one track.
+struct FrozenOverlay {
+  Entity entity = 0;
+  FieldRun run;
+  Parts values{};
+  format::TrackKind kind = format::TrackKind::kPlain;
 };
 
 /// A crossfade into its owner, from a playback that runs on or from a frozen pose. An additive playback has no pose to
@@ -48,11 +62,15 @@ struct Fade {
   /// The moment for which its fields were last written.
   Flicks blendedAt = kNever;
   List<FadeField> fields;
+  List<FrozenOverlay> overlays;
   /// Copied from the owner, so that a tick can work out every weight without visiting the playbacks.
   std::uint16_t clock = 0;
   bool isPaused = false;
   bool isLeaving = false;
 };
+
+/// Whether a fade's owner acts on an entity. Only then would the entity's death lead to the fade.
+bool actsOn(const Playback& owner, Entity entity);
 
 /// Holds the crossfades, and works out their values at single moments. The Mixer adds and removes them.
 class Fades {
@@ -109,11 +127,14 @@ class Fades {
   std::span<const float> poseOf(const Playback& side);
   /// A value for each of its fields, with both sides at their playheads. It has no meaning for a field that neither
   /// comes in nor goes out.
-  std::span<const float> blend(const Fade& fade);
+  std::span<const float> blend(const Fade& fade) { return blend(fade, progress(fade)); }
+  std::span<const float> blend(const Fade& fade, float weight);
   /// Its fields as the outgoing side of another fade: as they are blended now, or just those that are frozen already.
   std::span<const FadeField> freeze(const Fade& fade, bool isBlended);
 
  private:
+  void hold(const Playback& owner);
+
   Core& core_;
   State state_;
   std::array<std::vector<float>, 2> poses_;

@@ -142,10 +142,20 @@ HWY_NOINLINE void Mixer::leaveStacks(PlaybackId id, bool fold) {
   if (!touched_.empty()) flush();
 }
 
-HWY_NOINLINE void Mixer::beginFade(const Fade& timing, std::span<const FadeField> frozen) {
+HWY_NOINLINE void Mixer::beginFade(const Fade& timing, std::span<const FadeField> frozen,
+                                   std::span<const FrozenOverlay> overlays) {
   if (timing.outgoing != kNoPlayback) leave(core_.playbacks[timing.outgoing], false);
-  fades_.add(timing);
-  stackFade(core_.playbacks[timing.owner], frozen);
+  Fade& fade = fades_.add(timing);
+  const Playback owner = core_.playbacks[timing.owner];
+  for (const FrozenOverlay& it : overlays) {
+    if (actsOn(owner, it.entity)) core_.arena.insert(fade.overlays, fade.overlays.size, it);
+  }
+  stackFade(owner, frozen);
+  for (const PlaybackId side : {timing.owner, timing.outgoing}) {
+    if (side == kNoPlayback || !isCovering(core_.playbacks[side])) continue;
+    unstackOverlays(core_.playbacks[side]);
+    stackOverlays(core_.playbacks[side]);
+  }
 }
 
 void Mixer::stackFade(const Playback& owner, std::span<const FadeField> frozen) {
@@ -175,6 +185,7 @@ void Mixer::unstackFade(const Playback& owner) {
 HWY_NOINLINE void Mixer::endFade(PlaybackId id) {
   const Playback owner = core_.playbacks[id];
   const PlaybackId outgoing = fades_.of(owner).outgoing;
+  const bool wasCovering = isCovering(owner) || (outgoing != kNoPlayback && isCovering(core_.playbacks[outgoing]));
   invalidate(owner);
   unstackFade(owner);
   fades_.remove(owner);
@@ -185,6 +196,7 @@ HWY_NOINLINE void Mixer::endFade(PlaybackId id) {
     const Playback side = core_.playbacks[sideId];
     side.putIn(kFading, false);
     side.updateLanes();
+    if (wasCovering) restackOverlays(sideId);
     core_.playbacks.freeIfExpired(sideId);
   }
 }

@@ -82,6 +82,7 @@ void Mixer::tick(StackId stack) {
   stacks_[stack].isUnshown = true;
   catchUp(stacks_[stack].bases, Rewrite::kAll);
   catchUp(stacks_[stack].offsets, Rewrite::kAll);
+  catchUp(stacks_[stack].overlays, Rewrite::kAll);
   flush();
 }
 
@@ -93,9 +94,9 @@ void Mixer::advance(const Playback& playback, const Move& move) {
   const auto put = [&](const LinkedTrack& track, const Parts& values, Flicks time, bool isMoving) {
     kIsDirect ? writeDirectly(playback, track, values) : write(playback, track, values, time, isMoving, move);
   };
-  if (playback.hasTrackers()) followTargets(playback, move.to);
+  if (playback.hasTrackers()) followTargets(core_.evaluator(playback), playback, move.to);
   if (!kIsDirect && playback.has(kInFade)) fades_.of(playback).blendedAt = kNever;
-  if (!kIsDirect && playback.has(kLayered))
+  if (!kIsDirect && (playback.has(kLayered) || playback.hasOverlays()))
     forEachStack(playback, [&](StackId stack) { stacks_[touch(stack)].isUnshown = true; });
 
   if (!kIsDirect && playback.isBlended()) {
@@ -156,7 +157,7 @@ void Mixer::write(const Playback& playback, const LinkedTrack& track, const Part
 HWY_NOINLINE void Mixer::refresh(PlaybackId id) {
   const Playback playback = core_.playbacks[id];
   if (!playback.isAdvancing()) return;
-  if (playback.hasTrackers()) followTargets(playback, playback.playhead());
+  if (playback.hasTrackers()) followTargets(core_.evaluator(playback), playback, playback.playhead());
   for (std::size_t touch = 0; playback.isAdditive() && touch < playback.record.reads; ++touch) {
     Cursor cursor;
     playback.times(playback.timeline().touches[touch].track).locate(playback.playhead(), cursor);
@@ -274,6 +275,7 @@ HWY_NOINLINE void Mixer::flush() {
       Stack& it = stacks_[touched_[stack++]];
       if (core_.isHostLooking || !it.bases.isDeep()) catchUp(it.bases, Rewrite::kStandingStill);
       if (core_.isHostLooking) catchUp(it.offsets, Rewrite::kStandingStill);
+      if (core_.isHostLooking && it.overlays.count > 0) catchUp(it.overlays, Rewrite::kStandingStill);
     } else if (const Write it = writes_[write++]; !it.isRepeat && stacks_[it.stack].bases.count > 1) {
       repeatNewest(it.stack, *it.field);
     }
@@ -316,7 +318,7 @@ void Mixer::apply(const Write& write) {
   if (stack.isContested() && !claim(write)) return;
   if (Cell* cell = stacks_.find(stack.cells, *write.field)) {
     if (look(stack, *cell)) {
-      cell->base = write.value;
+      setBase(stack, *cell, write.value);
       stack.isUnshown = true;
       return;
     }
@@ -372,6 +374,7 @@ void Mixer::readTrack(const Playback& playback, std::size_t touch) {
 void Mixer::read(const Playback& playback, std::uint32_t count) {
   assert(count <= playback.timeline().touches.size());
   if (playback.record.reads >= count) return;
+  if (playback.inherits()) inherit(playback.id, playback.record.reads, count);
   if (playback.has(kTakesOver)) takeOver(playback.id, playback.record.reads, count);
   if (!isDirect(playback)) settleForReads(playback.id, playback.record.reads, count);
   for (std::size_t touch = playback.record.reads; touch < count; ++touch) {
@@ -391,6 +394,8 @@ HWY_NOINLINE void Mixer::prime(PlaybackId id) {
   }
   playback.record.clear(kWantsPrime);
   playback.setPrimed();
+  if (playback.hasOverlays() && playback.hasTrackers()) readForOverlays(id);
+  restack(playback);
   invalidate(playback);
   settle(playback, {.to = playback.playhead(), .forcedFrom = 0, .isLeap = true});
 }
@@ -400,6 +405,7 @@ void Mixer::reserve(Room& room, std::size_t layers, std::size_t fields) {
   room.make(writes_, 2 * layers * fields);
   room.make(touched_, layers * fields);
   room.make(muted_, layers);
+  room.make(frozenOverlays_, 4 * fields);
   room.make(sums_, core_.host.fieldCount());
   room.make(searches_, core_.host.fieldCount());
 }

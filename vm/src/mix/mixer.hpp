@@ -21,8 +21,9 @@ struct Move {
 /// The scalar mixer: evaluates, combines and stores for one playback or entity at one moment. The runtime calls it for
 /// whatever happens between sweeps, and tests use it as the oracle for the sweep and the recipes.
 ///
-/// mixer.cpp has the writes to bases, offsets.cpp what is added to them, membership.cpp who is in which stack, and
-/// takeovers.cpp who may no longer write.
+/// mixer.cpp has the writes to bases, offsets.cpp what is added to them, overlays.cpp what is shown over that,
+/// membership.cpp who is in which stack, takeovers.cpp who may no longer write, and velocities.cpp what springs
+/// inherit.
 class Mixer {
  public:
   explicit Mixer(Core& core) : core_(core), stacks_(core.arena), fades_(core) {}
@@ -53,7 +54,8 @@ class Mixer {
   [[nodiscard]] Playhead presentOf(const Playback& playback) const;
   /// Whether no stack takes part in its writes.
   static bool isDirect(const Playback& playback) {
-    return playback.roles() == 1 && !playback.isAdditive() && !playback.has(kInFade) && !playback.isIn(kStacked);
+    return playback.roles() == 1 && !playback.isAdditive() && !playback.hasOverlays() && !playback.has(kInFade) &&
+           !playback.isIn(kStacked);
   }
 
   /// Makes its first reads up to this many of TimelineData::touches.
@@ -83,7 +85,7 @@ class Mixer {
   }
 
   /// `timing` has the sides and the times. The fade writes for its sides from now on.
-  void beginFade(const Fade& timing, std::span<const FadeField> frozen);
+  void beginFade(const Fade& timing, std::span<const FadeField> frozen, std::span<const FrozenOverlay> overlays = {});
   /// Lets go of both sides, which frees those that have expired.
   void endFade(PlaybackId id);
   /// For a reload, which changes a fade's owner in between.
@@ -107,6 +109,27 @@ class Mixer {
   /// Drops those that are not. Returns whether one is left whose playback has yet to join the stack.
   bool tidyMutes(Stack& stack);
 
+  // ---- Overlays
+
+  /// For a playback whose overlays may have begun or ceased to show.
+  void restack(const Playback& playback) {
+    if (playback.hasOverlays()) restackOverlays(playback.id);
+  }
+  /// Just the bookkeeping, in two halves.
+  void unstackOverlays(const Playback& playback);
+  void stackOverlays(const Playback& playback);
+  /// A `track` in an overlay has a state, so it cannot begin from what lies beneath now. It takes the base at the
+  /// start.
+  void readForOverlays(PlaybackId id);
+  /// What the overlays of a fade's sides show now. It lasts until the next call.
+  std::span<const FrozenOverlay> freezeOverlays(const Playback& owner);
+
+  // ---- Velocities
+
+  /// For a play that is about to displace another, whose velocities would be gone by its start. Puts them in the
+  /// registers that it will begin with, beside the bases that they go with.
+  void captureVelocities(const Link& link, std::span<const Entity> roles, float* registers);
+
   // ---- Additive offsets
 
   /// For one that has joined again: takes the offset that it left in the bases out of them, and makes it a layer.
@@ -115,8 +138,8 @@ class Mixer {
   void saveCells(const Playback& playback);
   void restoreCells(const Playback& playback);
   void restoreClaim(Entity entity, const HostField& field, std::uint64_t serial);
-  /// Writes each base plus its offsets.
-  void show(StackId id);
+  /// Writes each base plus its offsets, through its overlays. What one of those shows may be kept for freezeOverlays.
+  void show(StackId id, PlaybackId frozen = kNoPlayback);
 
   /// For so many fields on one entity.
   void reserve(Room& room, std::size_t layers, std::size_t fields);
@@ -150,6 +173,9 @@ class Mixer {
     /// No newer layer has a tween under way on it.
     std::uint64_t serial = 0;
   };
+  class OverlaySums;
+  struct Writers;
+
   /// Which playbacks that are at the present already write again.
   enum class Rewrite : std::uint8_t { kNone, kStandingStill, kAll };
 
@@ -189,6 +215,10 @@ class Mixer {
   void settleForReads(PlaybackId id, std::size_t first, std::size_t end);
   /// Takes a write by the host as the new base. Returns false if the entity is dead.
   bool look(Stack& stack, Cell& cell);
+  /// Null unless the field has them, and is still bound as a type that needs them.
+  [[nodiscard]] Digits* digitsOf(const Stack& stack, const Cell& cell) const;
+  void setBase(const Stack& stack, Cell& cell, float base) const;
+  void store(const Stack& stack, Cell& cell, float shown) const;
   void takeAsBase(Stack& stack, Cell& cell, float stored);
   /// `stored` is what the host's memory holds.
   float baseOf(StackId id, const HostField& field, float stored, bool addsCell);
@@ -196,6 +226,23 @@ class Mixer {
   /// Adds a playback's offset to the bases, or with -1 takes it out.
   void shiftBases(const Playback& playback, float weight);
   [[nodiscard]] bool mayShowLater(const Stack& stack) const;
+
+  void addOverlays(const Stack& stack, PlaybackId frozen);
+  void restackOverlays(PlaybackId id);
+  /// Makes sure that some fields have cells.
+  void cover(StackId id, const FieldRun& run);
+  /// Whether it may be an overlay layer of some stack.
+  bool isCovering(const Playback& playback) {
+    return playback.hasOverlays() || (playback.has(kInFade) && !fades_.of(playback).overlays.empty());
+  }
+
+  /// Fills in the velocities of the springs at these places in TimelineData::touches, which are about to be read.
+  void inherit(PlaybackId id, std::size_t first, std::size_t end);
+  /// Of some bases, in a second of the Vm's time.
+  Parts velocitiesOf(Entity entity, const FieldRun& run, PlaybackId except, Parts& bases);
+  void offerTracks(const Playback& playback, std::uint32_t role, Writers& writers);
+  void offerFade(const Playback& owner, Entity entity, Writers& writers);
+  bool isMuted(const Playback& playback, Entity entity, const HostField& field);
 
   /// Makes the entity's stack if it has none, with all that have been writing to it directly.
   StackId openStack(Entity entity);
@@ -216,7 +263,9 @@ class Mixer {
   template <class Visit>
   void forEachStack(const Playback& playback, Visit visit) {
     for (std::uint32_t role = 0; role < playback.roles(); ++role) {
-      if (playback.isStacked(role)) visit(stacks_.find(playback.entity(role)));
+      const bool mayBeIn = playback.isStacked(role) || (isCovering(playback) && !playback.isGone(role));
+      if (const StackId stack = mayBeIn ? stacks_.find(playback.entity(role)) : kNoStack; stack != kNoStack)
+        visit(stack);
     }
     if (playback.has(kInFade)) forEachEntity(fades_.of(playback), [&](Entity entity) { visit(stacks_.find(entity)); });
   }
@@ -252,8 +301,10 @@ class Mixer {
     float value = 0;
     bool isAlive = false;
     bool hasLayer = false;
+    std::array<float, 2> banks{};
   };
   std::vector<Sum> sums_;
+  std::vector<FrozenOverlay> frozenOverlays_;
 };
 
 }  // namespace tween::detail

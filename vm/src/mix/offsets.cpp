@@ -1,4 +1,4 @@
-// The scalar mixer's additive layers: offsets over the bases that the cells hold.
+// The scalar mixer's cells, and its additive layers: offsets over the bases that the cells hold.
 
 #include "format/floats.hpp"
 #include "mix/mixer.hpp"
@@ -13,8 +13,45 @@ void Mixer::takeAsBase(Stack& stack, Cell& cell, float stored) {
     field.component->write(stack.entity, FieldRun::of(field), {stored});
 }
 
+Digits* Mixer::digitsOf(const Stack& stack, const Cell& cell) const {
+  if (stack.digits.empty()) return nullptr;
+  const HostField& field = core_.host.field(cell.field);
+  return field.isFinerThanFloat() ? stacks_.find(stack.digits, field) : nullptr;
+}
+
+void Mixer::setBase(const Stack& stack, Cell& cell, float base) const {
+  cell.base = base;
+  if (Digits* digits = digitsOf(stack, cell)) digits->base = bytesFor(core_.host.field(cell.field), base);
+}
+
+void Mixer::store(const Stack& stack, Cell& cell, float shown) const {
+  const HostField& field = core_.host.field(cell.field);
+  if (Digits* digits = digitsOf(stack, cell)) {
+    const FieldBytes bytes = shown == cell.base ? digits->base : bytesFor(field, shown);
+    if (bytes != std::exchange(digits->stored, bytes)) field.component->writeBytes(stack.entity, field, bytes);
+    cell.stored = loadConverted(bytes.data(), field.type);
+    return;
+  }
+  // Read back, since the field may be an integer. One that has not changed is left alone, since it may be a double.
+  const FieldRun run = FieldRun::of(field);
+  Parts value{shown};
+  if (!format::sameBits(shown, cell.stored) && field.component->write(stack.entity, run, value) &&
+      field.component->read(stack.entity, run, value))
+    cell.stored = value[0];
+}
+
 bool Mixer::look(Stack& stack, Cell& cell) {
   const HostField& field = core_.host.field(cell.field);
+  if (!field.isBound) return false;
+  if (Digits* digits = digitsOf(stack, cell)) {
+    FieldBytes bytes{};
+    if (!field.component->readBytes(stack.entity, field, bytes)) return false;
+    const float stored = loadConverted(bytes.data(), field.type);
+    if (bytes == digits->stored && format::sameBits(stored, cell.stored)) return true;
+    digits->base = digits->stored = bytes;
+    cell.base = cell.stored = stored;
+    return stack.isUnshown = true;
+  }
   Parts stored;
   if (!field.component->read(stack.entity, FieldRun::of(field), stored)) return false;
   if (format::sameBits(stored[0], cell.stored)) return true;
@@ -57,7 +94,7 @@ Parts Mixer::withOffset(const Playback& playback, const LinkedTrack& track, Part
 }
 
 bool Mixer::mayShowLater(const Stack& stack) const {
-  if (core_.isHostLooking || !stack.offsets.isDeep()) return false;
+  if (core_.isHostLooking || !(stack.offsets.isDeep() || stack.overlays.isDeep())) return false;
   // A field that rounds must have been written before it is read again.
   const std::span<const Cell> cells = core_.arena[stack.cells];
   return std::all_of(cells.begin(), cells.end(), [&](const Cell& cell) {
@@ -66,7 +103,7 @@ bool Mixer::mayShowLater(const Stack& stack) const {
   });
 }
 
-void Mixer::show(StackId id) {
+void Mixer::show(StackId id, PlaybackId frozen) {
   Stack& stack = stacks_[id];
   const std::span<Cell> cells = core_.arena[stack.cells];
   sums_.resize(cells.size());
@@ -97,17 +134,13 @@ void Mixer::show(StackId id) {
     });
   }
 
+  if (stack.overlays.count > 0) addOverlays(stack, frozen);
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (!sums_[i].isAlive) continue;
     Cell& cell = cells[i];
     const HostField& field = core_.host.field(cell.field);
-    const FieldRun run = FieldRun::of(field);
     if (field.additiveOutput) field.component->writeAdditiveOutput(stack.entity, field, sums_[i].value - cell.base);
-    Parts value{field.additiveOutput ? cell.base : sums_[i].value};
-    // Read back, since the field may be an integer. One that has not changed is left alone, since it may be a double.
-    if (!format::sameBits(value[0], cell.stored) && field.component->write(stack.entity, run, value) &&
-        field.component->read(stack.entity, run, value))
-      cell.stored = value[0];
+    store(stack, cell, field.additiveOutput ? cell.base : sums_[i].value);
   }
   stack.isUnshown = false;
   std::size_t kept = 0;
@@ -115,7 +148,10 @@ void Mixer::show(StackId id) {
     if (sums_[i].hasLayer) cells[kept++] = cells[i];
   }
   stack.cells.size = static_cast<std::uint32_t>(kept);
-  if (kept < cells.size()) stacks_.markDirty(id);
+  if (kept == cells.size()) return;
+  core_.arena.eraseIf(
+      stack.digits, [&](const Digits& it) { return stacks_.find(stack.cells, core_.host.field(it.field)) == nullptr; });
+  stacks_.markDirty(id);
 }
 
 void Mixer::shiftBases(const Playback& playback, float weight) {
@@ -129,7 +165,7 @@ void Mixer::shiftBases(const Playback& playback, float weight) {
       bases[i] = cells[i]->base;
     }
     bases = withOffset(playback, track, bases, weight);
-    for (std::size_t i = 0; i < track.run.width; ++i) cells[i]->base = bases[i];
+    for (std::size_t i = 0; i < track.run.width; ++i) setBase(stack, *cells[i], bases[i]);
     stack.bases.settledAt = kNever;  // A tween that stands still writes over this, however deep the stack.
   });
 }

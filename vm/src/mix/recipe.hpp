@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "mix/stacks.hpp"
+#include "sweep/page_kernels.hpp"
 
 // A recipe is a stack's layers as a short program on columns. Stacks that come to the same program share it, each in
 // one lane, and differ only in their operands: where their layers' values are, and the constants that go with them.
@@ -24,6 +25,21 @@ struct Step {
     kKeepBases,  ///< The fields are now the bases. What follows are the offsets.
     kAdd,        ///< Field `index` += kSecond less kFirst; unless `detail` is kWhole, times the weight.
     kRotate,     ///< The same for a rotation, with the fields as for kSlerp. `index` is 1 if it is weighted.
+    // The rest are the steps of OverlayWalk, and come last. Their fields are in `detail`, as for kSlerp.
+    kKeep,  ///< The Bank is `index`.
+    kSwap,
+    kApply,      ///< The ApplyOperands begin at `operand`, and `detail` steps of kTrack follow.
+    kTrack,      ///< `operand` is its place in TimelineData::overlays.
+    kPin,        ///< Field `index` = the operand itself.
+    kWeigh,      ///< `operand` has the playback.
+    kWeighFade,  ///< `operand` has the fade.
+    kMix,        ///< The Bank is `index`, and the TrackKind `operand`.
+  };
+  enum ApplyOperand : std::uint8_t {
+    kId,
+    kPlan,    ///< Twice its home in Tables, plus 1 under pingPong; or kNone if it must go by itself.
+    kPlace,   ///< In its table.
+    kCycles,  ///< Its total as a float, or fewer if that cannot hold it.
   };
   /// The last two round the weight: see Fades::isHeavier.
   enum Mix : std::uint8_t { kWhole, kPlain, kAngle, kDiscrete, kDiscreteLeaving };
@@ -45,6 +61,9 @@ struct Recipe {
   static constexpr std::size_t kMaxLayers = 32;
   static constexpr std::size_t kMaxFields = 64;
   static constexpr std::size_t kMaxComponents = 8;
+  /// Likewise, for a stack with overlays.
+  static constexpr std::size_t kMaxCoveredCells = 24;
+  static constexpr std::size_t kMaxOverlayFloats = 2048;
 
   /// What the stacks of a recipe have in common.
   struct Form {
@@ -134,11 +153,17 @@ struct RecipeContext {
   const Arena& arena;
   /// Two for each fade: see Step::Op::kWeight.
   const float* weights;
+  const PageContext& pages;
+  const Tables& tables;
+  /// Passes columns of values, of which the first are so many cells, through the steps of overlays.
+  void (*runOverlays)(const RecipeContext& context, std::span<const Step> steps, Recipe::Page& page, Column* values,
+                      std::size_t cells, std::size_t lanes);
 };
 /// Combines and stores the first `count` lanes of a page. It writes only to the page, and to its stacks' cells and
 /// entities.
 using RunRecipe = void (*)(const RecipeContext& context, const Recipe& recipe, Recipe::Page& page, std::size_t count);
-/// That of the best target that the CPU has.
+/// Those of the best target that the CPU has.
 RunRecipe recipeKernel();
+decltype(RecipeContext::runOverlays) overlayKernel();
 
 }  // namespace tween::detail

@@ -16,10 +16,6 @@ HWY_BEFORE_NAMESPACE();
 namespace tween::detail::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE Mask sameBits(Floats a, Floats b) {
-  return asFloatMask(hn::BitCast(IntTag(), a) == hn::BitCast(IntTag(), b));
-}
-
 HWY_INLINE Mask isUntouched(Floats output) {
   return sameBits(output, hn::BitCast(FloatTag(), splat(static_cast<std::int32_t>(kUntouched))));
 }
@@ -63,7 +59,9 @@ class RecipePage {
     }
     if (!look() && recipe_.isStill) return;
     std::fill(written_ + recipe_.cells, written_ + fields_.size(), 0);
-    for (const Step& step : context_.arena[recipe_.steps]) perform(step);
+    std::span<const Step> steps = context_.arena[recipe_.steps];
+    for (; !steps.empty() && steps[0].op < Step::Op::kKeep; steps = steps.subspan(1)) perform(steps[0]);
+    if (!steps.empty()) context_.runOverlays(context_, steps, page_, values_, recipe_.cells, lanes_);
     for (std::size_t cell = 0; cell < recipe_.cells; ++cell) findChanges(cell);
     storeFields();
     for (std::size_t cell = 0; cell < recipe_.cells; ++cell) keep(cell);
@@ -172,6 +170,7 @@ class RecipePage {
         });
       case Step::Op::kSlerp:
       case Step::Op::kRotate: return turn(step);
+      default: return;
     }
   }
 

@@ -14,11 +14,12 @@ StackId Stacks::add(Entity entity) {
 
 void Stacks::clear(StackId id) {
   Stack& stack = (*this)[id];
-  for (Layers* layers : {&stack.bases, &stack.offsets}) {
+  for (Layers* layers : {&stack.bases, &stack.offsets, &stack.overlays}) {
     arena_.release(layers->list);
     layers->count = 0;
   }
   arena_.release(stack.cells);
+  arena_.release(stack.digits);
   arena_.release(stack.claims);
   arena_.release(stack.mutes);
 }
@@ -46,7 +47,7 @@ Layer* Stacks::findLayer(const Layers& layers, std::size_t end, const Playback& 
 }
 
 void Stacks::addLayer(StackId id, const Playback& playback, std::uint32_t role, Layer::Kind kind) {
-  Layers& layers = kind == Layer::Kind::kAdditive ? (*this)[id].offsets : (*this)[id].bases;
+  Layers& layers = (*this)[id].layersOf(kind);
   const std::size_t end = countUpTo(layers, playback.record.serial);
   markDirty(id);
   if (Layer* known = findLayer(layers, end, playback, kind)) {
@@ -64,7 +65,7 @@ void Stacks::addLayer(StackId id, const Playback& playback, std::uint32_t role, 
 }
 
 void Stacks::removeLayer(StackId id, const Playback& playback, Layer::Kind kind) {
-  Layers& layers = kind == Layer::Kind::kAdditive ? (*this)[id].offsets : (*this)[id].bases;
+  Layers& layers = (*this)[id].layersOf(kind);
   Layer* layer = findLayer(layers, countUpTo(layers, playback.record.serial), playback, kind);
   if (layer == nullptr) return;
   markDirty(id);

@@ -7,8 +7,8 @@
 #include "playback/playback.hpp"
 
 // An entity on which playbacks meet has a stack. Its base layers decide the base of each field, the later write
-// standing; its additive layers are then added in the order in which they were played. The scalar mixer and the recipes
-// are two ways of working that out from the same stack.
+// standing; its additive layers are then added, and the sums passed through its overlays, both in the order in which
+// they were played. The scalar mixer and the recipes are two ways of working that out from the same stack.
 
 namespace tween::detail {
 
@@ -21,7 +21,8 @@ struct Layer {
     kVacant,  ///< It has left, and the list has not yet been closed up.
     kBase,
     kFade,  ///< A base layer that blends two playbacks. `id` is the one that comes in.
-    kAdditive
+    kAdditive,
+    kOverlay,  ///< All of a playback's overlays, and what a fade into it has frozen of others.
   };
   /// As `role`: the playback names the entity more than once.
   static constexpr std::uint32_t kSeveralRoles = (1U << 24) - 1;
@@ -49,12 +50,19 @@ struct Layers {
   [[nodiscard]] bool isDeep() const { return count > kShallow; }
 };
 
-/// A field that has additive layers. The host's memory holds the sum, so the base is kept here.
+/// A field that has additive layers or overlays. The host's memory holds what they show, so the base is kept here.
 struct Cell {
   std::uint32_t field = 0;  ///< In Host::field.
   float base = 0;
   /// What the VM last left in the host's memory. If that holds anything else, the host has written a new base.
   float stored = 0;
+};
+
+/// Goes with the cell of a field that an overlay covers, if that has more digits than a float: the bytes of its two.
+struct Digits {
+  std::uint32_t field = 0;
+  FieldBytes base{};
+  FieldBytes stored{};
 };
 
 /// A write that will not be made again, such as the end of a tween. It keeps out the writes for earlier moments, and
@@ -80,9 +88,11 @@ struct Stack {
   Entity entity = 0;
   Layers bases;
   Layers offsets;
-  List<Cell> cells;    ///< Sorted by field.
-  List<Claim> claims;  ///< Likewise.
-  List<Mute> mutes;    ///< Sorted.
+  Layers overlays;
+  List<Cell> cells;     ///< Sorted by field.
+  List<Claim> claims;   ///< Likewise.
+  List<Digits> digits;  ///< Likewise.
+  List<Mute> mutes;     ///< Sorted.
   Ring ring;
   /// Its recipe and its lane there, unless the scalar mixer does its ticks.
   std::uint32_t recipe = format::kNone;
@@ -95,6 +105,10 @@ struct Stack {
   /// The mixer's present step involves it.
   bool isTouched = false;
 
+  [[nodiscard]] std::size_t layerCount() const { return std::size_t{bases.count} + offsets.count + overlays.count; }
+  Layers& layersOf(Layer::Kind kind) {
+    return kind == Layer::Kind::kAdditive ? offsets : kind == Layer::Kind::kOverlay ? overlays : bases;
+  }
   /// Whether the order of writes to its bases can matter.
   [[nodiscard]] bool isContested() const { return bases.count > 1 || !claims.empty(); }
 };
@@ -122,7 +136,7 @@ class Stacks {
   }
   /// This can move them all.
   StackId add(Entity entity);
-  /// Takes out all its layers, cells, claims and mutes.
+  /// Empties all its lists.
   void clear(StackId id);
   void remove(StackId id);
   void markDirty(StackId id) {
@@ -133,6 +147,12 @@ class Stacks {
   void addLayer(StackId id, const Playback& playback, std::uint32_t role, Layer::Kind kind);
   /// Does nothing if it is not there.
   void removeLayer(StackId id, const Playback& playback, Layer::Kind kind);
+
+  /// Null if it has none.
+  [[nodiscard]] const Layer* overlayOf(const Stack& stack, const Playback& playback) const {
+    return findLayer(stack.overlays, countUpTo(stack.overlays, playback.record.serial), playback,
+                     Layer::Kind::kOverlay);
+  }
 
   /// The place that a field has, or would have, in a list that is sorted by field.
   template <class T>

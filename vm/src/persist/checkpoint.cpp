@@ -9,7 +9,7 @@ void CheckpointState::save(Runtime& runtime) {
   clocks_.assign(core.clocks.states().begin(), core.clocks.states().end());
   played_.clear();
   core.links.forEach([&](Link& link) {
-    if (link.playbacks > 0) played_.push_back({link.program->program, &link, link.playbacks});
+    if (link.playbacks > 0) played_.push_back({link.program->program, link.variant, &link, link.playbacks});
   });
   // Each table has its own place here, so that what is saved there next time is about as large.
   tableCount_ = core.tables.all().size();

@@ -23,6 +23,7 @@ class CheckpointState {
  private:
   struct Played {
     std::shared_ptr<const ProgramData> program;
+    std::shared_ptr<const Variant> variant;
     Link* link = nullptr;
     std::size_t playbacks = 0;
   };

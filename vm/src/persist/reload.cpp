@@ -39,12 +39,16 @@ class Transfer {
     if (!timeline)
       return Error(ErrorCode::kNotFound, "the new program has no timeline called " + inQuotes(old.code().name));
     link_ = &core_.links.of(timeline);
-    const format::Timeline& code = *link_->code;
-    if (code.additive != old.code().additive) {
+    const bool hasWeight = old.hasOverlays() && core_.playbacks.weight(old) != Weight();
+    if (old.timeline().isWeighted || hasWeight) link_ = &core_.links.weighted(*link_);
+    if (link_->isAdditive != old.link.isAdditive) {
       return Error(ErrorCode::kNotAllowed,
-                   inQuotes(code.name) + (code.additive ? " has become additive" : " is no longer additive"));
+                   inQuotes(timeline.name()) + (link_->isAdditive ? " has become additive" : " is no longer additive"));
     }
+    if (old.has(kBackwards) && link_->data->hasFollowers) return refuseFollower(*link_, "run backwards");
     if (Result<> bound = core_.links.check(*link_); !bound) return bound;
+    if (Result<> fits = takeArguments(old); !fits) return fits;
+    const format::Timeline& code = *link_->code;
 
     // What `play` put in place of the timeline's own repeat stays.
     const format::Repeat own = old.code().repeat;
@@ -53,7 +57,11 @@ class Transfer {
                      old.has(kPingPong) != own.pingPong ? old.has(kPingPong) : code.repeat.pingPong);
     if (!repeat) return repeat.error();
     repeat_ = *repeat;
+    return {};
+  }
 
+  /// Fills in the registers, and goes on to the link that has their times.
+  Result<> takeArguments(const Playback& old) {
     for (std::size_t i = 0; i < old.timeline().parameters.size(); ++i) {
       const ParameterInfo& parameter = old.timeline().parameters[i];
       const Result<std::size_t> place = findParameter(*link_->data, parameter.name);
@@ -63,7 +71,15 @@ class Transfer {
       arguments_.emplace_back(parameter.name, argumentOf(core_, old, i));
     }
     registers_.resize(link_->data->workingFloats());
-    return Arguments(*link_->data, arguments_).fill(core_.kernels, core_.environment, registers_.data());
+    const Arguments arguments(*link_->data, arguments_);
+    if (Result<> fits = arguments.fill(core_.kernels, core_.environment, registers_.data()); !fits) return fits;
+    if (link_->code->hasPlace) fillPlace(*link_->data, {.seed = old.record.serial}, registers_.data());
+    for (std::size_t i = 0; link_->code->hasPlace && old.code().hasPlace && i < format::kPlaceRegisters; ++i)
+      registers_[link_->data->layout.place + i] = old.registers()[old.timeline().layout.place + i];
+    const Result<Link*> retimed = core_.links.retimed(*link_, arguments, registers_.data());
+    if (!retimed) return retimed.error();
+    link_ = *retimed;
+    return fillRest(core_.kernels, core_.environment, *link_->data, registers_.data());
   }
 
   void carryOut() {
@@ -78,9 +94,11 @@ class Transfer {
     const bool inFade = old.has(kInFade);
     // The cells stay meanwhile, so that no base is rounded on its way through the host's memory.
     std::vector<Entity> layeredOn;
-    for (std::uint32_t role = 0; old.has(kLayered) && role < old.roles(); ++role) layeredOn.push_back(old.entity(role));
+    for (std::uint32_t role = 0; (old.has(kLayered) || old.hasOverlays()) && role < old.roles(); ++role)
+      layeredOn.push_back(old.entity(role));
     const bool isLayer = old.link.isAdditive && (old.record.isUnderWay() || inFade);
     mixer.unplace(old);
+    mixer.unstackOverlays(old);
     if (inFade) mixer.unstackFade(old);
     old.record.clear(kInFade);
     core_.playbacks.vacate(old);
@@ -104,15 +122,17 @@ class Transfer {
       }
     }
     takeReads(playback, pose);
+    mixer.stackOverlays(playback);
+    if (!keepsTargets && playback.showsOverlays() && playback.hasTrackers()) mixer.readForOverlays(playback.id);
     if (!keepsTargets) runtime_.lifecycle.look(playback.id);
     forEachTracker(playback.timeline(), playback.registers(), [&](const format::Tracker&, const TrackerState& state) {
       if (hasStarted || record.has(kHasPrimed))
-        state.fillIn(playback.timeline(), playback.repeat(), playback.playhead());
+        state.fillIn(core_.evaluator(playback), playback.repeat(), playback.playhead());
     });
     runtime_.lifecycle.reschedule(playback);
 
     show(playback, pose);
-    for (std::uint32_t role = 0; record.has(kLayered) && role < playback.roles(); ++role)
+    for (std::uint32_t role = 0; (record.has(kLayered) || playback.hasOverlays()) && role < playback.roles(); ++role)
       layeredOn.push_back(playback.entity(role));
     for (const Entity entity : layeredOn) {
       if (const StackId stack = mixer.stacks().find(entity); stack != kNoStack) mixer.show(stack);
@@ -134,7 +154,8 @@ class Transfer {
 
   static bool haveSameTrackers(const Link& a, const Link& b) {
     const auto isAlike = [](const format::Tracker& x, const format::Tracker& y) {
-      return x.width == y.width && x.entity == y.entity && (x.entity != format::kNone || x.value == y.value);
+      return x.width == y.width && x.spring.size() == y.spring.size() && x.entity == y.entity &&
+             (x.entity != format::kNone || x.value == y.value);
     };
     return a.followed == b.followed && std::ranges::equal(a.code->trackers, b.code->trackers, isAlike);
   }
@@ -164,8 +185,26 @@ class Transfer {
       std::copy(before.registers.begin() + old.layout.trackers, before.registers.begin() + old.layout.derived,
                 saved.registers.begin() + timeline.layout.trackers);
     }
+    keepBeginnings(old, before, saved);
     placePlayhead(saved);
     return saved;
+  }
+
+  /// The velocities of its fields, and the reads of those that are not plain or not yet read.
+  void keepBeginnings(const TimelineData& old, const SavedPlayback& before, SavedPlayback& saved) const {
+    const TimelineData& timeline = *link_->data;
+    const auto nameOf = [](const TimelineData& it, std::size_t field) {
+      return std::tuple(it.code->fields[field].layer, it.fields[field].entity, it.fields[field].name);
+    };
+    std::map<decltype(nameOf(old, 0)), std::size_t> places;
+    for (std::size_t i = 0; i < old.fields.size(); ++i) places[nameOf(old, i)] = i;
+    for (std::size_t i = 0; i < timeline.fields.size(); ++i) {
+      const auto known = places.find(nameOf(timeline, i));
+      if (known == places.end()) continue;
+      saved.registers[timeline.layout.reads + i] = before.registers[old.layout.reads + known->second];
+      if (old.code->hasVelocities && timeline.code->hasVelocities)
+        saved.registers[timeline.layout.velocities + i] = before.registers[old.layout.velocities + known->second];
+    }
   }
 
   void placePlayhead(SavedPlayback& saved) const {
@@ -285,7 +324,7 @@ Result<ReloadReport> reload(Runtime& runtime, const Program& old, const Program&
   std::map<const TimelineData*, Timeline> successors;
   for (const PlaybackId id : ids) {
     const Playback playback = playbacks[id];
-    const auto [successor, isNew] = successors.try_emplace(&playback.timeline());
+    const auto [successor, isNew] = successors.try_emplace(&playback.timeline().original());
     if (isNew) successor->second = replacement.timeline(playback.code().name);
     Transfer transfer(runtime, id);
     if (const Result<> fits = transfer.prepare(successor->second)) {

@@ -20,7 +20,7 @@ void forEachOutput(const Playback& playback, Visit visit) {
 }  // namespace
 
 std::size_t savedRegisters(const TimelineData& timeline) {
-  return timeline.layout.count + (timeline.code->additive ? kAdditiveOutputs * timeline.fields.size() : 0);
+  return timeline.layout.count + (timeline.isAdditive ? std::size_t{kAdditiveOutputs} * timeline.plainFields : 0);
 }
 
 SavedPlayback capture(const Core& core, Mixer& mixer, const Playback& playback) {
@@ -41,6 +41,7 @@ SavedPlayback capture(const Core& core, Mixer& mixer, const Playback& playback) 
     saved.entities.push_back({playback.entity(i), playback.isGone(i)});
   saved.registers.resize(savedRegisters(playback.timeline()));
   for (std::size_t i = 0; i < playback.timeline().layout.count; ++i) saved.registers[i] = playback.registers()[i];
+  if (playback.hasOverlays()) saved.weight = core.playbacks.weight(playback);
   if (record.has(kLayered)) mixer.saveCells(playback);
   forEachOutput(playback, [&](std::size_t place, float output) { saved.registers[place] = output; });
   forEachEaseRegister(playback.timeline(), [&](std::size_t place) {
@@ -62,6 +63,7 @@ Playback install(Core& core, PlaybackId id, Link& link, const SavedPlayback& sav
   record.set(saved.flags & ~Flags{kExpired});
   const Playback playback = core.playbacks.add(link, record, id);
   if (saved.has(kHasPrimed)) playback.setPrimed();
+  if (playback.hasOverlays()) core.playbacks.weight(playback) = saved.weight;
   playback.columns.clock[playback.lane] = saved.clock;
   playback.columns.anchorClock[playback.lane] = saved.timeMap.anchor;
   playback.columns.anchorLocal[playback.lane] = saved.timeMap.base;

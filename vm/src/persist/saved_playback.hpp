@@ -33,6 +33,7 @@ struct SavedPlayback {
   std::vector<float> registers;
   /// For each ease parameter.
   std::vector<Ease> eases;
+  Weight weight;
 
   [[nodiscard]] bool has(Flags any) const { return (flags & any) != 0; }
   void set(Flags flag, bool value) { flags = value ? flags | flag : flags & ~flag; }

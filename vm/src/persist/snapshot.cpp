@@ -38,6 +38,7 @@ class Saver {
     snapshot_.playbacks.reserve(ids_.size());
     for (const PlaybackId id : ids_) add(core_.playbacks[id]);
     addClaimsAndMutes();
+    addCells();
     for (const auto& [id, skip] : runtime_.skips) snapshot_.skipped.push_back({savedId(id), skip});
     if (const std::optional<End>& end = runtime_.dispatcher.announced()) snapshot_.announced = {*end};
     return std::move(snapshot_);
@@ -108,6 +109,29 @@ class Saver {
       snapshot_.mutes.push_back({std::get<0>(key), numberOf(*field), savedId(std::get<3>(key))});
   }
 
+  void addCells() {
+    std::map<std::tuple<Entity, std::string_view, std::string_view>, std::pair<const Cell*, const Digits*>> cells;
+    Stacks& stacks = runtime_.mixer.stacks();
+    stacks.forEach([&](StackId id) {
+      if (stacks[id].overlays.count == 0) return;
+      for (const Cell& cell : core_.arena[stacks[id].cells]) {
+        const HostField& field = core_.host.field(cell.field);
+        cells[{stacks[id].entity, field.component->name(), field.name}] = {&cell,
+                                                                           stacks.find(stacks[id].digits, field)};
+      }
+    });
+    for (const auto& [key, found] : cells) {
+      const auto [cell, digits] = found;
+      snapshot_.cells.push_back(
+          {std::get<0>(key), numberOf(core_.host.field(cell->field)), cell->base, cell->stored, {}});
+      if (digits == nullptr) continue;
+      for (const FieldBytes& bytes : {digits->base, digits->stored}) {
+        const auto number = std::bit_cast<std::array<std::uint8_t, 8>>(bytes);
+        snapshot_.cells.back().digits.insert(snapshot_.cells.back().digits.end(), number.begin(), number.end());
+      }
+    }
+  }
+
   void add(const Playback& playback) {
     snapshot_.ids.resize(savedId(playback.id));
     snapshot_.ids.push_back(1);
@@ -124,8 +148,16 @@ class Saver {
           eases_.of({Access::curves(ease), Access::index(ease)}, [&] { return appendEase(snapshot_.curves, ease); }));
     }
 
+    if (playback.link.variant != nullptr)
+      snapshot_.variants.push_back({savedId(playback.id), playback.timeline().isWeighted, playback.timeline().key});
+    if (saved.saved.weight != Weight()) snapshot_.weights.push_back({savedId(playback.id), saved.saved.weight});
     const Fade* fade = runtime_.mixer.fades().ownedBy(playback);
     if (fade == nullptr) return;
+    for (const FrozenOverlay& it : core_.arena[fade->overlays]) {
+      snapshot_.frozenOverlays.push_back(
+          {savedId(playback.id), it.entity, it.kind, {}, {it.values.data(), it.values.data() + it.run.width}});
+      for (const HostField* field : it.run.all()) snapshot_.frozenOverlays.back().fields.push_back(numberOf(*field));
+    }
     snapshot_.fades.push_back({savedId(fade->owner),
                                savedId(fade->outgoing),
                                fade->begin,
@@ -151,14 +183,14 @@ bool fitsVersion1(const Snapshot& it) {
   const auto hasDiscrete = [](const Snapshot::Fade& fade) {
     return std::ranges::count(fade.frozen, FadeField::Kind::kDiscrete, &Snapshot::Frozen::kind) > 0;
   };
-  return it.handleIds.empty() && it.announced.empty() && it.mutes.empty() &&
+  return it.handleIds.empty() && it.announced.empty() && it.mutes.empty() && it.variants.empty() &&
+         it.weights.empty() && it.cells.empty() && it.frozenOverlays.empty() &&
          std::ranges::none_of(it.fades, hasDiscrete) &&
          std::ranges::all_of(it.playbacks, [](auto& each) { return each.saved.flags <= kVersion1Flags; }) &&
          format::fitsVersion1(it.curves.curves);
 }
 
-Result<> checkHost(Core& core, const Timeline& timeline, const SavedPlayback& saved) {
-  Link& link = core.links.of(timeline);
+Result<> checkHost(const Core& core, Link& link, const SavedPlayback& saved) {
   if (Result<> bound = core.links.check(link); !bound) return bound;
   for (const Ease& ease : saved.eases) {
     if (Result<> supplied = checkEase(ease, core.environment); !supplied) return supplied;
@@ -166,7 +198,8 @@ Result<> checkHost(Core& core, const Timeline& timeline, const SavedPlayback& sa
   return {};
 }
 
-void restoreFade(Runtime& runtime, const Snapshot::Fade& saved, std::span<const HostField* const> fields) {
+void restoreFade(Runtime& runtime, const Snapshot& snapshot, const Snapshot::Fade& saved,
+                 std::span<const HostField* const> fields) {
   std::vector<FadeField> frozen;
   frozen.reserve(saved.frozen.size());
   for (const Snapshot::Frozen& it : saved.frozen) {
@@ -177,9 +210,31 @@ void restoreFade(Runtime& runtime, const Snapshot::Fade& saved, std::span<const 
                       .kind = it.kind,
                       .isFrozen = true});
   }
+  std::vector<FrozenOverlay> overlays;
+  const auto& all = snapshot.frozenOverlays;
+  for (auto next = std::ranges::lower_bound(all, saved.owner, {}, &Snapshot::FrozenOverlay::owner);
+       next != all.end() && next->owner == saved.owner; ++next) {
+    const Snapshot::FrozenOverlay& it = *next;
+    overlays.push_back({it.entity, {fields[it.fields[0]]->component, it.fields.size()}, {}, it.kind});
+    for (std::size_t i = 0; i < it.fields.size(); ++i) {
+      overlays.back().run.fields[i] = fields[it.fields[i]];
+      overlays.back().values[i] = it.values[i];
+    }
+  }
   const Flicks blendedAt = saved.isBlended ? runtime.core.now : kNever;
   runtime.mixer.beginFade({saved.owner, saved.outgoing, saved.begin, saved.length, saved.leavingFrom, blendedAt},
-                          frozen);
+                          frozen, overlays);
+}
+
+void restoreCell(Stacks& stacks, const Snapshot::Cell& saved, const HostField& field) {
+  const StackId id = stacks.find(saved.entity);
+  if (id == kNoStack) return;
+  if (Cell* cell = stacks.find(stacks[id].cells, field)) *cell = {field.id, saved.base, saved.stored};
+  Digits* digits = stacks.find(stacks[id].digits, field);
+  if (digits == nullptr) return;
+  *digits = {field.id, bytesFor(field, saved.base), bytesFor(field, saved.stored)};
+  for (std::size_t i = 0; i < saved.digits.size(); ++i)
+    (i < sizeof(FieldBytes) ? digits->base : digits->stored)[i % sizeof(FieldBytes)] = std::byte{saved.digits[i]};
 }
 
 void restoreHandles(Playbacks& playbacks, const Snapshot& snapshot) {
@@ -203,24 +258,24 @@ std::vector<std::uint8_t> save(Runtime& runtime) {
 Result<> restore(Runtime& runtime, std::span<const std::uint8_t> bytes, std::span<const Program> programs) {
   Core& core = runtime.core;
   Snapshot snapshot;
-  std::vector<Timeline> timelines;
-  if (Result<> opened = openSnapshot(bytes, programs, snapshot, timelines); !opened) return opened;
-  for (std::size_t i = 0; i < timelines.size(); ++i) {
-    if (Result<> supplied = checkHost(core, timelines[i], snapshot.playbacks[i].saved); !supplied) return supplied;
+  std::vector<Link*> played;
+  if (Result<> opened = openSnapshot(bytes, programs, core.links, snapshot, played); !opened) return opened;
+  for (std::size_t i = 0; i < played.size(); ++i) {
+    if (Result<> supplied = checkHost(core, *played[i], snapshot.playbacks[i].saved); !supplied) return supplied;
   }
 
   // Nothing fails from here on.
   CheckpointState(snapshot.now, snapshot.clocks).install(runtime);
   core.playbacks.state().serial = snapshot.serial;
   runtime.launcher.passGeneration(snapshot.generation);
-  for (std::size_t i = 0; i < timelines.size(); ++i)
-    install(core, snapshot.playbacks[i].id, core.links.of(timelines[i]), snapshot.playbacks[i].saved);
+  for (std::size_t i = 0; i < played.size(); ++i)
+    install(core, snapshot.playbacks[i].id, *played[i], snapshot.playbacks[i].saved);
   restoreHandles(core.playbacks, snapshot);
   std::vector<const HostField*> fields;
   fields.reserve(snapshot.fields.size());
   for (const Snapshot::FieldName& name : snapshot.fields)
     fields.push_back(&core.host.component(name.component).field(name.field));
-  for (const Snapshot::Fade& fade : snapshot.fades) restoreFade(runtime, fade, fields);
+  for (const Snapshot::Fade& fade : snapshot.fades) restoreFade(runtime, snapshot, fade, fields);
   for (const Snapshot::Claim& claim : snapshot.claims)
     runtime.mixer.restoreClaim(claim.entity, *fields[claim.field], claim.serial);
   for (const Snapshot::Mute& it : snapshot.mutes)
@@ -232,8 +287,10 @@ Result<> restore(Runtime& runtime, std::span<const std::uint8_t> bytes, std::spa
     if (it.saved.has(kExpired)) core.playbacks.expire(it.id);
     if (it.saved.phase == Phase::kRunning || playback.has(kLayered)) runtime.mixer.place(playback);
     if (playback.has(kLayered)) runtime.mixer.restoreCells(playback);
+    if (playback.hasOverlays() && !playback.has(kInFade)) runtime.mixer.stackOverlays(playback);
     runtime.lifecycle.reschedule(playback);
   }
+  for (const Snapshot::Cell& it : snapshot.cells) restoreCell(runtime.mixer.stacks(), it, *fields[it.field]);
   return {};
 }
 

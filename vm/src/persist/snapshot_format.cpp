@@ -15,18 +15,18 @@ Error damaged(const char* what) {
 bool isWithin(Flicks time, Flicks low, Flicks high) { return time >= low && time <= high; }
 
 /// With `mayBeSpent`, it may be the one whose end has been announced.
-bool hasSoundFlags(const SavedPlayback& it, const format::Timeline& code, bool mayBeSpent) {
+bool hasSoundFlags(const SavedPlayback& it, const TimelineData& timeline, bool mayBeSpent) {
   const bool hasEnded = it.phase == Phase::kFinished || it.phase == Phase::kCancelled;
   const bool owes = it.has(kOwesComplete) || it.has(kOwesCancel);
   const bool isKept = it.phase == Phase::kFinished && it.has(kKeep);
   return (it.isUnderWay() || hasEnded) && (it.flags & ~kSavedFlags) == 0 &&
-         (!it.has(kQueued) || (it.phase == Phase::kWaiting && !code.channel.empty())) &&
+         (!it.has(kQueued) || (it.phase == Phase::kWaiting && !timeline.code->channel.empty())) &&
          (!it.has(kExpired) || (hasEnded && !owes)) &&
          (!hasEnded || owes || isKept || it.has(kExpired) || mayBeSpent) &&
          (!it.has(kOwesCancel) || it.phase == Phase::kCancelled) &&
-         (!it.has(kPaused) || it.phase != Phase::kFinished) && (!it.has(kLayered) || code.additive) &&
+         (!it.has(kPaused) || it.phase != Phase::kFinished) && (!it.has(kLayered) || timeline.isAdditive) &&
          (!it.has(kWantsPrime) || (it.phase != Phase::kRunning && !isKept && !it.has(kHasPrimed))) &&
-         (!it.has(kBackwards) || it.has(kBelowZero));
+         (!it.has(kBackwards) || (it.has(kBelowZero) && !timeline.hasFollowers));
 }
 
 bool hasSoundTimes(const SavedPlayback& it, const format::Timeline& code, Flicks clockTime) {
@@ -56,7 +56,8 @@ bool hasSoundTimes(const SavedPlayback& it, const format::Timeline& code, Flicks
 
 class Checker {
  public:
-  Checker(Snapshot& snapshot, std::vector<Timeline>& timelines) : snapshot_(snapshot), timelines_(timelines) {}
+  Checker(Links& links, Snapshot& snapshot, std::vector<Link*>& played)
+      : links_(links), snapshot_(snapshot), played_(played) {}
 
   Result<> check(std::span<const Program> programs) {
     if (!isWithin(snapshot_.now, 0, kMaxTime) || snapshot_.serial > std::uint64_t{1} << 62)
@@ -67,8 +68,10 @@ class Checker {
     if (Result<> found = findTimelines(programs); !found) return found;
     if (!numberPlaybacks()) return damaged("its ids do not match its playbacks");
     if (!takeEases()) return damaged("an ease makes no sense");
-    for (std::size_t i = 0; i < timelines_.size(); ++i) {
-      if (!isSound(snapshot_.playbacks[i].saved, *Access::data(timelines_[i])))
+    if (!takeVariants()) return damaged("a playback's times make no sense");
+    if (!takeWeights() || !areOverlaysSound()) return damaged("an overlay makes no sense");
+    for (std::size_t i = 0; i < played_.size(); ++i) {
+      if (!isSound(snapshot_.playbacks[i].saved, *played_[i]->data))
         return damaged("a playback does not fit its timeline");
     }
     if (!areFadesSound()) return damaged("a crossfade makes no sense");
@@ -100,9 +103,10 @@ class Checker {
       found.push_back(program->second);
     }
     for (const Snapshot::Playback& playback : snapshot_.playbacks) {
-      timelines_.push_back(playback.program < found.size() ? found[playback.program]->timelineAt(playback.timeline)
-                                                           : Timeline());
-      if (!timelines_.back()) return damaged("it plays a timeline that its program does not have");
+      const Timeline timeline =
+          playback.program < found.size() ? found[playback.program]->timelineAt(playback.timeline) : Timeline();
+      if (!timeline) return damaged("it plays a timeline that its program does not have");
+      played_.push_back(&links_.of(timeline));
     }
     return {};
   }
@@ -118,6 +122,46 @@ class Checker {
     return next == snapshot_.playbacks.size() &&
            (snapshot_.handleIds.empty() || std::ranges::equal(snapshot_.handleIds, snapshot_.playbacks,
                                                               std::greater_equal(), {}, &Snapshot::Playback::id));
+  }
+
+  bool takeVariants() {
+    for (const Snapshot::Variant& it : snapshot_.variants) {
+      if (savedAs(it.id) == nullptr) return false;
+      Link*& link = played_[places_[it.id]];
+      if (link->variant != nullptr || it.key.size() != link->data->key.size()) return false;
+      const Result<Link*> retimed = links_.retimed(it.isWeighted ? links_.weighted(*link) : *link, it.key);
+      if (!retimed) return false;
+      link = *retimed;
+    }
+    return true;
+  }
+
+  bool takeWeights() {
+    for (const auto& [id, weight] : snapshot_.weights) {
+      const SavedPlayback* saved = savedAs(id);
+      if (saved == nullptr || saved->clock >= snapshot_.clocks.size() || !checkWeight(weight.from) ||
+          !checkWeight(weight.to) || !isWithin(weight.begin, 0, clocks_.timeAt(saved->clock, snapshot_.now)) ||
+          !isWithin(weight.length, 0, kMaxTime))
+        return false;
+      snapshot_.playbacks[places_[id]].saved.weight = weight;
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool areOverlaysSound() const {
+    const auto isField = [&](std::uint32_t field) { return field < snapshot_.fields.size(); };
+    const auto isCell = [&](const Snapshot::Cell& it) {
+      return isField(it.field) && (it.digits.empty() || it.digits.size() == 2 * sizeof(FieldBytes));
+    };
+    const auto isFrozen = [&](const Snapshot::FrozenOverlay& it) {
+      const auto isInComponent = [&](std::uint32_t field) {
+        return isField(field) && snapshot_.fields[field].component == snapshot_.fields[it.fields[0]].component;
+      };
+      return !it.fields.empty() && it.fields.size() <= 4 && it.values.size() == it.fields.size() &&
+             it.kind <= format::TrackKind::kDiscrete && std::ranges::all_of(it.fields, isInComponent);
+    };
+    return std::ranges::all_of(snapshot_.cells, isCell) && std::ranges::all_of(snapshot_.frozenOverlays, isFrozen) &&
+           std::ranges::is_sorted(snapshot_.frozenOverlays, {}, &Snapshot::FrozenOverlay::owner);
   }
 
   bool takeEases() {
@@ -142,7 +186,7 @@ class Checker {
     return it.serial >= 1 && it.serial <= snapshot_.serial && it.generation != 0 &&
            it.clock < snapshot_.clocks.size() && it.reads <= timeline.touches.size() &&
            it.entities.size() == timeline.entities && it.registers.size() == savedRegisters(timeline) &&
-           it.eases.size() == eases && hasSoundFlags(it, *timeline.code, !snapshot_.announced.empty()) &&
+           it.eases.size() == eases && hasSoundFlags(it, timeline, !snapshot_.announced.empty()) &&
            hasSoundTimes(it, *timeline.code, clocks_.timeAt(it.clock, snapshot_.now));
   }
 
@@ -159,7 +203,7 @@ class Checker {
 
   [[nodiscard]] bool isSound(const Snapshot::Fade& fade) const {
     const SavedPlayback& owner = *savedAs(fade.owner);
-    const bool isAdditive = timelines_[places_[fade.owner]].additive();
+    const bool isAdditive = played_[places_[fade.owner]]->isAdditive;
     const Flicks clockTime = owner.has(kPaused) ? 0 : clocks_.timeAt(owner.clock, snapshot_.now);
     if (!isWithin(fade.length, 1, kMaxTime) || !isWithin(fade.begin, clockTime - fade.length, clockTime + kMaxTime) ||
         !(fade.leavingFrom >= 0 && fade.leavingFrom <= 1)) {
@@ -168,7 +212,7 @@ class Checker {
     if (owner.phase == Phase::kCancelled && (!isAdditive || fade.outgoing != kNoPlayback || owner.has(kPaused)))
       return false;
     if (fade.outgoing != kNoPlayback &&
-        (savedAs(fade.outgoing)->phase != Phase::kCancelled || timelines_[places_[fade.outgoing]].additive()))
+        (savedAs(fade.outgoing)->phase != Phase::kCancelled || played_[places_[fade.outgoing]]->isAdditive))
       return false;
     for (std::size_t i = 0; i < fade.frozen.size(); ++i) {
       const Snapshot::Frozen& it = fade.frozen[i];
@@ -202,8 +246,9 @@ class Checker {
     });
   }
 
+  Links& links_;
   Snapshot& snapshot_;
-  std::vector<Timeline>& timelines_;
+  std::vector<Link*>& played_;
   Clocks clocks_;
   /// For each id: its place in Snapshot::playbacks, or kNone.
   std::vector<std::uint32_t> places_;
@@ -211,14 +256,14 @@ class Checker {
 
 }  // namespace
 
-Result<> openSnapshot(std::span<const std::uint8_t> bytes, std::span<const Program> programs, Snapshot& snapshot,
-                      std::vector<Timeline>& timelines) {
+Result<> openSnapshot(std::span<const std::uint8_t> bytes, std::span<const Program> programs, Links& links,
+                      Snapshot& snapshot, std::vector<Link*>& played) {
   const auto contents = format::unseal(kSnapshotEnvelope, bytes);
   if (!contents) return contents.error();
   format::Reader reader(*contents);
   reader(snapshot);
   if (!reader.finished()) return damaged("it cannot be decoded");
-  return Checker(snapshot, timelines).check(programs);
+  return Checker(links, snapshot, played).check(programs);
 }
 
 }  // namespace tween::detail

@@ -64,6 +64,31 @@ struct Snapshot {
     std::uint32_t field = 0;
     PlaybackId id = kNoPlayback;
   };
+  /// Of a playback that has other times than its timeline, or whose plain statements are an overlay.
+  struct Variant {
+    PlaybackId id = kNoPlayback;
+    bool isWeighted = false;
+    TimingKey key;
+  };
+  struct Weighed {
+    PlaybackId id = kNoPlayback;
+    Weight weight;
+  };
+  /// Of a stack with overlays. An additive playback has those of its own fields too.
+  struct Cell {
+    Entity entity = 0;
+    std::uint32_t field = 0;
+    float base = 0;
+    float stored = 0;
+    std::vector<std::uint8_t> digits;  ///< None, or the 16 bytes of its Digits.
+  };
+  struct FrozenOverlay {
+    PlaybackId owner = kNoPlayback;
+    Entity entity = 0;
+    format::TrackKind kind = format::TrackKind::kPlain;
+    std::vector<std::uint32_t> fields;
+    std::vector<float> values;
+  };
   struct Skipped {
     PlaybackId id = kNoPlayback;
     Skip skip;
@@ -89,6 +114,10 @@ struct Snapshot {
   /// At most one: see Dispatcher::announced.
   std::vector<End> announced;
   std::vector<Mute> mutes;
+  std::vector<Variant> variants;  ///< Sorted by id.
+  std::vector<Weighed> weights;   ///< Those that are not simply 1.
+  std::vector<Cell> cells;
+  std::vector<FrozenOverlay> frozenOverlays;  ///< Sorted by owner.
 };
 
 template <class Archive>
@@ -135,6 +164,26 @@ void transfer(Archive& archive, Snapshot::Mute& it) {
 }
 
 template <class Archive>
+void transfer(Archive& archive, Snapshot::Variant& it) {
+  archive(it.id, it.isWeighted, it.key);
+}
+
+template <class Archive>
+void transfer(Archive& archive, Snapshot::Weighed& it) {
+  archive(it.id, it.weight.from, it.weight.to, it.weight.begin, it.weight.length);
+}
+
+template <class Archive>
+void transfer(Archive& archive, Snapshot::Cell& it) {
+  archive(it.entity, it.field, it.base, it.stored, it.digits);
+}
+
+template <class Archive>
+void transfer(Archive& archive, Snapshot::FrozenOverlay& it) {
+  archive(it.owner, it.entity, it.kind, it.fields, it.values);
+}
+
+template <class Archive>
 void transfer(Archive& archive, Snapshot::Skipped& it) {
   archive(it.id, it.skip.from, it.skip.to, it.skip.fired, it.skip.backwards);
 }
@@ -143,12 +192,13 @@ template <class Archive>
 void transfer(Archive& archive, Snapshot& it) {
   archive(it.now, it.serial, it.generation, it.clocks, it.programs, it.fields, it.curves.curves, it.curves.constants,
           it.curves.externEases, it.ids, it.playbacks, it.fades, it.claims, it.skipped);
-  if (archive.version() >= 2) archive(it.handleIds, it.announced, it.mutes);
+  if (archive.version() >= 2)
+    archive(it.handleIds, it.announced, it.mutes, it.variants, it.weights, it.cells, it.frozenOverlays);
 }
 
-/// Decodes a snapshot, and checks all that playing relies on but the host's bindings. Fills in each playback's id
-/// and eases, and its timeline from among the programs.
-Result<> openSnapshot(std::span<const std::uint8_t> bytes, std::span<const Program> programs, Snapshot& snapshot,
-                      std::vector<Timeline>& timelines);
+/// Decodes a snapshot, and checks all that playing relies on but the host's bindings. Fills in each playback's id,
+/// eases and weight, and links its timeline from among the programs.
+Result<> openSnapshot(std::span<const std::uint8_t> bytes, std::span<const Program> programs, Links& links,
+                      Snapshot& snapshot, std::vector<Link*>& played);
 
 }  // namespace tween::detail

@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "host/component.hpp"
+#include "plan/lockstep_plan.hpp"
 #include "plan/segments.hpp"
-#include "timeline/program_data.hpp"
+#include "timeline/timing.hpp"
 
 // Linking resolves a timeline's names against the host's bindings, and plans what playing, starting and ending it must
 // do. That happens once for each timeline and Vm, so that a playback only follows the plan.
@@ -36,6 +37,10 @@ struct Role {
   std::vector<const HostField*> fields;
   /// The tracks that they are in, as places in TimelineData::touches.
   std::vector<std::uint32_t> touches;
+  /// Its tracks that are overlays, as places in TimelineData::overlays.
+  std::vector<std::uint32_t> overlays;
+
+  [[nodiscard]] bool acts() const { return !fields.empty() || !overlays.empty(); }
 };
 
 /// One field of each component of each role, with which `play` asks whether the entity is alive.
@@ -63,15 +68,22 @@ struct ProgramLink {
   std::shared_ptr<const ProgramData> program;
   /// For each timeline: its Link, or kNone until it is first used.
   std::vector<std::uint32_t> timelines;
+  /// The same for the timeline as it is played with a weight.
+  std::vector<std::uint32_t> weighted;
   /// For each curve that a linked timeline uses and that needs no register: its ease id. Negative otherwise.
   std::vector<float> easeIds;
+  bool isInUse = true;  ///< As Links::collect last found.
 };
 
 /// A timeline as one Vm knows it.
 struct Link {
   const TimelineData* data = nullptr;
   const format::Timeline* code = nullptr;
-  const ProgramLink* program = nullptr;
+  ProgramLink* program = nullptr;
+  /// Has `data` and `code`, unless they are the program's.
+  std::shared_ptr<const Variant> variant;
+  /// For one with other times than the timeline's own: the link that has those. It shares that one's table of the pool.
+  Link* parent = nullptr;
   std::uint32_t index = 0;
   std::uint32_t channel = 0;  ///< 0 for none.
   /// The Host::version at which everything that it needs was last found to be bound.
@@ -80,20 +92,30 @@ struct Link {
   /// What follows is copied from the timeline, since each step of a playback asks for it.
   Flicks cycleLength = 0;
   bool isAdditive = false;
-  /// It is not additive, has no `track`, and names just the entity that it is played on.
+  /// It is not additive, has no `track`, overlay or spring, and names just the entity that it is played on.
   bool isOrdinary = false;
   bool hasTrackers = false;
   bool hasEvents = false;
+  bool hasOverlays = false;
+  /// A spring in it may inherit a velocity.
+  bool inherits = false;
 
   std::vector<LinkedTrack> tracks;
+  std::vector<LinkedTrack> overlays;  ///< For format::Timeline::overlays.
   std::vector<Role> roles;
   std::vector<Probe> probes;
   /// For each tracker, the fields of the entity that it follows.
   std::vector<std::array<const HostField*, 4>> followed;
   std::vector<Segment> segments;
+  /// For its overlays, without and with pingPong. Null if they must go lane by lane.
+  std::array<std::shared_ptr<const LockstepPlan>, 2> overlayPlans;
   Reservation reserved;
 
-  [[nodiscard]] std::size_t fieldCount() const { return code->fields.size(); }
+  /// Of its plain tracks.
+  [[nodiscard]] std::size_t fieldCount() const { return data->plainFields; }
+  [[nodiscard]] const Link& root() const { return parent != nullptr ? *parent : *this; }
+  /// The track at a place in TimelineData::overlays.
+  [[nodiscard]] const LinkedTrack& overlay(std::size_t place) const { return overlays[data->overlays[place].track]; }
   /// For one of its playbacks that is in a stack, while the Vm has so many stacks.
   [[nodiscard]] bool isBeyondReserve(std::size_t stacks) const {
     return playbacks > reserved.playbacks || (!reserved.isForStacks && stacks > Reservation::kFewLayers);
@@ -101,6 +123,10 @@ struct Link {
   /// The track at a place in TimelineData::touches.
   [[nodiscard]] const LinkedTrack& touched(std::size_t touch) const { return tracks[data->touches[touch].track]; }
 };
+
+void planOverlays(Link& link);
+/// For a timeline with a follower, which cannot do something.
+Error refuseFollower(const Link& link, const char* what);
 
 /// Whether two roles drive a field in common.
 bool overlap(const Role& a, const Role& b);

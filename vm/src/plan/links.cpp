@@ -1,9 +1,9 @@
 #include "plan/links.hpp"
 
 #include <algorithm>
+#include <cassert>
+#include <iterator>
 #include <set>
-
-#include "timeline/arguments.hpp"
 
 namespace tween::detail {
 namespace {
@@ -11,9 +11,11 @@ namespace {
 /// The first of the fields that a link drives or follows for which `test` holds, or null.
 template <class Test>
 const HostField* findField(const Link& link, Test test) {
-  for (const Role& role : link.roles) {
-    for (const HostField* field : role.fields) {
-      if (test(*field)) return field;
+  for (const auto* tracks : {&link.tracks, &link.overlays}) {
+    for (const LinkedTrack& track : *tracks) {
+      for (const HostField* field : track.run.all()) {
+        if (test(*field)) return field;
+      }
     }
   }
   for (const auto& fields : link.followed) {
@@ -26,7 +28,32 @@ const HostField* findField(const Link& link, Test test) {
 
 std::string nameOf(const HostField& field) { return inQuotes(field.component->name() + '.' + field.name); }
 
+/// Fills in what depends on the timeline's times.
+void linkTimes(Link& link) {
+  const TimelineData& data = *link.data;
+  link.cycleLength = link.code->repeat.length;
+  link.inherits = std::ranges::any_of(data.touches, [](const FirstTouch& it) { return it.springSeconds > 0; });
+  link.isOrdinary = !link.isAdditive && !link.hasTrackers && !link.hasOverlays && !link.inherits && data.entities == 1;
+  for (Role& role : link.roles) {
+    role.touches.clear();
+    role.overlays.clear();
+  }
+  for (std::uint32_t i = 0; i < data.touches.size(); ++i) link.roles[link.touched(i).role].touches.push_back(i);
+  for (std::uint32_t i = 0; i < data.overlays.size(); ++i) link.roles[link.overlay(i).role].overlays.push_back(i);
+  link.segments = segmentsOf(data, link.program->easeIds);
+}
+
 }  // namespace
+
+void planOverlays(Link& link) {
+  for (const bool pingPong : {false, true})
+    link.overlayPlans[pingPong ? 1 : 0] = planLockstep(*link.data, link.code->overlays, pingPong);
+}
+
+Error refuseFollower(const Link& link, const char* what) {
+  return Error(ErrorCode::kNotAllowed,
+               inQuotes(link.code->name) + " follows a target with a spring, so it cannot " + what);
+}
 
 bool overlap(const Role& a, const Role& b) {
   std::span<const HostField* const> as = a.fields;
@@ -46,27 +73,73 @@ Link& Links::lookUp(const Timeline& timeline) {
     const format::Module& module = data->module();
     ProgramLink program{{data, data->program},
                         std::vector<std::uint32_t>(module.timelines.size(), format::kNone),
+                        std::vector<std::uint32_t>(module.timelines.size(), format::kNone),
                         std::vector<float>(module.curves.size(), -1)};
     found = programs_.emplace(data->program, std::move(program)).first;
     ticksToCollect_ = 0;
   }
-  const std::uint32_t index = found->second.timelines[data->index];
-  return index != format::kNone ? *links_[index] : add(found->second, *data);
+  std::uint32_t& index = found->second.timelines[data->index];
+  if (index == format::kNone) index = add(found->second, *data).index;
+  return *links_[index];
+}
+
+Link& Links::weighted(Link& link) {
+  assert(link.variant == nullptr);
+  if (link.tracks.empty()) return link;
+  std::uint32_t& index = link.program->weighted[link.data->index];
+  if (index != format::kNone) return *links_[index];
+  const std::shared_ptr<const Variant> variant = makeVariant(*link.data, link.data->key, true).value();
+  Link& made = add(*link.program, variant->data);
+  made.variant = variant;
+  index = made.index;
+  return made;
+}
+
+Result<Link*> Links::retimed(Link& link, const Arguments& arguments, const float* registers) {
+  key_.clear();
+  arguments.forEachKeyWord(registers, [&](std::int64_t word) { key_.push_back(word); });
+  return retimed(link, key_);
+}
+
+Result<Link*> Links::retimed(Link& link, std::span<const std::int64_t> key) {
+  assert(link.parent == nullptr && key.size() == link.data->key.size());
+  if (std::ranges::equal(key, link.data->key)) return &link;
+  std::uint64_t hash = link.index;
+  for (const std::int64_t word : key) hash = stir(hash, static_cast<std::uint64_t>(word));
+  for (auto [known, end] = retimed_.equal_range(hash); known != end; ++known) {
+    if (known->second->parent == &link && std::ranges::equal(key, known->second->data->key)) return known->second;
+  }
+  Result<std::shared_ptr<const Variant>> variant = makeVariant(link.data->original(), key, link.data->isWeighted);
+  if (!variant) return variant.error();
+  Link& made = adopt(std::make_unique<Link>(link));
+  made.variant = std::move(variant).value();
+  made.data = &made.variant->data;
+  made.code = &made.variant->code;
+  made.parent = &link;
+  made.playbacks = 0;
+  made.reserved = {};
+  made.overlayPlans = {};
+  linkTimes(made);
+  return retimed_.emplace(hash, &made)->second;
 }
 
 const HostField& Links::resolve(const format::Module& module, std::uint32_t field) {
   return host_.component(module.components[module.fields[field].component].name).field(module.fields[field].name);
 }
 
-Link& Links::add(ProgramLink& program, const TimelineData& data) {
+Link& Links::adopt(std::unique_ptr<Link> link) {
   if (free_.empty()) {
     free_.push_back(static_cast<std::uint32_t>(links_.size()));
     links_.emplace_back();
     free_.reserve(links_.capacity());
   }
-  Link& link = *(links_[free_.back()] = std::make_unique<Link>());
-  link.index = program.timelines[data.index] = free_.back();
+  const std::uint32_t index = link->index = free_.back();
   free_.pop_back();
+  return *(links_[index] = std::move(link));
+}
+
+Link& Links::add(ProgramLink& program, const TimelineData& data) {
+  Link& link = adopt(std::make_unique<Link>());
 
   const format::Module& module = data.module();
   const format::Timeline& code = *data.code;
@@ -76,9 +149,8 @@ Link& Links::add(ProgramLink& program, const TimelineData& data) {
   if (!code.channel.empty()) {
     link.channel = channels_.emplace(code.channel, static_cast<std::uint32_t>(channels_.size() + 1)).first->second;
   }
-  link.cycleLength = code.repeat.length;
-  link.isAdditive = code.additive;
-  link.isOrdinary = !code.additive && code.trackers.empty() && data.entities == 1;
+  link.isAdditive = data.isAdditive;
+  link.hasOverlays = !code.overlays.empty();
   link.hasTrackers = !code.trackers.empty();
   link.hasEvents = !data.events.empty();
   linkTracks(link);
@@ -93,7 +165,8 @@ Link& Links::add(ProgramLink& program, const TimelineData& data) {
     id = curve.kind == format::CurveKind::kNamed ? static_cast<float>(curve.a)
                                                  : eases_.add(CurveRef{curvesOf(module), instruction.ease});
   }
-  link.segments = segmentsOf(data, program.easeIds);
+  linkTimes(link);
+  planOverlays(link);
   return link;
 }
 
@@ -108,8 +181,8 @@ void Links::linkTracks(Link& link) {
   link.tracks.reserve(code.tracks.size());
   std::set<std::pair<std::uint32_t, const Component*>> probed;
   std::uint32_t column = 0;
-  for (const format::Track& track : code.tracks) {
-    LinkedTrack& linked = link.tracks.emplace_back();
+  const auto linkTrack = [&](const format::Track& track) {
+    LinkedTrack linked;
     linked.role = code.fields[track.fields[0]].entity;
     linked.kind = track.kind;
     linked.column = column;
@@ -118,13 +191,16 @@ void Links::linkTracks(Link& link) {
       linked.reads[linked.run.width] = data.layout.reads + index;
       linked.run.fields[linked.run.width++] = &field;
       linked.run.component = field.component;
-      link.roles[linked.role].fields.push_back(&field);
       if (probed.emplace(linked.role, field.component).second) link.probes.push_back({&field, parameters[linked.role]});
       ++column;
     }
+    return linked;
+  };
+  for (const format::Track& track : code.tracks) {
+    const LinkedTrack& linked = link.tracks.emplace_back(linkTrack(track));
+    std::ranges::copy(linked.run.all(), std::back_inserter(link.roles[linked.role].fields));
   }
-  for (std::uint32_t touch = 0; touch < data.touches.size(); ++touch)
-    link.roles[link.touched(touch).role].touches.push_back(touch);
+  for (const format::Track& track : code.overlays) link.overlays.push_back(linkTrack(track));
   for (Role& role : link.roles)
     std::sort(role.fields.begin(), role.fields.end(), [](auto* a, auto* b) { return a->id < b->id; });
 }
@@ -153,25 +229,32 @@ Result<> Links::checkNewBinding(const Component& component, std::span<const Fiel
   return {};
 }
 
+void Links::drop(Link& link, const std::function<void(Link&)>& forget) {
+  forget(link);
+  free_.push_back(link.index);
+  links_[link.index].reset();
+}
+
 void Links::collect(const std::function<void(Link&)>& forget) {
   recent_ = {};
-  for (auto entry = programs_.begin(); entry != programs_.end();) {
-    ProgramLink& program = entry->second;
-    const bool isOrphan = program.program.use_count() == 1;
-    const auto isPlayed = [&](std::uint32_t index) { return index != format::kNone && links_[index]->playbacks > 0; };
-    if (!isOrphan || std::any_of(program.timelines.begin(), program.timelines.end(), isPlayed)) {
-      ++entry;
-      continue;
-    }
-    for (const std::uint32_t index : program.timelines) {
-      if (index == format::kNone) continue;
-      forget(*links_[index]);
-      links_[index].reset();
-      free_.push_back(index);
-    }
-    for (const float id : program.easeIds) eases_.release(id);
-    entry = programs_.erase(entry);
-  }
+  for (auto& [data, program] : programs_) program.isInUse = program.program.use_count() > 1;
+  forEach([&](const Link& link) { link.program->isInUse |= link.playbacks > 0; });
+  const bool areMany = retimed_.size() > mostRetimed_;
+  std::erase_if(retimed_, [&](const auto& entry) {
+    Link& link = *entry.second;
+    const bool goes = !link.program->isInUse || (areMany && link.playbacks == 0 && link.variant.use_count() == 1);
+    if (goes) drop(link, forget);
+    return goes;
+  });
+  if (areMany) mostRetimed_ = retimed_.size() + retimed_.size() / 2 + kSpareVariants;
+  forEach([&](Link& link) {
+    if (!link.program->isInUse) drop(link, forget);
+  });
+  std::erase_if(programs_, [&](const auto& entry) {
+    if (entry.second.isInUse) return false;
+    for (const float id : entry.second.easeIds) eases_.release(id);
+    return true;
+  });
   ticksToCollect_ = 256;
 }
 

@@ -7,6 +7,7 @@
 
 #include "host/ease_table.hpp"
 #include "plan/link.hpp"
+#include "timeline/arguments.hpp"
 
 namespace tween::detail {
 
@@ -22,6 +23,12 @@ class Links {
     Link*& recent = recent_[data->index % recent_.size()];
     return recent != nullptr && recent->data == data ? *recent : *(recent = &lookUp(timeline));
   }
+  /// The same timeline with its plain statements as an overlay.
+  Link& weighted(Link& link);
+  /// The same with the times for a key, or why there can be none. It lasts until the next tick, and while it is played.
+  Result<Link*> retimed(Link& link, std::span<const std::int64_t> key);
+  /// For arguments whose registers, and those of the place, have been filled.
+  Result<Link*> retimed(Link& link, const Arguments& arguments, const float* registers);
   template <class Visit>
   void forEach(Visit visit) const {
     for (const auto& link : links_) {
@@ -34,14 +41,17 @@ class Links {
   /// Whether the playbacks under way can do with just these fields of a component.
   [[nodiscard]] Result<> checkNewBinding(const Component& component, std::span<const Field> fields) const;
 
-  /// Forgets the programs that nothing plays and the host has let go of. Calls `forget` with each of their links first.
+  /// Forgets the programs and the variants that nothing plays and nothing else holds. Calls `forget` with each of their
+  /// links first.
   void collect(const std::function<void(Link&)>& forget);
-  /// Is asked in each tick. True once another program has come, and now and then after that.
-  bool isTimeToCollect() { return programs_.size() > 1 && ticksToCollect_-- == 0; }
+  /// Is asked in each tick. True once another program has come, now and then after that, and when variants pile up.
+  bool isTimeToCollect() { return (programs_.size() > 1 && ticksToCollect_-- == 0) || retimed_.size() > mostRetimed_; }
 
  private:
   Link& lookUp(const Timeline& timeline);
   Link& add(ProgramLink& program, const TimelineData& data);
+  Link& adopt(std::unique_ptr<Link> link);
+  void drop(Link& link, const std::function<void(Link&)>& forget);
   void linkTracks(Link& link);
   const HostField& resolve(const format::Module& module, std::uint32_t field);
   Result<> checkAnew(Link& link) const;
@@ -56,6 +66,12 @@ class Links {
   std::map<std::string, std::uint32_t, std::less<>> channels_;
   std::array<Link*, 16> recent_{};
   std::uint32_t ticksToCollect_ = 0;
+  /// So many variants stay when their playbacks have ended, for the next plays with the same times.
+  static constexpr std::size_t kSpareVariants = 256;
+  /// By a hash of their parent and key.
+  std::unordered_multimap<std::uint64_t, Link*> retimed_;
+  std::size_t mostRetimed_ = kSpareVariants;
+  TimingKey key_;
 };
 
 }  // namespace tween::detail

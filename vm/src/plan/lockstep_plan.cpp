@@ -33,7 +33,7 @@ std::vector<LockstepPlan::Stretch> busyStretchesOf(std::span<const format::Instr
   for (const format::Instruction& instruction : instructions) {
     const auto begin = static_cast<double>(instruction.begin);
     if (busy.empty() || busy.back().end != begin) busy.push_back({begin, begin});
-    busy.back().end += static_cast<double>(instruction.length);
+    busy.back().end = std::min(busy.back().end + static_cast<double>(instruction.length), plan.period);
   }
   for (std::size_t i = busy.size(); plan.pingPong && i-- > 0;) {
     // Mirrored, a stretch holds its end and not its beginning, so it lies one flick later.
@@ -70,7 +70,7 @@ class Planner {
     setCode(0, root.code);
     if (instructions[0].begin > 0) track_.entry = rewrite(root.entry, track_.width);
     for (const format::Instruction& it : instructions) {
-      if (it.opcode == format::Opcode::kRepeat) return false;
+      if (it.opcode == format::Opcode::kRepeat || it.begin > kLongestCycle) return false;
       operands_ += operandCount(it);
       if (operands_ > kMaxOperands) return false;
       const std::size_t span = placeOf(plan_.spans, {static_cast<double>(it.begin), static_cast<float>(it.length)});
@@ -87,6 +87,7 @@ class Planner {
           .isPlain =
               it.opcode != format::Opcode::kExtern && it.parts == format::kAllParts && it.width == track_.width});
       step.blend.operands = step.operands.data();
+      if (it.length > 0) noteInputs(curve);
       if (it.length > 0) step.namedEase = curve.kind == format::CurveKind::kNamed ? curve.a : format::kNone;
       if (timing >= LockstepPlan::kMaxTimings || step.operations > LockstepPlan::kMaxTemporaries) return false;
     }
@@ -110,6 +111,16 @@ class Planner {
     for (const format::Operation& it : format::slice(code_.code, range)) temporaries_.push_back({&it, {}});
   }
 
+  void noteInput(Slot slot) {
+    if (slot.space() == Slot::Space::kRegister && slot.index() < 64) plan_.inputs |= std::uint64_t{1} << slot.index();
+  }
+
+  void noteInputs(const format::Curve& curve) {
+    for (const Slot slot : curve.numbers) noteInput(slot);
+    if (curve.kind != format::CurveKind::kCrossFade) return;
+    for (const std::uint32_t side : {curve.a, curve.b}) noteInputs(plan_.timeline->module().curves[side]);
+  }
+
   Slot constant(float value) {
     const auto [it, isNew] = constants_.try_emplace(std::bit_cast<std::uint32_t>(value), plan_.constants.size());
     if (isNew) plan_.constants.push_back(value);
@@ -126,6 +137,7 @@ class Planner {
   Slot rewrite(Slot slot) {
     if (slot.space() == Slot::Space::kConstant) return constant(plan_.timeline->module().constants[slot.index()]);
     if (slot.space() == Slot::Space::kRegister) {
+      noteInput(slot);
       plan_.registers = std::max(plan_.registers, slot.index() + std::size_t{1});
       return slot;
     }
@@ -137,13 +149,15 @@ class Planner {
   /// Only an operation on constants is folded: even adding 0 changes a number, if that is -0.
   Slot rewrite(const format::Operation& given) {
     if (given.op == Operator::kCycle && cycles_ == LockstepPlan::kFirstCycle) return constant(0);
+    if (given.op == Operator::kPeriod && cycles_ == LockstepPlan::kFirstCycle && !plan_.pingPong) return constant(0);
     if (const Slot test = given.inputs[0]; given.op == Operator::kIfZero && cycles_ != LockstepPlan::kAnyCycle &&
                                            isTemporary(test) &&
                                            temporaries_[test.index()].maker->op == Operator::kCycle) {
       return rewrite(given.inputs[cycles_ == LockstepPlan::kFirstCycle ? 1 : 2]);
     }
     format::Operation made{given.op};
-    bool isKnown = given.op != Operator::kCycle && given.op != Operator::kCycleAngle;
+    plan_.usesPeriods |= given.op == Operator::kPeriod;
+    bool isKnown = !usesCycle(given.op);
     Parts values{};
     for (std::size_t i = 0; i < static_cast<std::size_t>(describe(given.op).count); ++i) {
       made.inputs[i] = rewrite(given.inputs[i]);
@@ -177,22 +191,26 @@ std::size_t LockstepPlan::smallestCrowd() const {
   return all.size() + timings.size() <= 6 * tracks[kFirstCycle].size() && temporaries <= 64 ? kCrowd : SIZE_MAX;
 }
 
-std::unique_ptr<const LockstepPlan> planLockstep(const TimelineData& timeline, bool pingPong) {
+std::unique_ptr<const LockstepPlan> planLockstep(const TimelineData& timeline, std::span<const format::Track> tracks,
+                                                 bool pingPong) {
   const format::Timeline& code = *timeline.code;
-  if (code.tracks.empty() || code.repeat.length == 0 || code.repeat.length > kLongestCycle ||
+  const bool isEndless = code.repeat.length == format::kEndless;
+  if (tracks.empty() || code.repeat.length == 0 || (code.repeat.length > kLongestCycle && !isEndless) ||
       timeline.temporaries > LockstepPlan::kMaxTemporaries) {
     return nullptr;
   }
   auto plan = std::make_unique<LockstepPlan>();
   plan->timeline = &timeline;
   plan->pingPong = pingPong;
-  plan->period = static_cast<double>(code.repeat.length * (pingPong ? 2 : 1));
+  plan->period = static_cast<double>(code.repeat.length) * (pingPong ? 2 : 1);
   plan->frequency = 1 / plan->period;
   Planner planner(*plan);
   for (const auto cycles : {LockstepPlan::kFirstCycle, LockstepPlan::kLaterCycles, LockstepPlan::kAnyCycle}) {
-    if (!std::ranges::all_of(code.tracks, [&](auto& track) { return planner.add(track, cycles); })) return nullptr;
+    if (!std::ranges::all_of(tracks, [&](auto& track) { return planner.add(track, cycles); })) return nullptr;
     if (pingPong) break;
   }
+  // The sweep follows the targets of overlays too.
+  if (tracks.data() != code.tracks.data()) return plan;
   for (const format::Tracker& tracker : code.trackers) {
     const auto statement = format::slice(code.instructions, code.blocks[tracker.block].instructions);
     if (statement.size() != 1 || statement[0].opcode == format::Opcode::kRepeat) return nullptr;

@@ -76,6 +76,8 @@ struct LockstepPlan {
   bool pingPong = false;
   /// It matters where a playback has come from in a tick, and not just where it is.
   bool hasGaps = false;
+  /// Its code uses the period, which matters even under pingPong.
+  bool usesPeriods = false;
   /// The length of a cycle, or under pingPong of two; and one over that.
   double period = 0;
   double frequency = 0;
@@ -87,6 +89,8 @@ struct LockstepPlan {
   std::vector<Tracker> trackers;
   /// Its steps read no register from this one on.
   std::size_t registers = 0;
+  /// Those of the first 64 that its steps and their eases read, as bits.
+  std::uint64_t inputs = 0;
   /// The most operations in the code of a track.
   std::size_t temporaries = 0;
 
@@ -96,7 +100,8 @@ struct LockstepPlan {
   [[nodiscard]] std::size_t smallestCrowd() const;
 };
 
-/// Null if the timeline cannot be run in lockstep.
-std::unique_ptr<const LockstepPlan> planLockstep(const TimelineData& timeline, bool pingPong);
+/// For the timeline's `tracks` or its `overlays`. Null if they cannot be run in lockstep.
+std::unique_ptr<const LockstepPlan> planLockstep(const TimelineData& timeline, std::span<const format::Track> tracks,
+                                                 bool pingPong);
 
 }  // namespace tween::detail

@@ -29,6 +29,10 @@ class Clocks {
   Result<Clock> add(Clock parent, Flicks now);
   void setRate(std::uint16_t clock, double rate, Flicks now);
   [[nodiscard]] double rate(std::uint16_t clock) const { return clocks_[clock].rate; }
+  /// Against the Vm's own time.
+  [[nodiscard]] double totalRate(std::uint16_t clock) const {
+    return clock == 0 ? 1 : clocks_[clock].rate * totalRate(clocks_[clock].parent);
+  }
   [[nodiscard]] bool isStopped(std::uint16_t clock) const {
     while (clock != 0 && clocks_[clock].rate != 0) clock = clocks_[clock].parent;
     return clock != 0;

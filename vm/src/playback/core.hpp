@@ -37,6 +37,13 @@ struct Core {
   [[nodiscard]] Flicks clockTime(const Playback& playback) const {
     return playback.has(kQueued) ? 0 : clocks.timeAt(playback.clock(), now);
   }
+  [[nodiscard]] float weightOf(const Playback& playback) const {
+    return playback.link.hasOverlays ? playbacks.weight(playback).at(clocks.timeAt(playback.clock(), now)) : 1;
+  }
+  [[nodiscard]] bool isWeightMoving(const Playback& playback) const {
+    return playback.link.hasOverlays && !playbacks.weight(playback).hasArrived(clocks.timeAt(playback.clock(), now));
+  }
+
   /// The host's extern of this name, which is added if it is new.
   Extern& supply(std::string_view name) {
     Extern& supplied = host.supply(name);

@@ -7,7 +7,7 @@ Value argumentOf(const Core& core, const Playback& playback, std::size_t paramet
   const std::uint32_t place = playback.timeline().places[parameter];
   if (info.type == Type::kEntity) return Value::fromEntity(playback.entity(place));
   if (info.type == Type::kEase) return core.eases.easeOf(playback.registers()[place]);
-  if (info.type == Type::kTime) return info.defaultValue.value_or(Value());
+  if (info.type == Type::kTime) return Value::fromTime(Time::fromFlicks(playback.timeline().key[place]));
   Parts numbers{};
   for (std::size_t i = 0; i < format::registersOf(info.type); ++i) numbers[i] = playback.registers()[place + i];
   return Value::fromNumbers(std::span(numbers).first(format::registersOf(info.type)));
@@ -41,9 +41,9 @@ HWY_NOINLINE void lookAtTargets(const Kernels& kernels, Playback playback, Look 
   });
 }
 
-HWY_NOINLINE void followTargets(Playback playback, Playhead to) {
+HWY_NOINLINE void followTargets(const Evaluator& evaluator, Playback playback, Playhead to) {
   forEachTracker(playback.timeline(), playback.registers(), [&](const format::Tracker&, const TrackerState& state) {
-    state.follow(playback.timeline(), playback.repeat(), playback.playhead(), to);
+    state.follow(evaluator, playback.repeat(), playback.playhead(), to);
   });
 }
 

@@ -15,6 +15,6 @@ enum class Look : std::uint8_t { kAtAll, kAtFallbacks };
 /// Takes the targets of its `track` statements from the world as it stands. A job of the sweep may call these two.
 void lookAtTargets(const Kernels& kernels, Playback playback, Look look = Look::kAtAll);
 /// Hands those targets on to the statements, for the way from its playhead to another.
-void followTargets(Playback playback, Playhead to);
+void followTargets(const Evaluator& evaluator, Playback playback, Playhead to);
 
 }  // namespace tween::detail

@@ -29,12 +29,20 @@ struct Playback {
   [[nodiscard]] bool has(unsigned any) const { return record.has(isOrdinary ? any & ~unsigned{kRareFlags} : any); }
   [[nodiscard]] bool isAdditive() const { return !isOrdinary && link.isAdditive; }
   [[nodiscard]] bool hasTrackers() const { return !isOrdinary && link.hasTrackers; }
+  [[nodiscard]] bool hasOverlays() const { return !isOrdinary && link.hasOverlays; }
+  [[nodiscard]] bool inherits() const { return !isOrdinary && link.inherits; }
   [[nodiscard]] std::uint32_t roleOf(const LinkedTrack& track) const { return isOrdinary ? 0 : track.role; }
   [[nodiscard]] bool isMoving() const { return record.phase() == Phase::kRunning && !has(kPaused); }
   /// Displaced, and still running while a crossfade takes it out.
   [[nodiscard]] bool isFadingOut() const { return has(kInFade) && record.phase() == Phase::kCancelled; }
   /// Whether its playhead follows its clock.
   [[nodiscard]] HWY_INLINE bool isAdvancing() const { return isMoving() || (isFadingOut() && !has(kPaused)); }
+
+  /// Whether its overlays show: from its start or its priming to its end, and while it is kept or fades out.
+  [[nodiscard]] bool showsOverlays() const {
+    const bool hasBegun = record.phase() == Phase::kRunning || (record.isUnderWay() && has(kHasPrimed));
+    return link.hasOverlays && (hasBegun || record.isKept() || isFadingOut());
+  }
 
   [[nodiscard]] const TimelineData& timeline() const { return *link.data; }
   [[nodiscard]] const format::Timeline& code() const { return *link.code; }
@@ -146,7 +154,8 @@ struct Playback {
   }
   /// Brings the sets of lanes that follow from its record up to date. Returns whether kActive has changed.
   HWY_INLINE bool updateLanes() const {
-    const bool isActive = isAdvancing() && !link.tracks.empty() && !(isFadingOut() && position() == end());
+    const bool isActive =
+        isAdvancing() && (!link.tracks.empty() || hasOverlays()) && !(isFadingOut() && position() == end());
     if (hasTrackers()) putIn(kTracking, !has(kPaused) && (record.isUnderWay() || has(kInFade)));
     if (const bool isAtEnd = isActive && position() == length(); table.plan() != nullptr && isAtEnd != isIn(kAtEnd))
       page[kAtEnd] ^= bit;

@@ -41,11 +41,22 @@ Playback Playbacks::add(Link& link, const Record& record, PlaybackId id) {
     playback.putIn(kStale);
     playback.putIn(kMirroring, pingPong);
   }
+  if (link.hasOverlays) addOverlays(id, link);
   if (link.isAdditive && !link.tracks.empty()) {
     playback.table.addOutputs(playback.page);
     for (std::size_t column = 0; column < playback.table.outputColumns(); ++column) playback.output(column) = 0;
   }
   return playback;
+}
+
+HWY_NOINLINE void Playbacks::addOverlays(PlaybackId id, Link& link) {
+  grow(state_.weights, id);
+  state_.weights[id] = {};
+  // Most variants have a playback or two, and for those a plan would cost more than it saves.
+  constexpr std::size_t kWorthPlanning = 8;
+  if (link.playbacks == kWorthPlanning && link.parent != nullptr && link.parent->overlayPlans[0] &&
+      !link.overlayPlans[0])
+    planOverlays(link);
 }
 
 void Playbacks::index(const Playback& playback) {
@@ -101,7 +112,7 @@ void Playbacks::expire(PlaybackId id) {
 }
 
 void Playbacks::retarget(const Playback& playback, std::uint32_t role, Entity entity) {
-  assert(playback.link.roles[role].fields.empty());
+  assert(!playback.link.roles[role].acts());
   const std::uint32_t node = nodeOf(playback, role);
   leaveRing(state_.byEntity[playback.entity(role)], node, ringOf());
   joinRing(state_.byEntity[entity], node, false, ringOf());

@@ -19,6 +19,20 @@ struct MovedHandle {
   PlaybackId id = 0;
 };
 
+/// How much of a playback's overlays shows. It moves linearly on the playback's clock.
+struct Weight {
+  float from = 1;
+  float to = 1;
+  Flicks begin = 0;
+  Flicks length = 0;
+
+  [[nodiscard]] bool hasArrived(Flicks clockTime) const { return clockTime - begin >= length; }
+  [[nodiscard]] float at(Flicks clockTime) const {
+    return hasArrived(clockTime) ? to : from + (to - from) * fractionOf(clockTime - begin, length);
+  }
+  friend bool operator==(const Weight&, const Weight&) = default;
+};
+
 /// Holds the playbacks, and finds them by handle, by entity and by clock.
 class Playbacks {
  public:
@@ -44,6 +58,7 @@ class Playbacks {
     std::vector<PlaybackId> byClock;
     std::vector<Ring> clockRings;
     std::vector<MovedHandle> moved;  ///< Sorted by generation.
+    std::vector<Weight> weights;     ///< By id, as far as there have been playbacks with overlays.
   };
 
   Playbacks(Tables& tables, EaseTable& eases) : tables_(tables), eases_(eases) {}
@@ -64,6 +79,10 @@ class Playbacks {
     return act(playback);
   }
   [[nodiscard]] Record& record(PlaybackId id) const { return state_.records[id]; }
+  [[nodiscard]] Weight& weight(const Playback& playback) const {
+    assert(playback.link.hasOverlays);
+    return state_.weights[playback.id];
+  }
   void fetchRecord(PlaybackId id) const { prefetch(&state_.records[id]); }
   void fetchBucket(Entity entity) const { prefetch(&state_.byEntity[entity]); }
 
@@ -200,6 +219,7 @@ class Playbacks {
   /// What only some playbacks have: more entities, a clock, eases.
   void indexRest(PlaybackId id);
   void vacateRest(PlaybackId id);
+  void addOverlays(PlaybackId id, Link& link);
   void rehash();
   void free(PlaybackId id);
 

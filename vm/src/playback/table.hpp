@@ -218,7 +218,7 @@ class Table : public TableSummary {
   [[nodiscard]] std::size_t hotBytes() const { return hotLines_ * sizeof(CacheLine); }
 
   StorePlan stores;
-  /// The links that may put playbacks here.
+  /// The links that may put playbacks here. In the pool, a link stands for its variants too.
   std::vector<const Link*> users;
 
  private:

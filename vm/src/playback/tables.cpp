@@ -11,7 +11,7 @@ void addOpcodes(const format::Timeline& code, const format::Block& block, TrackS
   for (const format::Instruction& instruction : format::slice(code.instructions, block.instructions)) {
     if (instruction.opcode == Opcode::kRepeat) {
       addOpcodes(code, code.blocks[instruction.extra], track);
-    } else if (instruction.length > 0 && fitsRow(instruction, track.run.width)) {
+    } else if ((instruction.length > 0 || !code.timing.steps.empty()) && fitsRow(instruction, track.run.width)) {
       track.opcodes |= 1U << static_cast<unsigned>(instruction.opcode);
       track.points = std::max(track.points, static_cast<std::uint32_t>(describe(instruction.opcode).count));
     }
@@ -45,15 +45,27 @@ void Tables::admit(Link& link) {
   smallestCrowds_.resize(homes_.size() / kKinds);
   std::size_t& crowd = smallestCrowds_[link.index];
   if (crowd != 0) return;
-  const bool isScalar = scheduler_ == Scheduler::kMixer || link.data->temporaries > kMaxPageTemporaries;
-  const auto plan = isScalar || scheduler_ == Scheduler::kPool ? nullptr : planLockstep(*link.data, false);
+  if (link.parent != nullptr) {
+    // Whether it can be run in lockstep is found out only if it comes to have a crowd.
+    admit(*link.parent);
+    const bool isForced = scheduler_ == Scheduler::kLockstep;
+    crowd = smallestCrowds_[link.parent->index] == SIZE_MAX ? SIZE_MAX : isForced ? 1 : LockstepPlan::kCrowd;
+    homes_[homeOf(link, kPool)] = {&link, &poolOf(*link.parent)};
+    return;
+  }
+  const auto plan =
+      isScalar(link) || scheduler_ == Scheduler::kPool ? nullptr : planLockstep(*link.data, link.code->tracks, false);
   // A page costs less in lockstep, so the pool only pays where several timelines can share one.
   const auto isAlike = [shape = shapeOf(link)](const auto& table) { return table->shape() == shape; };
   crowd = !plan ? SIZE_MAX : scheduler_ == Scheduler::kLockstep ? 1 : plan->smallestCrowd();
   if (crowd == LockstepPlan::kCrowd && std::ranges::count_if(tables_, isAlike) < 3) crowd = 1;
-  if (crowd == 1) return;
+  if (crowd != 1) poolOf(link);
+}
 
-  Shape shape = poolShapeOf(link, isScalar);
+Table& Tables::poolOf(Link& link) {
+  if (Table* known = homes_[homeOf(link, kPool)].table) return *known;
+
+  Shape shape = poolShapeOf(link, isScalar(link));
   const auto found = std::find_if(tables_.begin(), tables_.end(), [&](const auto& table) {
     return table->plan() == nullptr && table->shape() == shape;
   });
@@ -62,11 +74,12 @@ void Tables::admit(Link& link) {
                      : *tables_.emplace_back(std::make_unique<Table>(link, std::move(shape), nullptr, arena_));
   table.users.push_back(&link);
   homes_[homeOf(link, kPool)] = {&link, &table};
+  return table;
 }
 
 void Tables::addLockstep(Link& link, std::uint32_t home) {
   if (homes_[home].table != nullptr) return;
-  auto plan = planLockstep(*link.data, home % kKinds == kMirrored);
+  auto plan = planLockstep(*link.data, link.code->tracks, home % kKinds == kMirrored);
   homes_[home] = {&link,
                   tables_.emplace_back(std::make_unique<Table>(link, shapeOf(link), std::move(plan), arena_)).get()};
   homes_[home].table->users = {&link};
@@ -79,6 +92,10 @@ std::uint32_t Tables::chooseAnew(Link& link, std::uint32_t lockstep) {
   const auto has = [&](Kind kind) { return homes_[homeOf(link, kind)].table != nullptr; };
   if (has(kPool) && unreserved < smallestCrowds_[link.index] && !has(kForwards) && !has(kMirrored))
     return homeOf(link, kPool);
+  if (link.parent != nullptr && !planLockstep(*link.data, link.code->tracks, false)) {
+    smallestCrowds_[link.index] = SIZE_MAX;
+    return homeOf(link, kPool);
+  }
   addLockstep(link, lockstep);
   Room room(false);
   homes_[lockstep].table->reserve(room, link.reserved.playbacks);
@@ -128,7 +145,7 @@ void Tables::forget(const Link& link) {
   smallestCrowds_[link.index] = 0;
   for (std::uint32_t home = homeOf(link, kPool); home < homeOf(link, kKinds); ++home) {
     Table* const table = std::exchange(homes_[home], {}).table;
-    if (table == nullptr) continue;
+    if (table == nullptr || (link.parent != nullptr && table->plan() == nullptr)) continue;
     std::erase(table->users, &link);
     if (table->users.empty()) std::erase_if(tables_, [&](const auto& it) { return it.get() == table; });
   }

@@ -55,6 +55,11 @@ class Tables {
   std::uint32_t chooseAnew(Link& link, std::uint32_t lockstep);
   /// The first time, works out from how many playbacks on it runs in lockstep, and finds its table in the pool.
   void admit(Link& link);
+  [[nodiscard]] bool isScalar(const Link& link) const {
+    return scheduler_ == Scheduler::kMixer || link.data->temporaries > kMaxPageTemporaries;
+  }
+  /// Finds or makes it.
+  Table& poolOf(Link& link);
   void addLockstep(Link& link, std::uint32_t home);
   /// How many playbacks its users have reserved room for in it.
   [[nodiscard]] std::size_t reservedIn(const Table& table) const;

@@ -64,9 +64,7 @@ bool Controls::cancel(const Playback& playback) {
 }
 
 void Controls::release(const Playback& playback) {
-  const bool goesNow = playback.record.isKept() && !playback.record.owesEnd();
-  playback.record.clear(kKeep);
-  if (goesNow) core_.playbacks.expire(playback.id);
+  playback.record.isKept() ? lifecycle_.release(playback) : playback.record.clear(kKeep);
 }
 
 void Controls::displaceOthers(const Playback& playback, std::uint64_t queuedBefore) {
@@ -114,6 +112,7 @@ void Controls::leap(const Playback& playback, Flicks time, bool isLast) {
 Result<> Controls::seek(const Playback& playback, Time time) {
   if (!isValid(time))
     return Error(ErrorCode::kInvalidArgument, "the time to seek to is not finite, or is past 100 years");
+  if (playback.timeline().hasFollowers) return refuseFollower(playback.link, "be sought");
   const bool goesBelowZero = playback.record.cycles == kForever && playback.has(kBelowZero);
   const Flicks to = std::clamp(time.flicks(), goesBelowZero ? -kMaxTime : 0, playback.length());
   if (playback.record.phase() == Phase::kFinished) {
@@ -194,6 +193,7 @@ void Controls::changeSpeed(const Playback& playback, double speed, bool turns) {
 HWY_NOINLINE Result<> Controls::redirect(PlaybackId id, double speed, bool turns) {
   const Playback playback = core_.playbacks[id];
   Record& record = playback.record;
+  if (turns && playback.timeline().hasFollowers) return refuseFollower(playback.link, "run backwards");
   if (record.phase() == Phase::kFinished && turns && playback.length() != 0) {
     if (Result<> revived = revive(playback); !revived) return revived;
   }
@@ -274,7 +274,7 @@ Result<> Controls::setArgument(const Playback& playback, std::string_view name, 
   const Type type = timeline.parameters[*parameter].type;
   const std::uint32_t place = timeline.places[*parameter];
   if (Result<> fits = checkArgument(timeline, *parameter, value, core_.environment); !fits) return fits;
-  if (type == Type::kEntity && !playback.link.roles[place].fields.empty()) {
+  if (type == Type::kEntity && playback.link.roles[place].acts()) {
     return Error(ErrorCode::kNotAllowed,
                  "the entity " + inQuotes(name) + " cannot change: " + inQuotes(timeline.code->name) + " acts on it");
   }
@@ -282,6 +282,14 @@ Result<> Controls::setArgument(const Playback& playback, std::string_view name, 
   Parts numbers{};
   if (isNumeric(type)) copyNumbers(core_.kernels, type, value, numbers.data());
   const std::size_t count = isNumeric(type) ? format::registersOf(type) : 0;
+  const auto isTimed = [&](std::uint32_t it) {
+    return it >= place && it < place + count && registers[it] != numbers[it - place];
+  };
+  if (type == Type::kTime ? !hasArgument(core_, playback, *parameter, value)
+                          : std::ranges::any_of(timeline.keyRegisters, isTimed)) {
+    return Error(ErrorCode::kNotAllowed, "the argument " + inQuotes(name) + " cannot change: the times or springs of " +
+                                             inQuotes(timeline.code->name) + " depend on it, so play it again");
+  }
   // The values that are worked out from it are tried on a copy.
   if (float* const copy = core_.scratch.data(); timeline.layout.derived < timeline.layout.count) {
     for (std::size_t i = 0; i < timeline.layout.reads; ++i) copy[i] = registers[i];
@@ -300,6 +308,7 @@ Result<> Controls::setArgument(const Playback& playback, std::string_view name, 
   if (core_.isTicking()) lifecycle_.look(playback.id);
   if (playback.isAdditive()) mixer_.refresh(playback.id);
   if (playback.record.phase() == Phase::kRunning && type != Type::kEntity) showArguments(playback);
+  if (!playback.isMoving()) mixer_.restack(playback);
   return {};
 }
 
@@ -323,6 +332,23 @@ void Controls::showArguments(const Playback& playback) {
     writes = true;
   }
   if (writes) mixer_.settle(playback, {.to = playhead, .isLeap = true});
+}
+
+Result<> Controls::setWeight(const Playback& playback, double weight, Time over) {
+  if (Result<> fits = checkWeight(weight); !fits) return fits;
+  if (!isSpan(over)) return badTime("the time in which a weight moves");
+  if (!playback.link.tracks.empty()) {
+    return Error(ErrorCode::kNotAllowed, inQuotes(playback.code().name) +
+                                             " has plain statements, so it has a weight only if it is played with one");
+  }
+  if (!playback.hasOverlays()) return {};
+  const auto to = static_cast<float>(weight);
+  core_.playbacks.weight(playback) =
+      over.flicks() == 0
+          ? Weight{to, to}
+          : Weight{core_.weightOf(playback), to, core_.clocks.timeAt(playback.clock(), core_.now), over.flicks()};
+  mixer_.restack(playback);
+  return {};
 }
 
 Result<> Controls::setRate(Clock clock, double rate) {

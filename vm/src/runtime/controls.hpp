@@ -27,6 +27,7 @@ class Controls {
   Result<> setTimes(const Playback& playback, std::int64_t times);
   Result<> setArgument(const Playback& playback, std::string_view name, const Value& value);
 
+  Result<> setWeight(const Playback& playback, double weight, Time over);
   Result<> setRate(Clock clock, double rate);
   void remove(Entity entity);
 

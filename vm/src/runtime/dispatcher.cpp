@@ -6,11 +6,6 @@
 namespace tween::detail {
 namespace {
 
-std::uint64_t stir(std::uint64_t hash, std::uint64_t word) {
-  hash = (hash ^ word) * 0x9E3779B97F4A7C15;
-  return hash ^ hash >> 29;
-}
-
 std::uint64_t eventsLeftAt(const Playback& playback, Flicks time, std::uint32_t fired) {
   const std::uint64_t count = playback.events().count(time, time);
   return count - std::min<std::uint64_t>(count, fired);
@@ -81,7 +76,7 @@ bool Dispatcher::fireEvents(PlaybackId id) {
   const std::uint32_t fired = record.fired;
   const bool backwards = record.has(kBackwards);
   std::uint32_t next = 0;
-  const auto fire = [&](const format::Emit& emit, const Substep& substep) {
+  const auto fire = [&](const format::Emit& emit, const Substep& substep, std::span<const std::int64_t> periods) {
     if (next++ < fired) return true;
     const Playback playback = core_.playbacks[id];
     playback.record.fired = next;
@@ -89,7 +84,7 @@ bool Dispatcher::fireEvents(PlaybackId id) {
       core_.playbacks.specialise(playback, [&](const Playback& it) { settleFor(it, substep, it.entity(emit.entity)); });
     if (!isAlive(playback, 0)) return false;
     const bool isHeard = emit.entity == 0 || isAlive(playback, emit.entity);
-    isHeard ? send(playback, emit, time, next, nullptr) : outbox_.passOver();
+    isHeard ? send(playback, emit, periods, time, next, nullptr) : outbox_.passOver();
     const Record& after = core_.playbacks.record(id);
     return after.isMoving() && !after.owesEnd() && after.stop == time && after.fired == next &&
            after.has(kBackwards) == backwards && after.cycles == cycles;
@@ -163,8 +158,11 @@ void Dispatcher::deliverEnds(PlaybackId id) {
 
   const Record& record = core_.playbacks.record(id);
   if (record.isFree() || record.serial != serial) return;  // The callback has released it.
-  if (record.isSpent() || (record.isKept() && !record.owesEnd() && core_.playbacks[id].isGone(0)))
+  if (record.isSpent()) {
     core_.playbacks.expire(id);
+  } else if (record.isKept() && !record.owesEnd() && core_.playbacks[id].isGone(0)) {
+    lifecycle_.release(core_.playbacks[id]);
+  }
   if (!record.isFree()) reschedule(id);
 }
 
@@ -199,14 +197,15 @@ void Dispatcher::deliverSkipped(PlaybackId id, Skip& skip) {
   const auto isWithin = [&] { return skip.backwards ? skip.from >= skip.to : skip.from <= skip.to; };
   while (isWithin() && !outbox_.isFull()) {
     std::uint32_t next = 0;
-    events.visit(skip.from, skip.backwards, [&](const format::Emit& emit, Substep) {
-      if (next++ < skip.fired) return true;
-      skip.fired = next;
-      const Playback playback = core_.playbacks[id];
-      if (outbox_.callsOnEvent()) mixer_.settleEntity(playback.entity(emit.entity));
-      isAlive(playback, emit.entity) ? send(playback, emit, skip.from, next, &skip) : outbox_.passOver();
-      return true;
-    });
+    events.visit(
+        skip.from, skip.backwards, [&](const format::Emit& emit, Substep, std::span<const std::int64_t> periods) {
+          if (next++ < skip.fired) return true;
+          skip.fired = next;
+          const Playback playback = core_.playbacks[id];
+          if (outbox_.callsOnEvent()) mixer_.settleEntity(playback.entity(emit.entity));
+          isAlive(playback, emit.entity) ? send(playback, emit, periods, skip.from, next, &skip) : outbox_.passOver();
+          return true;
+        });
     skip.from = skip.backwards ? events.previous(skip.from - 1) : events.next(skip.from + 1);
     skip.fired = 0;
   }
@@ -217,15 +216,17 @@ void Dispatcher::deliverSkipped(PlaybackId id, Skip& skip) {
 
 bool Dispatcher::isAlive(const Playback& playback, std::uint32_t role) {
   if (playback.isGone(role)) return false;
-  const auto& fields = playback.link.roles[role].fields;
-  if (fields.empty() || fields[0]->component->isAlive(playback.entity(role), *fields[0])) return true;
+  const Role& own = playback.link.roles[role];
+  if (!own.acts()) return true;
+  const HostField& field = *(own.fields.empty() ? playback.link.overlay(own.overlays[0]).run.fields[0] : own.fields[0]);
+  if (field.component->isAlive(playback.entity(role), field)) return true;
   mixer_.noteGone(playback.id, role);
   return false;
 }
 
-void Dispatcher::send(const Playback& playback, const format::Emit& emit, Flicks time, std::uint32_t ordinal,
-                      const Skip* skip) {
-  Event event = eventOf(playback.timeline().module(), emit, core_.evaluator(playback).frame());
+void Dispatcher::send(const Playback& playback, const format::Emit& emit, std::span<const std::int64_t> periods,
+                      Flicks time, std::uint32_t ordinal, const Skip* skip) {
+  Event event = core_.evaluator(playback).eventOf(emit, periods);
   event.entity = playback.entity(emit.entity);
   event.backwards = skip != nullptr ? skip->backwards : playback.has(kBackwards);
   event.skipped = skip != nullptr;

@@ -57,7 +57,8 @@ class Dispatcher {
   void deliverSkipped(PlaybackId id, Skip& skip);
   [[nodiscard]] bool isAlive(const Playback& playback, std::uint32_t role);
   void send(const Playback& playback, Event& event, Flicks time, std::uint32_t ordinal);
-  void send(const Playback& playback, const format::Emit& emit, Flicks time, std::uint32_t ordinal, const Skip* skip);
+  void send(const Playback& playback, const format::Emit& emit, std::span<const std::int64_t> periods, Flicks time,
+            std::uint32_t ordinal, const Skip* skip);
 
   Core& core_;
   Mixer& mixer_;

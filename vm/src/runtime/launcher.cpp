@@ -29,6 +29,7 @@ HWY_NOINLINE Error bare(ErrorCode code) { return Error(code); }
 HWY_NOINLINE void Launcher::makeRoomFor(const TimelineData& timeline) {
   core_.makeRoomFor(timeline);
   registers_.resize(core_.scratch.size());
+  roles_.resize(std::max<std::size_t>(roles_.size(), timeline.entities));
 }
 
 Result<> Launcher::checkOptions(const Link& link, const format::Repeat& repeat, const PlayOptions& options) const {
@@ -44,6 +45,7 @@ Result<> Launcher::checkOptions(const Link& link, const format::Repeat& repeat, 
     return Error(ErrorCode::kNotAllowed, inQuotes(link.code->name) + " has no channel, so it cannot be queued");
   if (options.queue && (options.sync || options.fade.flicks() > 0))
     return Error(ErrorCode::kInvalidArgument, "a play that is queued displaces nothing, so it cannot fade or sync");
+  if (options.speed < 0 && link.data->hasFollowers) return refuseFollower(link, "run backwards");
   return core_.clocks.check(options.clock);
 }
 
@@ -58,15 +60,17 @@ bool Launcher::areAlive(const Link& link, const Arguments& arguments, std::span<
   return true;
 }
 
-Result<> Launcher::play(const Timeline& timeline, std::span<const Entity> entities, Time stagger,
-                        std::span<const Argument> arguments, const PlayOptions& options, std::span<Handle> handles) {
-  if (const TimelineData* data = Access::data(timeline).get(); data == nullptr || data->code == nullptr)
-    return playable(timeline).error();
-  Link& link = core_.links.of(timeline);
-  if (Result<> bound = core_.links.check(link); !bound) return bound;
-  const Arguments matched(*link.data, arguments);
-  if (link.data->workingFloats() > registers_.size()) makeRoomFor(*link.data);
-  if (Result<> fits = matched.fill(core_.kernels, core_.environment, registers_.data()); !fits) return fits;
+Result<> Launcher::prepare(Launch& call, Link& root, const PlayOptions& options, const Place& place) {
+  float* const registers = registers_.data();
+  if (root.code->hasPlace) fillPlace(*root.data, place, registers);
+  call.link = &root;
+  if (!call.arguments.keepTimes(registers)) {
+    const Result<Link*> retimed = core_.links.retimed(root, call.arguments, registers);
+    if (!retimed) return retimed.error();
+    call.link = *retimed;
+  }
+  const Link& link = *call.link;
+  if (Result<> fits = fillRest(core_.kernels, core_.environment, *link.data, registers); !fits) return fits;
   format::Repeat repeat = link.code->repeat;
   if (options.times || options.pingPong) {
     const Result<format::Repeat> chosen = chooseRepeat(*link.code, options.times, options.pingPong);
@@ -74,7 +78,31 @@ Result<> Launcher::play(const Timeline& timeline, std::span<const Entity> entiti
     repeat = *chosen;
   }
   if (Result<> fits = checkOptions(link, repeat, options); !fits) return fits;
+  plan(call, repeat, options);
+  return {};
+}
 
+Result<> Launcher::play(const Timeline& timeline, std::span<const Entity> entities, Time stagger,
+                        std::span<const Argument> arguments, const PlayOptions& options, std::span<Handle> handles,
+                        std::uint32_t index, std::uint32_t count) {
+  if (const TimelineData* data = Access::data(timeline).get(); data == nullptr || data->code == nullptr)
+    return playable(timeline).error();
+  if (Result<> fits = options.weight ? checkWeight(*options.weight) : Result<>(); !fits) return fits;
+  Link& link = options.weight ? core_.links.weighted(core_.links.of(timeline)) : core_.links.of(timeline);
+  if (Result<> bound = core_.links.check(link); !bound) return bound;
+  const Arguments matched(*link.data, arguments);
+  if (link.data->workingFloats() > registers_.size()) makeRoomFor(*link.data);
+  if (Result<> fits = matched.fill(core_.kernels, core_.environment, registers_.data()); !fits) return fits;
+
+  // If the place matters, each is checked before any is played. The first comes last, and so is ready.
+  const bool hasPlace = link.code->hasPlace;
+  const std::uint64_t seed =
+      hasPlace ? options.seed.value_or(stir(stir(0, ~seed_), core_.playbacks.state().serial)) : 0;
+  const auto placeOf = [&](std::size_t i) { return Place{index + static_cast<std::uint32_t>(i), count, seed}; };
+  Launch call{matched};
+  for (std::size_t i = hasPlace && !entities.empty() ? entities.size() : 1; i-- > 0;) {
+    if (Result<> fits = prepare(call, link, options, placeOf(i)); !fits) return fits;
+  }
   if (!handles.empty() && handles.size() != entities.size()) {
     return Error(ErrorCode::kInvalidArgument, "there must be one handle for each entity, or none");
   }
@@ -88,10 +116,9 @@ Result<> Launcher::play(const Timeline& timeline, std::span<const Entity> entiti
   if (!chain) return bare(ErrorCode::kLimit);
 
   core_.clocks.noteUse(options.clock);
-  Launch call{link, matched, Record(Phase::kWaiting)};
   call.record.chain = *chain;
-  plan(call, repeat, options);
   for (std::size_t i = 0; i < entities.size(); ++i) {
+    if (i > 0 && (hasPlace || call.link->inherits)) prepare(call, link, options, placeOf(i)).value();
     const Handle handle = launch(call, entities[i], options.delay.flicks() + static_cast<Flicks>(i) * stagger.flicks());
     if (!handles.empty()) handles[i] = handle;
   }
@@ -108,15 +135,17 @@ void Launcher::plan(Launch& call, const format::Repeat& repeat, const PlayOption
   call.fade = options.fade.flicks();
   call.clock = static_cast<std::uint16_t>(options.clock.id);
   call.syncs = options.sync;
-  call.channelFade = call.fade == 0 && !options.cut ? call.link.code->channelFade : 0;
+  call.channelFade = call.fade == 0 && !options.cut ? call.link->code->channelFade : 0;
   call.restarts = options.restart || call.channelFade > 0;
   call.isInstant = isStretched && options.length->flicks() == 0;
+  call.weight = static_cast<float>(options.weight.value_or(1));
   call.record.cycles = repeat.cycles;
+  call.record.flags = 0;
   const auto flagIf = [](bool holds, Flags flags) { return holds ? flags : 0; };
   call.record.set(flagIf(repeat.pingPong, kPingPong) | flagIf(options.keep, kKeep) |
                   flagIf(options.prime, kWantsPrime) | flagIf(backwards, kBackwards | kBelowZero) |
                   flagIf(!isStretched && needsNudge(options.speed), kNudged) | flagIf(options.queue, kQueued) |
-                  flagIf(options.takeOver || call.link.code->takesOver, kTakesOver));
+                  flagIf(options.takeOver || call.link->code->takesOver, kTakesOver));
 }
 
 Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
@@ -124,19 +153,20 @@ Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
   record.stop = call.timeMap.base;
   Outgoing outgoing;
   Flicks fade = call.fade;
-  const PlaybackId id = lifecycle_.holderOf(entity, call.link.channel);
+  const PlaybackId id = lifecycle_.holderOf(entity, call.link->channel);
   if (record.has(kQueued)) {
     record.set(kQueued, id != kNoPlayback && core_.playbacks.record(id).isUnderWay());
   } else if (id != kNoPlayback) {
-    lifecycle_.clearQueue(entity, call.link.channel);
+    if (call.link->inherits && delay == 0) captureVelocities(call, entity);
+    lifecycle_.clearQueue(entity, call.link->channel);
     const Playback holder = core_.playbacks[id];
     fade += call.channelFade;
-    if (fade > 0 && !call.restarts && isSamePlay(call.link, call.arguments, holder))
+    if (fade > 0 && !call.restarts && isSamePlay(*call.link, call.arguments, holder))
       return core_.playbacks.handleOf(id);
     if (call.syncs || fade > 0) settle(id);
     if (call.syncs && holder.record.isUnderWay()) {
       record.stop =
-          timeInPhase(holder, {call.link.cycleLength, record.cycles, record.has(kPingPong)}, record.has(kBackwards));
+          timeInPhase(holder, {call.link->cycleLength, record.cycles, record.has(kPingPong)}, record.has(kBackwards));
       record.set(kSynced);
     }
     if (fade > 0) {
@@ -149,7 +179,7 @@ Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
   record.serial = ++core_.playbacks.state().serial;
   record.generation = generation_ += generation_ == format::kNone ? 2 : 1;  // A handle of 0 is none.
   const Flicks anchor = (record.has(kQueued) ? 0 : core_.clocks.timeAt(call.clock, core_.now)) + delay;
-  const Playback playback = core_.playbacks.add(call.link, record);
+  const Playback playback = core_.playbacks.add(*call.link, record);
   playback.columns.clock[playback.lane] = call.clock;
   playback.columns.anchorClock[playback.lane] = anchor;
   playback.columns.anchorLocal[playback.lane] = call.isInstant ? playback.end() : record.stop;
@@ -158,14 +188,25 @@ Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
   playback.entity() = entity;
   takeArguments(playback, call.arguments);
   core_.playbacks.index(playback);
+  if (playback.hasOverlays()) core_.playbacks.weight(playback) = {call.weight, call.weight};
 
   if (fade > 0) fadeIn(playback.id, outgoing, fade);
-  if (call.link.hasTrackers) beginTracking(playback.id);
+  if (call.link->hasTrackers) beginTracking(playback.id);
   const Flicks start = record.has(kWantsPrime) ? core_.now
                        : record.has(kQueued)   ? kNever
                                                : core_.clocks.momentOf(call.clock, anchor);
   core_.agenda.schedule(playback, std::max(start, core_.now));
   return {std::uint64_t{playback.id} << 32 | record.generation};
+}
+
+HWY_NOINLINE void Launcher::captureVelocities(const Launch& call, Entity entity) {
+  const TimelineData& timeline = *call.link->data;
+  roles_.resize(std::max<std::size_t>(roles_.size(), timeline.entities));
+  roles_[0] = entity;
+  for (std::size_t i = 0; i < timeline.parameters.size(); ++i) {
+    if (timeline.parameters[i].type == Type::kEntity) roles_[timeline.places[i]] = call.arguments[i]->entity();
+  }
+  mixer_.captureVelocities(*call.link, roles_, registers_.data());
 }
 
 HWY_NOINLINE void Launcher::beginTracking(PlaybackId id) {
@@ -181,7 +222,7 @@ HWY_NOINLINE void Launcher::settle(PlaybackId id) {
 
 HWY_NOINLINE void Launcher::fadeIn(PlaybackId id, Outgoing outgoing, Flicks length) {
   const Playback playback = core_.playbacks[id];
-  mixer_.beginFade({playback.id, outgoing.id, playback.timeMap().anchor, length}, outgoing.frozen);
+  mixer_.beginFade({playback.id, outgoing.id, playback.timeMap().anchor, length}, outgoing.frozen, outgoing.overlays);
   if (outgoing.id != kNoPlayback) lifecycle_.reschedule(core_.playbacks[outgoing.id]);
 }
 
@@ -198,7 +239,7 @@ void Launcher::takeArguments(const Playback& playback, const Arguments& argument
 }
 
 HWY_NOINLINE bool Launcher::isSamePlay(const Link& link, Arguments arguments, Playback holder) const {
-  if (&holder.link != &link || !holder.record.isUnderWay()) return false;
+  if (&holder.link.root() != &link.root() || !holder.record.isUnderWay()) return false;
   for (std::size_t i = 0; i < holder.timeline().parameters.size(); ++i) {
     if (!hasArgument(core_, holder, i, *arguments[i])) return false;
   }
@@ -211,9 +252,10 @@ HWY_NOINLINE Launcher::Outgoing Launcher::fadeOut(PlaybackId id, Flicks delay, F
   Fades& fades = mixer_.fades();
   if (lifecycle_.isDueToStart(holder)) lifecycle_.start(holder);
   if (record.phase() != Phase::kRunning || holder.isBlended()) {
+    const auto overlays = record.has(kInFade) ? mixer_.freezeOverlays(holder) : std::span<const FrozenOverlay>();
     const auto frozen = record.has(kInFade) ? fades.freeze(fades.of(holder), true) : std::span<const FadeField>();
     lifecycle_.evict(holder);
-    return {kNoPlayback, frozen};
+    return {kNoPlayback, frozen, overlays};
   }
 
   // It runs on with no more stops, so it must have read everything by now.

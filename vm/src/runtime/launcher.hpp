@@ -14,12 +14,14 @@ namespace tween::detail {
 /// Makes playbacks, and displaces what was on their channels.
 class Launcher {
  public:
-  Launcher(Core& core, Mixer& mixer, Lifecycle& lifecycle, Outbox& outbox, std::uint32_t firstGeneration)
-      : core_(core), mixer_(mixer), lifecycle_(lifecycle), outbox_(outbox), generation_(firstGeneration) {}
+  Launcher(Core& core, Mixer& mixer, Lifecycle& lifecycle, Outbox& outbox, std::uint32_t firstGeneration,
+           std::uint64_t seed)
+      : core_(core), mixer_(mixer), lifecycle_(lifecycle), outbox_(outbox), generation_(firstGeneration), seed_(seed) {}
 
-  /// As Vm::playMany.
+  /// As Vm::playMany. The first entity has this index, among so many.
   Result<> play(const Timeline& timeline, std::span<const Entity> entities, Time stagger,
-                std::span<const Argument> arguments, const PlayOptions& options, std::span<Handle> handles);
+                std::span<const Argument> arguments, const PlayOptions& options, std::span<Handle> handles,
+                std::uint32_t index, std::uint32_t count);
 
   void makeRoomFor(const TimelineData& timeline);
   /// The generation of the newest handle.
@@ -32,10 +34,10 @@ class Launcher {
  private:
   /// A call that has been checked.
   struct Launch {
-    Link& link;
     const Arguments& arguments;
+    Link* link = nullptr;
     /// All of each playback's record that does not depend on its entity.
-    Record record;
+    Record record{Phase::kWaiting};
     /// With an anchor of 0.
     TimeMap timeMap;
     Flicks fade = 0;
@@ -46,18 +48,23 @@ class Launcher {
     Flicks channelFade = 0;
     /// It is played `for` no time, and so is at its end at once.
     bool isInstant = false;
+    float weight = 1;
   };
   /// What a displaced playback leaves to a crossfade.
   struct Outgoing {
     PlaybackId id = kNoPlayback;
     std::span<const FadeField> frozen;
+    std::span<const FrozenOverlay> overlays;
   };
 
   [[nodiscard]] Result<> checkOptions(const Link& link, const format::Repeat& repeat, const PlayOptions& options) const;
   [[nodiscard]] static bool areAlive(const Link& link, const Arguments& arguments, std::span<const Entity> entities);
+  /// Finds the link for a place, fills in the rest of the registers, and checks the options against its times.
+  Result<> prepare(Launch& call, Link& root, const PlayOptions& options, const Place& place);
   static void plan(Launch& call, const format::Repeat& repeat, const PlayOptions& options);
   Handle launch(const Launch& call, Entity entity, Flicks delay);
   [[nodiscard]] bool isSamePlay(const Link& link, Arguments arguments, Playback holder) const;
+  void captureVelocities(const Launch& call, Entity entity);
   void beginTracking(PlaybackId id);
   void settle(PlaybackId id);
   void fadeIn(PlaybackId id, Outgoing outgoing, Flicks length);
@@ -69,8 +76,10 @@ class Launcher {
   Lifecycle& lifecycle_;
   Outbox& outbox_;
   std::uint32_t generation_;
+  std::uint64_t seed_;
   /// Those that the playbacks of the call under way begin with.
   std::vector<float> registers_;
+  std::vector<Entity> roles_;
 };
 
 }  // namespace tween::detail

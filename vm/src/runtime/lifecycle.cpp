@@ -46,6 +46,9 @@ void Lifecycle::start(const Playback& playback) {
   if (playback.has(kWantsPrime)) mixer_.prime(playback.id);
   playback.record.moveTo(Phase::kRunning);
   mixer_.join(playback);
+  if (playback.hasOverlays() && playback.hasTrackers() && !playback.has(kHasPrimed))
+    mixer_.readForOverlays(playback.id);
+  mixer_.restack(playback);
   if (playback.has(kInFade) || playback.position() != 0 || playback.has(kBackwards)) startAhead(playback.id);
 }
 
@@ -100,6 +103,7 @@ void Lifecycle::complete(const Playback& playback) {
   record.set(kOwesComplete);
   if (playback.updateLanes()) mixer_.invalidate(playback);
   if (!playback.has(kInFade)) mixer_.leave(playback, true);
+  mixer_.restack(playback);
   if (core_.playbacks.state().queued > 0) advanceQueue(playback.entity(), playback.link.channel);
 }
 
@@ -115,7 +119,7 @@ void Lifecycle::cancel(const Playback& playback) {
   record.moveTo(Phase::kCancelled);
   record.clear(kPaused);
   record.set(kOwesCancel);
-  if (playback.has(kInFade)) mixer_.endFade(playback.id);
+  playback.has(kInFade) ? mixer_.endFade(playback.id) : mixer_.restack(playback);
   reschedule(playback);
   if (!wasQueued && core_.playbacks.state().queued > 0) advanceQueue(playback.entity(), playback.link.channel);
 }
@@ -134,6 +138,13 @@ HWY_NOINLINE void Lifecycle::dropFade(PlaybackId id) {
   const bool stays = !owner.has(kExpired);
   mixer_.endFade(owner.id);
   if (stays) reschedule(owner);
+}
+
+void Lifecycle::release(const Playback& playback) {
+  playback.record.clear(kKeep);
+  if (playback.record.isUnderWay()) return;
+  mixer_.restack(playback);
+  if (playback.record.isSpent()) core_.playbacks.expire(playback.id);
 }
 
 PlaybackId Lifecycle::holderOf(Entity entity, std::uint32_t channel) {

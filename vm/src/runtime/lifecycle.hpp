@@ -48,6 +48,9 @@ class Lifecycle {
   /// Ends a fade where it stands. The owner may be gone afterwards.
   void dropFade(PlaybackId id);
 
+  /// Ends `keep`. One that has finished may be gone afterwards.
+  void release(const Playback& playback);
+
   /// What holds a channel of an entity: the playback under way that is not queued, or else one that has finished and is
   /// still fading in.
   [[nodiscard]] PlaybackId holderOf(Entity entity, std::uint32_t channel);

@@ -8,8 +8,8 @@ namespace {
 constexpr std::size_t kMostPlaybacks = std::size_t{1} << 28;
 constexpr std::size_t kFewLayers = Reservation::kFewLayers;
 
-/// How many of the reserved playbacks can be expected to need a stack: the additive ones, the sides of crossfades, and
-/// those of timelines that share a field and that no channel keeps apart.
+/// How many of the reserved playbacks can be expected to need a stack: the additive ones and overlays, the sides of
+/// crossfades, and those of timelines that share a field and that no channel keeps apart.
 std::size_t countMeeting(const Links& links, const Host& host) {
   std::vector<const Link*> firstToDrive(host.fieldCount());
   std::vector<bool> isShared(host.fieldCount());
@@ -28,7 +28,7 @@ std::size_t countMeeting(const Links& links, const Host& host) {
   });
   std::size_t count = 0;
   links.forEach([&](const Link& link) {
-    bool meets = link.isAdditive;
+    bool meets = link.isAdditive || link.hasOverlays;
     forEachField(link, [&](const LinkedTrack&, std::uint32_t field) { meets = meets || isShared[field]; });
     count += meets ? link.reserved.playbacks : 2 * link.reserved.fades;
   });
@@ -45,6 +45,7 @@ void setAside(Runtime& runtime, Link& grown, Room& room) {
   std::size_t stacks = 0;
   std::size_t widest = 0;
   std::size_t listBytes = 0;
+  bool hasOverlays = false;
   std::unordered_map<Component*, std::size_t> changes;
   core.links.forEach([&](Link& link) {
     const Reservation& own = link.reserved;
@@ -53,25 +54,31 @@ void setAside(Runtime& runtime, Link& grown, Room& room) {
              total.ends + own.ends};
     roleNodes += own.playbacks * (link.roles.size() - 1);
     forEachEaseRegister(*link.data, [&](std::size_t) { eases += own.playbacks; });
-    widest = std::max(widest, link.fieldCount());
+    widest = std::max(widest, link.code->fields.size());
+    hasOverlays = hasOverlays || link.hasOverlays;
     for (const Probe& probe : link.probes) {
       if (probe.field->component->listsChanges()) changes[probe.field->component] += own.playbacks;
     }
-    // A stack takes in all that play on its entity. It takes two to need one, unless one is additive or fades.
+    // A stack takes in all that play on its entity. It takes two to need one, unless one has cells or fades.
     const std::size_t layers = std::min(own.playbacks, kFewLayers + meeting);
-    stacks += link.roles.size() * (link.isAdditive ? layers : (layers + own.fades + 1) / 2);
-    const std::size_t forField = sizeof(Claim) + sizeof(Mute) + (link.isAdditive ? 4 * sizeof(Cell) : 0);
-    listBytes += layers * (2 * sizeof(Layer) * link.roles.size() + forField * link.fieldCount());
+    const bool hasCells = link.isAdditive || link.hasOverlays;
+    stacks += link.roles.size() * (hasCells ? layers : (layers + own.fades + 1) / 2);
+    const std::size_t forField =
+        sizeof(Claim) + sizeof(Mute) + (hasCells ? 4 * sizeof(Cell) : 0) + (link.hasOverlays ? 2 * sizeof(Digits) : 0);
+    listBytes += layers * (2 * sizeof(Layer) * link.roles.size() + forField * link.code->fields.size());
     if (!room.isTrial()) link.reserved.isForStacks = layers == own.playbacks || own.fades > 0;
   });
   listBytes += total.fades * Arena::sizeFor(2 * widest * sizeof(FadeField));
+  if (hasOverlays) listBytes += total.fades * 2 * Arena::sizeFor(2 * widest * sizeof(FrozenOverlay));
   // For each stack a lane of a full page, and some pages more that are not full.
-  const std::size_t page = Arena::sizeFor(Recipes::pageBytes(4 + 2 * std::min(widest, Recipe::kMaxFields)));
+  const std::size_t page =
+      Arena::sizeFor(Recipes::pageBytes((hasOverlays ? 16 : 4) + 2 * std::min(widest, Recipe::kMaxFields)));
   const std::size_t recipeBytes =
       meeting == 0 ? page * 2 : page * (stacks / 32 + std::min<std::size_t>(stacks + 1, 32));
 
   core.playbacks.reserve(room, total.playbacks, roleNodes);
   core.playbacks.reserveForClocks(room, core.clocks.count(), total.playbacks);
+  if (hasOverlays) room.make(core.playbacks.state().weights, total.playbacks);
   core.eases.reserve(room, eases);
   core.agenda.reserve(room, total.playbacks);
   core.arena.reserve(room, core.tables.outputBytes(kFewLayers + meeting) + listBytes + recipeBytes);
@@ -95,7 +102,8 @@ Result<> reserve(Runtime& runtime, const Timeline& timeline, std::size_t count, 
       kMostPlaybacks - std::min(reserved, kMostPlaybacks))
     return Error(ErrorCode::kLimit, "room can be reserved for at most 268435456 playbacks");
 
-  Link& link = runtime.core.links.of(timeline);
+  Links& links = runtime.core.links;
+  Link& link = options.weighted ? links.weighted(links.of(timeline)) : links.of(timeline);
   runtime.launcher.makeRoomFor(*link.data);
   const Reservation before = link.reserved;
   const bool listsEvents = !link.data->eventNames.empty() && !runtime.outbox.callsOnEvent();

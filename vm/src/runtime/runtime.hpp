@@ -21,7 +21,7 @@ class Runtime {
     if (!core.isTicking()) return {};
     return Error(ErrorCode::kNotAllowed, std::string(call) + " cannot be called from inside a callback");
   }
-  /// Forgets the programs that nothing plays and the host has let go of.
+  /// See Links::collect.
   void collectPrograms();
 
   Core core;

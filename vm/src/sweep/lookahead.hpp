@@ -15,7 +15,10 @@ class Lookahead {
  public:
   /// `step` will be called about this many times for each page.
   HWY_INLINE Lookahead(const Table& table, std::size_t steps)
-      : table_(table), first_(table.shape().tracks[0]), array_(first_.run.component->array()), steps_(steps) {
+      : table_(table),
+        first_(table.shape().tracks.data()),
+        array_(table.shape().tracks.empty() ? nullptr : first_->run.component->array()),
+        steps_(std::max<std::size_t>(steps, 1)) {
     isNeeded_ =
         table.count * (table.hotBytes() / kPageLanes + (array_ != nullptr ? array_->stride : 0)) >= kCachedBytes;
   }
@@ -32,7 +35,7 @@ class Lookahead {
     }
     if (array_ == nullptr || pages.size() < 2 || pages[1][kActive] == 0) return;
 
-    const std::span<const Entity> entities(table_.entities(pages[1], first_.role), table_.stride());
+    const std::span<const Entity> entities(table_.entities(pages[1], first_->role), table_.stride());
     const std::size_t bytes = entities.size() * array_->stride;
     if (entities.back() - entities[0] + 1 == entities.size() && array_->stride <= 64) {
       components_ = {addressOf(entities[0]), addressOf(entities[0]) + bytes, bytes / steps_ + 1};
@@ -51,7 +54,7 @@ class Lookahead {
     components_.step();
     if (scattered_.empty()) return;
     const std::size_t count = std::min(scattered_.size(), kPageLanes / steps_ + 1);
-    for (const Entity entity : scattered_.first(count)) fetch(addressOf(entity) + first_.run.fields[0]->offset);
+    for (const Entity entity : scattered_.first(count)) fetch(addressOf(entity) + first_->run.fields[0]->offset);
     scattered_ = scattered_.subspan(count);
   }
 
@@ -83,7 +86,7 @@ class Lookahead {
   }
 
   const Table& table_;
-  const Destination& first_;
+  const Destination* first_;
   const StridedArray* array_;
   std::size_t steps_;
   bool isNeeded_;

@@ -34,6 +34,6 @@ Lanes refillRows(const PageContext& context, const Table& table, const Page& pag
                  const double* times);
 
 /// Hands some lanes' targets on to their `track` statements, for the way to their times.
-void followTargets(const PageContext& context, Page& page, Lanes which, const double* times);
+void followTargets(const PageContext& context, const Page& page, Lanes which, const double* times);
 
 }  // namespace tween::detail

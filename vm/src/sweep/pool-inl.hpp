@@ -75,7 +75,10 @@ HWY_INLINE void runPoolPage(const PageContext& context, const Table& table, Page
   const std::span<const TrackShape> tracks = table.shape().tracks;
   PageTime time;
   time.read(context, table, page);
-  if (table.shape().hasTrackers) followTargets(context, page, time.active, time.local);
+  if (table.shape().hasTrackers) {
+    followTargets(context, page, time.active, time.local);
+    page[kStale] |= time.active;
+  }
   Lanes* const written = table.written(page);
   for (std::size_t track = 0; track < tracks.size(); ++track)
     written[track] = findStale(table.row(page, track), page, time);

@@ -111,11 +111,13 @@ Lanes stepRows(const Table& table, const Page& page, std::size_t track, Lanes wh
 
 }  // namespace
 
-void followTargets(const PageContext& context, Page& page, Lanes which, const double* times) {
+void followTargets(const PageContext& context, const Page& page, Lanes which, const double* times) {
+  float temporaries[kMaxPageTemporaries];
   forEachLane(which, [&](std::size_t lane) {
-    followTargets(context.playbacks[page.cold->id[lane]], {static_cast<Flicks>(times[lane]), {}});
+    const Playback playback = context.playbacks[page.cold->id[lane]];
+    followTargets({context.kernels, context.environment, playback.timeline(), playback.registers(), temporaries},
+                  playback, {static_cast<Flicks>(times[lane]), {}});
   });
-  page[kStale] |= which;
 }
 
 Lanes refillRows(const PageContext& context, const Table& table, const Page& page, std::size_t track, Lanes which,

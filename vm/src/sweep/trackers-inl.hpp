@@ -53,7 +53,7 @@ inline void lookInLockstep(const Table& table, std::span<Page> pages) {
             for (std::size_t k = 0; k < 4; ++k) store(unit[k], target[k].lanes + i);
           }
           for (std::size_t k = 0; k < tracker.width; ++k) {
-            float* const seen = &state.at(TrackerState::kSeen, k);
+            float* const seen = &state.at(kSeen, k);
             forEachVector(frame.lanes, [&](std::size_t i) HWY_ATTR {
               const Floats value = load(target[k].lanes + i);
               store(hn::IfThenElse(hn::And(maskOf(FloatTag(), known, i), isFinite(value)), value, load(seen + i)),

@@ -1,10 +1,13 @@
 #include <algorithm>
+#include <bit>
+#include <map>
 #include <tuple>
 
 #include "format/archive.hpp"
 #include "timeline/evaluate.hpp"
 #include "timeline/events.hpp"
 #include "timeline/program_data.hpp"
+#include "timeline/timing.hpp"
 
 namespace tween::detail {
 namespace {
@@ -28,17 +31,45 @@ std::uint32_t temporariesOf(const format::Timeline& code, const format::Block& b
   return block.code.count + most;
 }
 
-FirstTouch firstTouchOf(const format::Timeline& code, std::uint32_t track) {
+FirstTouch firstTouchOf(const format::Timeline& code, std::span<const format::Track> tracks, std::uint32_t track) {
   FirstTouch touch{.track = track};
-  for (std::uint32_t block = code.tracks[track].block;;) {
+  for (std::uint32_t block = tracks[track].block;;) {
     const format::Instruction& first = code.instructions[code.blocks[block].instructions.first];
     touch.time += first.begin;
-    if (first.opcode != Opcode::kRepeat) {
-      touch.order = first.length == 0 ? first.order : kLastOrder;
-      touch.hasFrom = first.hasFrom;
-      return touch;
-    }
     block = first.extra;
+    if (first.opcode == Opcode::kRepeat) continue;
+    touch.order = first.length == 0 ? first.order : kLastOrder;
+    touch.hasFrom = first.hasFrom;
+    if (!code.hasVelocities || code.additive || first.hasFrom) return touch;
+    if (isSpring(first.opcode)) touch.springSeconds = static_cast<float>(Time::fromFlicks(first.length).seconds());
+    if (first.opcode == Opcode::kFollow) touch.springSeconds = 1;
+    return touch;
+  }
+}
+
+/// Also brings forward the reads of the plain tracks whose fields an overlay touches sooner.
+void stackOverlays(TimelineData& data) {
+  const format::Timeline& code = *data.code;
+  data.overlays.clear();
+  if (code.overlays.empty()) return;
+  const auto layerOf = [&](const FirstTouch& it) { return code.fields[code.overlays[it.track].fields[0]].layer; };
+  std::map<std::uint32_t, Flicks> begins{{0, -1}};  // By layer. Plain statements that have a weight lie lowest.
+  std::vector<Flicks> covered(data.publicFields().size(), kNever);
+  for (std::uint32_t track = 0; track < code.overlays.size(); ++track) {
+    const FirstTouch& touch = data.overlays.emplace_back(firstTouchOf(code, code.overlays, track));
+    Flicks& begin = begins.emplace(layerOf(touch), touch.time).first->second;
+    begin = std::min(begin, touch.time);
+    for (const std::uint32_t field : code.overlays[track].fields)
+      covered[data.publicPlaceOf(field)] = std::min(covered[data.publicPlaceOf(field)], touch.time);
+  }
+  std::sort(data.overlays.begin(), data.overlays.end(), [&](const FirstTouch& a, const FirstTouch& b) {
+    return std::tuple(begins[layerOf(a)], layerOf(a), a.track) < std::tuple(begins[layerOf(b)], layerOf(b), b.track);
+  });
+  for (FirstTouch& touch : data.touches) {
+    for (const std::uint32_t field : code.tracks[touch.track].fields) {
+      const Flicks time = covered[data.publicPlaceOf(field)];
+      if (time < touch.time) touch = {time, kLastOrder, touch.track, touch.hasFrom};
+    }
   }
 }
 
@@ -56,32 +87,25 @@ std::vector<EndValue> endValuesOf(const format::Timeline& code) {
   return endValues;
 }
 
-void analyseTracks(TimelineData& data) {
+void analyseCode(TimelineData& data) {
   const format::Timeline& code = *data.code;
   const format::Module& module = data.module();
   data.temporaries = code.setup.count;
-  data.touches.reserve(code.tracks.size());
-  for (std::uint32_t track = 0; track < code.tracks.size(); ++track) {
-    const format::Block& root = code.blocks[code.tracks[track].block];
-    data.temporaries = std::max(data.temporaries, temporariesOf(code, root));
-    data.touches.push_back(firstTouchOf(code, track));
-    for (const format::Operation& operation : slice(code.code, root.code)) {
-      data.carries |= operation.op == format::Operator::kCycle || operation.op == format::Operator::kCycleAngle;
-    }
+  const auto addRoot = [&](std::uint32_t block) {
+    data.temporaries = std::max(data.temporaries, temporariesOf(code, code.blocks[block]));
+    for (const format::Operation& operation : slice(code.code, code.blocks[block].code))
+      data.carries |= usesCycle(operation.op);
+  };
+  for (const format::Track& track : code.tracks) addRoot(track.block);
+  for (const format::Track& track : code.overlays) addRoot(track.block);
+  for (const format::Tracker& tracker : code.trackers) {
+    addRoot(tracker.block);
+    data.hasFollowers |= !tracker.spring.empty();
   }
-  std::sort(data.touches.begin(), data.touches.end(), [](const FirstTouch& a, const FirstTouch& b) {
-    return std::tie(a.time, a.order, a.track) < std::tie(b.time, b.order, b.track);
-  });
-  data.touchOfTrack.resize(data.touches.size());
-  for (std::uint32_t i = 0; i < data.touches.size(); ++i) data.touchOfTrack[data.touches[i].track] = i;
-
-  data.endValues = endValuesOf(code);
+  for (const format::Emit& emit : code.emits) data.temporaries = std::max(data.temporaries, emit.code.count);
 
   std::vector<std::uint32_t> curves;
-  data.begins.reserve(code.instructions.size());
   for (const format::Instruction& instruction : code.instructions) {
-    data.hasJumps |= instruction.length == 0;
-    data.begins.push_back(instruction.begin);
     // Paths may share their operands, and looking through those for each of them would be quadratic.
     const bool isSimple = !isPath(instruction.opcode) && instruction.opcode != Opcode::kRepeat;
     const auto operands = slice(
@@ -120,6 +144,17 @@ class Defaults {
   std::shared_ptr<const CurveSet> shared_;
 };
 
+void findDistinctFields(TimelineData& data) {
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> places;
+  const std::vector<format::Target>& targets = data.code->fields;
+  for (std::uint32_t i = 0; i < targets.size(); ++i) places.insert({{targets[i].entity, targets[i].field}, i});
+  for (auto& [target, place] : places) {
+    data.distinctFields.push_back(data.fields[place]);
+    place = static_cast<std::uint32_t>(data.distinctFields.size() - 1);
+  }
+  for (const format::Target& target : targets) data.distinctPlaces.push_back(places[{target.entity, target.field}]);
+}
+
 void describeTimeline(TimelineData& data, Defaults& defaults) {
   const format::Timeline& code = *data.code;
   const format::Module& module = data.module();
@@ -130,6 +165,11 @@ void describeTimeline(TimelineData& data, Defaults& defaults) {
     data.parameters.push_back({parameter.name, type, {}});
     if (parameter.hasDefault) data.parameters.back().defaultValue = defaults.valueOf(parameter.value);
     data.places.push_back(type == Type::kEntity ? data.entities++ : nextRegister);
+    if (type == Type::kTime) {
+      data.parameters.back().isFixed = !parameter.isOpen;
+      data.places.back() = static_cast<std::uint32_t>(data.key.size());
+      data.key.push_back(parameter.value.time);
+    }
     nextRegister += format::registersOf(type);
     data.hasEaseParameters |= type == Type::kEase;
     if (type == Type::kEntity) entityNames.emplace_back(parameter.name);
@@ -139,6 +179,16 @@ void describeTimeline(TimelineData& data, Defaults& defaults) {
     data.fields.push_back(data.program->fields[target.field]);
     data.fields.back().entity = entityNames[target.entity];
   }
+
+  if (!code.overlays.empty()) findDistinctFields(data);
+
+  for (const format::TimeStep& step : code.timing.steps) {
+    if (step.kind != format::TimeStep::Kind::kRegister) continue;
+    data.keyRegisters.push_back(step.inputs[0]);
+    data.key.push_back(std::bit_cast<std::uint32_t>(step.number.value));
+  }
+  const std::vector<format::Number> numbers = runTiming(data, data.key);
+  for (const std::uint32_t step : code.timing.registers) data.timed.push_back(numbers[step].value);
 
   std::vector<std::uint32_t> events{code.onComplete, code.onCancel};
   for (const format::Emit& emit : code.emits) events.push_back(emit.name);
@@ -170,6 +220,28 @@ void describeProgram(ProgramData& program) {
 }
 
 }  // namespace
+
+void analyseTimes(TimelineData& data) {
+  const format::Timeline& code = *data.code;
+  data.isAdditive = code.additive && (!code.tracks.empty() || code.overlays.empty());
+  data.events = summariseEvents(code);
+  data.endValues = endValuesOf(code);
+  data.touches.resize(code.tracks.size());
+  data.plainFields = 0;
+  for (std::uint32_t track = 0; track < code.tracks.size(); ++track) {
+    data.touches[track] = firstTouchOf(code, code.tracks, track);
+    data.plainFields += static_cast<std::uint32_t>(code.tracks[track].fields.size());
+  }
+  stackOverlays(data);
+  std::sort(data.touches.begin(), data.touches.end(), [](const FirstTouch& a, const FirstTouch& b) {
+    return std::tie(a.time, a.order, a.track) < std::tie(b.time, b.order, b.track);
+  });
+  data.touchOfTrack.resize(data.touches.size());
+  for (std::uint32_t i = 0; i < data.touches.size(); ++i) data.touchOfTrack[data.touches[i].track] = i;
+  data.begins.resize(code.instructions.size());
+  std::ranges::transform(code.instructions, data.begins.begin(), &format::Instruction::begin);
+  data.hasJumps = std::ranges::count(code.instructions, 0, &format::Instruction::length) > 0;
+}
 
 Result<const TimelineData*> playable(const Timeline& timeline) {
   const TimelineData* data = Access::data(timeline).get();
@@ -212,9 +284,9 @@ std::shared_ptr<const ProgramData> analyse(format::Module module, std::span<cons
     data.code = &kept.timelines[i];
     data.index = i;
     data.layout = format::layoutOf(*data.code);
-    data.events = summariseEvents(*data.code);
-    analyseTracks(data);
+    analyseCode(data);
     describeTimeline(data, defaults);
+    analyseTimes(data);
   }
   return program;
 }

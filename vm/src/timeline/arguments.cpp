@@ -29,8 +29,10 @@ const char* misfit(const ParameterInfo& parameter, const Value& value) {
   const std::span<const float> numbers = value.numbers();
   if (!isNumeric(parameter.type)) {
     if (value.type() != parameter.type) return "is of the wrong type";
-    const bool otherTime = parameter.type == Type::kTime && value.time() != parameter.defaultValue->time();
-    return otherTime ? "is fixed when it is compiled: only 'run' can give it another time" : nullptr;
+    if (parameter.type != Type::kTime || value.time() == parameter.defaultValue->time()) return nullptr;
+    if (parameter.isFixed) return "is fixed when it is compiled: only 'run' can give it another time";
+    const bool fits = value.time().flicks() >= -format::kMaxLength && value.time().flicks() <= format::kMaxLength;
+    return fits ? nullptr : "is not finite, or passes the limit of 100 days";
   }
   if (numbers.empty()) return "is of the wrong type";
   const bool fits = numbers.size() == format::registersOf(parameter.type) ||
@@ -118,12 +120,32 @@ Result<> Arguments::fill(const Kernels& kernels, const Environment& environment,
     if (isNumeric(type)) copyNumbers(kernels, type, *value, next);
     next += format::registersOf(type);
   }
+  return {};
+}
+
+HWY_NOINLINE void fillPlace(const TimelineData& timeline, const Place& place, float* registers) {
+  const std::uint64_t key = stir(stir(stir(stir(0, ~place.seed), 0), place.index), 0);
+  float* const at = registers + timeline.layout.place;
+  at[0] = static_cast<float>(place.index);
+  at[1] = static_cast<float>(place.count);
+  at[2] = static_cast<float>(key >> 40);
+  at[3] = static_cast<float>(key >> 16 & 0xFFFFFF);
+}
+
+Result<> fillRest(const Kernels& kernels, const Environment& environment, const TimelineData& timeline,
+                  float* registers) {
   // A snapshot stores them all, so none may be left as it was. A tracker has seen no target yet.
-  const format::RegisterLayout& layout = timeline_.layout;
+  const format::RegisterLayout& layout = timeline.layout;
+  for (std::size_t i = layout.timed; i < layout.reads; ++i) registers[i] = timeline.timed[i - layout.timed];
   for (std::size_t i = layout.reads; i < layout.trackers; i += 4) std::fill_n(registers + i, 4, 0.0F);
   if (layout.trackers == layout.count) return {};
   std::fill(registers + layout.trackers, registers + layout.derived, format::kNotANumber);
-  return Evaluator(kernels, environment, timeline_, {registers}, registers + layout.count).setUp();
+  return Evaluator(kernels, environment, timeline, {registers}, registers + layout.count).setUp();
+}
+
+HWY_NOINLINE Result<> checkWeight(double weight) {
+  if (format::isFinite(weight) && weight >= -1000 && weight <= 1000) return {};
+  return Error(ErrorCode::kInvalidArgument, "a weight must be finite, and from -1000 to 1000");
 }
 
 const Value* Arguments::findNamed(std::size_t parameter) const {

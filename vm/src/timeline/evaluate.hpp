@@ -32,6 +32,8 @@ class Evaluator {
         frame_{curvesOf(timeline.module()), &environment, registers, temporaries, 0} {}
 
   [[nodiscard]] const Frame& frame() const { return frame_; }
+  [[nodiscard]] const Kernels& kernels() const { return kernels_; }
+  [[nodiscard]] const TimelineData& timeline() const { return timeline_; }
 
   /// Works out the derived registers from those of the arguments. An error unless they are all finite.
   [[nodiscard]] Result<> setUp() const;
@@ -40,8 +42,14 @@ class Evaluator {
   [[nodiscard]] const format::Slot* operandsAt(const Cursor& cursor) const;
   /// One for each of the track's fields.
   [[nodiscard]] Parts valueAt(const format::Track& track, const Cursor& cursor) const;
+  /// How fast those change, in a second of the playback's time. A jump counts for nothing.
+  [[nodiscard]] Parts velocityAt(const format::Track& track, const Cursor& cursor) const;
+  /// The name and numbers of an emit. `periods` has those of the repeats around it, the timeline's own first.
+  [[nodiscard]] Event eventOf(const format::Emit& emit, std::span<const std::int64_t> periods) const;
 
  private:
+  [[nodiscard]] float slopeOfEase(std::uint32_t ease, float fraction) const;
+
   const Kernels& kernels_;
   const TimelineData& timeline_;
   Frame frame_;

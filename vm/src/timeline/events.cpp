@@ -135,10 +135,4 @@ std::uint64_t Events::countInCycle(std::uint32_t block, Flicks first, Flicks las
   return total;
 }
 
-Event eventOf(const format::Module& module, const format::Emit& emit, const Frame& frame) {
-  Event event{.name = module.events[emit.name], .valueCount = static_cast<std::uint8_t>(emit.values.size())};
-  for (std::size_t i = 0; i < emit.values.size(); ++i) event.values[i] = frame[emit.values[i]];
-  return event;
-}
-
 }  // namespace tween::detail

@@ -31,11 +31,12 @@ class Events {
     return summaries_.empty() ? 0 : count(0, root_, first, last);
   }
 
-  /// Calls `visit(emit, substep)` for the events at one time, in source order or its reverse, until that returns false.
-  /// Returns whether it got through them all.
+  /// Calls `visit(emit, substep, periods)` for the events at one time, in source order or its reverse, until that
+  /// returns false. Returns whether it got through them all. `periods` is as for Evaluator::eventOf.
   template <class Visit>
   bool visit(Flicks time, bool backwards, Visit&& visit) const {
-    return summaries_.empty() || visitRepeat(0, root_, time, backwards, visit);
+    std::int64_t periods[format::kMaxDepth];
+    return summaries_.empty() || visitRepeat(0, root_, time, backwards, {periods, 1}, visit);
   }
 
   /// The cycles of a repeat in which events fire: those that are not mirrored.
@@ -62,8 +63,10 @@ class Events {
   [[nodiscard]] std::span<const format::Emit> emitsWithin(std::uint32_t block, Flicks first, Flicks last) const;
   [[nodiscard]] format::Range childrenWithin(std::uint32_t block, Flicks first, Flicks last) const;
 
+  /// `path` has the periods around it, and room for its own at the end.
   template <class Visit>
-  bool visitRepeat(std::uint32_t block, const Periods& periods, Flicks time, bool backwards, Visit& visit) const {
+  bool visitRepeat(std::uint32_t block, const Periods& periods, Flicks time, bool backwards,
+                   std::span<std::int64_t> path, Visit& visit) const {
     // On a boundary, one cycle ends and the next begins.
     const std::int64_t current = floorDivide(time, periods.stride);
     const int cycles = time == current * periods.stride ? 2 : 1;
@@ -71,8 +74,9 @@ class Events {
       const std::int64_t index = current - (backwards ? i : cycles - 1 - i);
       if (index < periods.first || index > periods.last) continue;
       const Flicks within = time - index * periods.stride;
+      path.back() = index;
       if (within <= periods.length &&
-          !visitCycle(block, within, within > 0 && within == periods.length, backwards, visit)) {
+          !visitCycle(block, within, within > 0 && within == periods.length, backwards, path, visit)) {
         return false;
       }
     }
@@ -81,7 +85,8 @@ class Events {
 
   /// Merges the block's own emits with its children, by order.
   template <class Visit>
-  bool visitCycle(std::uint32_t block, Flicks time, bool endingSide, bool backwards, Visit& visit) const {
+  bool visitCycle(std::uint32_t block, Flicks time, bool endingSide, bool backwards, std::span<std::int64_t> path,
+                  Visit& visit) const {
     std::span<const format::Emit> emits = emitsWithin(block, time, time);
     format::Range children = childrenWithin(block, time, time);
     while (!emits.empty() || children.count > 0) {
@@ -89,11 +94,13 @@ class Events {
       const format::Emit* emit = emits.empty() ? nullptr : backwards ? &emits.back() : &emits.front();
       if (emit != nullptr && (children.count == 0 || (emit->order < code_.eventBlocks[child].order) != backwards)) {
         emits = backwards ? emits.first(emits.size() - 1) : emits.subspan(1);
-        if (!visit(*emit, backwards ? Substep{} : Substep{emit->order, endingSide})) return false;
+        if (!visit(*emit, backwards ? Substep{} : Substep{emit->order, endingSide}, path)) return false;
       } else {
         children = {backwards ? children.first : children.first + 1, children.count - 1};
         const format::EventBlock& inner = code_.eventBlocks[child];
-        if (!visitRepeat(child, Periods(inner.repeat), time - inner.begin, backwards, visit)) return false;
+        if (!visitRepeat(child, Periods(inner.repeat), time - inner.begin, backwards, {path.data(), path.size() + 1},
+                         visit))
+          return false;
       }
     }
     return true;
@@ -103,8 +110,5 @@ class Events {
   const std::vector<EventSummary>& summaries_;
   Periods root_;
 };
-
-/// The name and numbers of an emit.
-Event eventOf(const format::Module& module, const format::Emit& emit, const Frame& frame);
 
 }  // namespace tween::detail

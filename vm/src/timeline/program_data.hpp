@@ -21,13 +21,20 @@ inline bool isTemporary(format::Slot slot) { return slot.space() == format::Slot
 
 /// When a track is first touched, and so read.
 struct FirstTouch {
+  /// Of its first statement, or of an earlier overlay on one of its fields.
   Flicks time = 0;
   /// Of its first instruction if that is a jump; else kLastOrder.
   std::uint32_t order = kLastOrder;
   std::uint32_t track = 0;
   /// Its first instruction has a `from`, for `prime` to show.
   bool hasFrom = false;
+  /// If that is a spring which may inherit a velocity: the seconds in the unit of its velocity. Otherwise 0.
+  float springSeconds = 0;
 };
+
+/// What a timeline's times depend on: the argument of each time parameter, and then the bits of each register that its
+/// timing reads.
+using TimingKey = std::vector<std::int64_t>;
 
 /// Goes with the EventBlock of the same index.
 struct EventSummary {
@@ -56,10 +63,17 @@ struct TimelineData {
   format::RegisterLayout layout;
   std::uint32_t temporaries = 0;  ///< The most that are ever on the stack.
   std::uint32_t entities = 1;     ///< The one played on, and the entity parameters.
-  /// For each parameter: its first register; or for an entity its number, as in format::Target.
+  /// For each parameter: its first register; for an entity its number, as in format::Target; for a time its place in
+  /// `key`.
   std::vector<std::uint32_t> places;
   std::vector<FirstTouch> touches;          ///< In the order in which they come.
   std::vector<std::uint32_t> touchOfTrack;  ///< Each track's place in `touches`.
+  std::vector<FirstTouch> overlays;         ///< Of format::Timeline::overlays, in the order in which they stack.
+  std::uint32_t plainFields = 0;            ///< How many fields its `tracks` have.
+  /// What its times are for; the registers in that; and the values of Timing::registers that come of it.
+  TimingKey key;
+  std::vector<std::uint32_t> keyRegisters;
+  std::vector<float> timed;
   /// For each instruction: its `begin`, close together for searching; and whether an operand is a temporary.
   std::vector<Flicks> begins;
   std::vector<std::uint8_t> needsCode;
@@ -69,19 +83,35 @@ struct TimelineData {
   std::vector<std::uint32_t> externEases;       ///< In Module::externEases: those that its instructions use.
   std::vector<std::uint32_t> externComponents;  ///< In Module::components.
   bool hasJumps = false;
+  bool hasFollowers = false;
+  /// It says so, and has not only overlays.
+  bool isAdditive = false;
+  /// Its plain statements have been made an overlay, for a play with a weight.
+  bool isWeighted = false;
   bool hasEaseParameters = false;
   /// A value depends on the cycle of the timeline's own repeat.
   bool carries = false;
 
   std::vector<ParameterInfo> parameters;
-  std::vector<FieldInfo> fields;
+  std::vector<FieldInfo> fields;  ///< For each of format::Timeline::fields.
+  /// If it has overlays: those without the repeats, as Timeline::fields gives them; and the place of each there.
+  std::vector<FieldInfo> distinctFields;
+  std::vector<std::uint32_t> distinctPlaces;
   std::vector<std::string_view> eventNames;
   std::vector<LabelInfo> labels;
   std::vector<Time> groups;
 
   /// For its registers and temporaries, and three to spare.
   [[nodiscard]] std::size_t workingFloats() const { return std::size_t{layout.count} + temporaries + 3; }
+  [[nodiscard]] std::span<const FieldInfo> publicFields() const {
+    return distinctFields.empty() ? fields : distinctFields;
+  }
+  [[nodiscard]] std::size_t publicPlaceOf(std::size_t field) const {
+    return distinctPlaces.empty() ? field : distinctPlaces[field];
+  }
   [[nodiscard]] const format::Module& module() const;
+  /// The timeline of the program that it is, or is a variant of.
+  [[nodiscard]] const TimelineData& original() const;
   /// The component of a track's fields.
   [[nodiscard]] const format::Component& componentOf(const format::Track& track) const;
 };
@@ -100,12 +130,16 @@ struct ProgramData {
 };
 
 inline const format::Module& TimelineData::module() const { return program->module; }
+inline const TimelineData& TimelineData::original() const { return program->timelines[index]; }
 inline const format::Component& TimelineData::componentOf(const format::Track& track) const {
   return module().components[module().fields[code->fields[track.fields[0]].field].component];
 }
 
 /// The module must have been verified.
 std::shared_ptr<const ProgramData> analyse(format::Module module, std::span<const std::uint8_t> bytes);
+
+/// Works out all that depends on a timeline's times and tracks, whatever it was before.
+void analyseTimes(TimelineData& data);
 
 /// Adds the extern eases that a curve uses, as places in its owner's list, unless they are there.
 void collectExternEases(const Curves& curves, std::uint32_t curve, std::vector<std::uint32_t>& found);

@@ -23,7 +23,8 @@ HWY_NOINLINE Result<format::Repeat> chooseRepeat(const format::Timeline& timelin
   if (repeat.length == 0) return refuse(ErrorCode::kNotAllowed, " cannot repeat: it has no length");
   if (repeat.length == format::kEndless) return refuse(ErrorCode::kNotAllowed, " cannot repeat: it never ends");
   if (!timeline.canLoop && !repeat.pingPong) {
-    return refuse(ErrorCode::kNotAllowed, " cannot loop: 'start *' would compound from cycle to cycle");
+    return refuse(ErrorCode::kNotAllowed,
+                  " cannot loop: 'start *' would compound from cycle to cycle, or its random draws would add up");
   }
   if (repeat.cycles != kForever && repeat.cycles > format::kMaxLength / repeat.length) {
     return refuse(ErrorCode::kLimit, " would pass the limit of 100 days for a finite timeline");

@@ -24,11 +24,15 @@ enum class PlayOption : std::uint8_t {
   kTakeOver,
   kRestart,
   kQueue,
-  kCut
+  kCut,
+  kWeight,
+  kIndex,
+  kCount,
+  kSeed
 };
-constexpr auto kPlayOptions =
-    std::to_array<std::string_view>({"as", "speed", "delay", "for", "times", "pingPong", "fade", "sync", "prime",
-                                     "keep", "clock", "takeOver", "restart", "queue", "cut"});
+constexpr auto kPlayOptions = std::to_array<std::string_view>(
+    {"as", "speed", "delay", "for", "times", "pingPong", "fade", "sync", "prime", "keep", "clock", "takeOver",
+     "restart", "queue", "cut", "weight", "index", "count", "seed"});
 
 const Library& libraryOfTimeline(const Word& name, const LineReader& reader, const Libraries& libraries) {
   for (auto library = libraries.rbegin(); library != libraries.rend(); ++library) {
@@ -71,6 +75,7 @@ Action ActionReader::readAction(Verb verb, LineReader& reader, const Libraries& 
     case Verb::kSeek: return readSeek(reader);
     case Verb::kTimes: return action::SetTimes{readHandle(reader), reader.cycles()};
     case Verb::kArg: return readSetArgument(reader, libraries);
+    case Verb::kWeight: return readSetWeight(reader, libraries.back()->values);
     case Verb::kRate: return readSetRate(reader, libraries);
     case Verb::kExpect: return readExpect(reader, libraries);
     case Verb::kSave: return action::Save{};
@@ -120,6 +125,10 @@ void ActionReader::readPlayOptions(LineReader& reader, const tween::ValueParser&
       case PlayOption::kRestart: play.options.restart = true; break;
       case PlayOption::kQueue: play.options.queue = true; break;
       case PlayOption::kCut: play.options.cut = true; break;
+      case PlayOption::kWeight: play.options.weight = reader.number(values); break;
+      case PlayOption::kIndex: play.options.index = reader.whole<std::uint32_t>(); break;
+      case PlayOption::kCount: play.options.count = reader.whole<std::uint32_t>(); break;
+      case PlayOption::kSeed: play.options.seed = reader.whole<std::uint64_t>(); break;
       case PlayOption::kClock: play.clock = builder_.clocks.add(reader.name("the name of a clock").text); break;
     }
   }
@@ -162,6 +171,12 @@ action::SetArgument ActionReader::readSetArgument(LineReader& reader, const Libr
     if (std::ranges::count(played.timeline.parameters(), name.text, &tween::ParameterInfo::name) > 0) chosen = played;
   }
   return {handle, builder_.readArgument(name, reader, chosen.timeline, *chosen.library)};
+}
+
+action::SetWeight ActionReader::readSetWeight(LineReader& reader, const tween::ValueParser& values) {
+  action::SetWeight change{.handle = readHandle(reader), .weight = reader.number(values)};
+  if (reader.accept("over")) change.over = reader.nonNegativeTime(values);
+  return change;
 }
 
 action::SetRate ActionReader::readSetRate(LineReader& reader, const Libraries& libraries) {

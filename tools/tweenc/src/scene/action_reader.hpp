@@ -26,6 +26,7 @@ enum class Verb : std::uint8_t {
   kSeek,
   kTimes,
   kArg,
+  kWeight,
   kRate,
   kExpect,
   kSave,
@@ -33,9 +34,9 @@ enum class Verb : std::uint8_t {
   kReload,
 };
 
-inline constexpr std::array<std::string_view, 16> kVerbs = {"set",    "remove", "play",    "pause", "resume", "cancel",
-                                                            "finish", "speed",  "seek",    "times", "arg",    "rate",
-                                                            "expect", "save",   "restore", "reload"};
+inline constexpr auto kVerbs =
+    std::to_array<std::string_view>({"set", "remove", "play", "pause", "resume", "cancel", "finish", "speed", "seek",
+                                     "times", "arg", "weight", "rate", "expect", "save", "restore", "reload"});
 
 /// Reads what follows a command's verb, to the end of the line. All plays must be read before the commands that use
 /// their handles.
@@ -59,6 +60,7 @@ class ActionReader {
   action::Control readControl(action::Control::Verb verb, LineReader& reader);
   action::Seek readSeek(LineReader& reader);
   action::SetArgument readSetArgument(LineReader& reader, const Libraries& libraries);
+  action::SetWeight readSetWeight(LineReader& reader, const tween::ValueParser& values);
   action::SetRate readSetRate(LineReader& reader, const Libraries& libraries);
   Action readExpect(LineReader& reader, const Libraries& libraries);
 

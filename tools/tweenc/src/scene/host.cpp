@@ -190,6 +190,10 @@ Result<> Host::perform(const action::SetSpeed& change) {
   return vm_.setSpeed(world_.handle(change.handle), change.speed);
 }
 
+Result<> Host::perform(const action::SetWeight& change) {
+  return vm_.setWeight(world_.handle(change.handle), change.weight, change.over);
+}
+
 Result<> Host::perform(const action::Seek& seek) {
   const tween::Handle handle = world_.handle(seek.handle);
   return seek.label.empty() ? vm_.seek(handle, seek.time) : vm_.seekLabel(handle, seek.label);

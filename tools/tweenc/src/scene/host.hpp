@@ -41,6 +41,7 @@ class Host {
   tween::Result<> perform(const action::Play& play);
   tween::Result<> perform(const action::Control& control);
   tween::Result<> perform(const action::SetSpeed& change);
+  tween::Result<> perform(const action::SetWeight& change);
   tween::Result<> perform(const action::Seek& seek);
   tween::Result<> perform(const action::SetTimes& change);
   tween::Result<> perform(const action::SetArgument& change);

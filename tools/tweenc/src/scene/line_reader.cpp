@@ -101,20 +101,25 @@ Word LineReader::quoted(std::string_view what) {
   return {left.text.substr(1, close - 1), left.offset + 1};
 }
 
-std::int64_t LineReader::cycles() {
-  if (accept("forever")) return tween::kForever;
+std::uint64_t LineReader::wholeNumber(std::uint64_t least, std::uint64_t most, std::string_view what,
+                                      std::string fixIfLarge) {
   const Word left = rest();
   const Word word{left.text.substr(0, left.text.find_first_of(kSpaces)), left.offset};
   const char* begin = word.text.data();
   const char* end = begin + word.text.size();
-  std::int64_t count = 0;
-  const auto [stop, error] = std::from_chars(begin, end, count);
-  if (error == std::errc::result_out_of_range || count == tween::kForever) {
-    fail(word, "this count is too large for 64 bits", "for no end, write 'forever'");
-  }
-  if (error != std::errc() || stop != end || count < 1) unexpected("a whole number of cycles from 1, or 'forever'");
+  std::uint64_t number = 0;
+  const auto [stop, error] = std::from_chars(begin, end, number);
+  if (error == std::errc::result_out_of_range || number > most)
+    fail(word, "this number is too large: the most is " + std::to_string(most), std::move(fixIfLarge));
+  if (error != std::errc() || stop != end || number < least) unexpected(what);
   offset_ = word.offset + word.text.size();
-  return count;
+  return number;
+}
+
+std::int64_t LineReader::cycles() {
+  if (accept("forever")) return tween::kForever;
+  return static_cast<std::int64_t>(wholeNumber(1, tween::kForever - 1, "a whole number of cycles from 1, or 'forever'",
+                                               "for no end, write 'forever'"));
 }
 
 double LineReader::number(const tween::ValueParser& values) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <limits>
 #include <span>
 #include <string>
 #include <string_view>
@@ -51,6 +52,11 @@ class LineReader {
   Word quoted(std::string_view what);
   /// A whole number from 1, or `forever`.
   std::int64_t cycles();
+  /// A whole number from 0.
+  template <class Unsigned>
+  Unsigned whole() {
+    return static_cast<Unsigned>(wholeNumber(0, std::numeric_limits<Unsigned>::max(), "a whole number"));
+  }
   double number(const tween::ValueParser& values);
   tween::Time time(const tween::ValueParser& values);
   tween::Time nonNegativeTime(const tween::ValueParser& values);
@@ -72,6 +78,9 @@ class LineReader {
   [[noreturn]] void unexpected(std::string_view what, std::string fix = {}) const;
 
  private:
+  /// `what` completes "expected …".
+  std::uint64_t wholeNumber(std::uint64_t least, std::uint64_t most, std::string_view what,
+                            std::string fixIfLarge = {});
   /// A comma between two digits ends a value early, and whatever else looks wrong then follows from it.
   void refuseDecimalComma(std::size_t offset) const;
 

@@ -83,6 +83,11 @@ struct SetArgument {
   std::size_t handle = 0;
   Argument argument;
 };
+struct SetWeight {
+  std::size_t handle = 0;
+  double weight = 1;
+  tween::Time over{};
+};
 struct SetRate {
   std::size_t clock = 0;
   double rate = 1;
@@ -106,8 +111,8 @@ struct ExpectEvents {
 }  // namespace action
 
 using Action = std::variant<action::Set, action::Remove, action::Play, action::Control, action::SetSpeed, action::Seek,
-                            action::SetTimes, action::SetArgument, action::SetRate, action::Save, action::Restore,
-                            action::Reload, action::ExpectValue, action::ExpectEvents>;
+                            action::SetTimes, action::SetArgument, action::SetWeight, action::SetRate, action::Save,
+                            action::Restore, action::Reload, action::ExpectValue, action::ExpectEvents>;
 
 struct SceneCommand {
   Action action;
