@@ -14,8 +14,8 @@ DECLARATION = re.compile(r"((?:^//.*\n)+)(timeline|ease) (\w+)(.*?)(?: \{)?$", r
 GALLERY_HEAD = """<!-- Written by tools/make_pictures.py from stdlib/std. -->
 # The standard library
 
-Import a file, and its timelines can be played or `run` like your own. Every parameter has a default. A `time` parameter
-can be changed by `run`; to change the length when you play one, use the option `for`.
+Import a file, and its timelines can be played or `run` like your own. Every parameter but an entity has a default, and
+a play may give any of them, lengths too.
 
 ```tween hit.tween
 import "std/motion"
@@ -56,7 +56,9 @@ PLOTS = {
     "back-elastic": eases("backIn", "backIn(4)", "elasticOut", "elasticOut(1.5, 0.5)"),
 }
 # For what would stand still if it began from the defaults.
-FIRST_VALUES = {"release": ["--set=scaleXY=0.92"]}
+FIRST_VALUES = {"release": ["--set=scaleXY=0.92"], "show": ["--set=alpha=0"]}
+# For what needs a second entity.
+SCENES = {"follow": "docs/images/follow.scene"}
 
 
 def as_prose(comment: str) -> str:
@@ -75,7 +77,7 @@ def documents(tweenc: str) -> Iterator[tuple[str, str]]:
         yield f"images/{name}.svg", plot(arguments)
 
     contents, sections = ["| File | Has |\n|---|---|"], []
-    for module in ("ui", "motion", "eases"):
+    for module in ("ui", "motion", "springs", "juice", "eases"):
         path = f"stdlib/std/{module}.tween"
         source = (ROOT / path).read_text(encoding="utf-8")
         declarations = DECLARATION.findall(source)
@@ -85,7 +87,7 @@ def documents(tweenc: str) -> Iterator[tuple[str, str]]:
         for comment, kind, name, rest in declarations:
             picture = f"images/gallery/{name}.svg"
             subject = timeline(name, path) if kind == "timeline" else [path, *eases(name)]
-            yield picture, plot(subject + FIRST_VALUES.get(name, []))
+            yield picture, plot([SCENES[name]] if name in SCENES else subject + FIRST_VALUES.get(name, []))
             sections += [f"### {name}", f"`{name}{rest}`", as_prose(comment), f"![The curves of {name}]({picture})"]
     yield "gallery.md", "\n\n".join([GALLERY_HEAD.rstrip(), "\n".join(contents), *sections]) + "\n"
 

@@ -96,15 +96,21 @@ class Builder::Line {
   Line& clauses(const Clauses& given, const Expression* length = nullptr) {
     const auto point = [&](const Expression& each) { expression(each); };
     clause(" from ", given.from).list(" via ", given.via, point).list(" through ", given.through, point);
-    if (length != nullptr) add(" over ").expression(*length, Role::kTime).clause(" ", given.ease, Role::kEase);
-    if (length == nullptr && given.ease) fault("", "only 'to' and 'adjust' take an ease");
+    const bool hasSpring = spring(given.spring);
+    const bool hasLength = length != nullptr && (*length || !hasSpring);
+    if (hasLength) add(" over ").expression(*length, Role::kTime).clause(" ", given.ease, Role::kEase);
+    if (!hasLength && given.ease)
+      fault("", hasSpring ? "a spring takes no ease" : "only 'to' and 'adjust' take an ease");
+    clause(" velocity ", given.velocity);
+    if (given.track && !text_.starts_with("to ")) fault("", "only 'to' can track");
     if (!given.arguments.empty() && !text_.starts_with("run ")) fault("", "only 'run' takes arguments");
     if (given.inOklab || given.premultiplied)
       add(given.inOklab ? " in oklab" : " in").add(given.premultiplied ? " premultiplied" : "");
     if (!given.facing.empty()) add(" facing ").property(given.facing);
     if (given.times) add(" times ").add(*given.times == kForever ? "forever" : std::to_string(*given.times));
     clause(" for ", given.length, Role::kTime).clause(" after ", given.after, Role::kTime);
-    return given.on.empty() ? *this : add(" on ").name(given.on);
+    if (!given.on.empty()) add(" on ").name(given.on);
+    return given.overlay ? prefix("overlay ") : *this;
   }
 
   Line& fault(std::string_view text, std::string message, std::string fix = {}) {
@@ -125,6 +131,27 @@ class Builder::Line {
     std::string message;
     std::string fix;
   };
+
+  Line& prefix(std::string_view text) {
+    text_.insert(0, text);
+    for (Fault& each : faults_) each.offset += text.size();
+    return *this;
+  }
+
+  /// Whether there is one.
+  bool spring(const SpringClause& given) {
+    std::string before = " with spring(";
+    const auto argument = [&](const char* label, const Expression& value, Role role = Role::kValue) {
+      if (value) add(std::exchange(before, ", ")).add(label).expression(value, role);
+    };
+    argument("period: ", given.period, Role::kTime);
+    argument("bounce: ", given.bounce);
+    argument("stiffness: ", given.stiffness);
+    argument("damping: ", given.damping);
+    argument("mass: ", given.mass);
+    if (before == ", ") add(")");
+    return before == ", ";
+  }
 
   Line& number(double given) {
     std::array<char, 32> digits{};
@@ -208,7 +235,8 @@ Builder& Builder::parameter(std::string_view name, Type type, const Expression& 
 
 Builder& Builder::to(std::string_view property, const Expression& value, const Expression& length,
                      const Clauses& clauses) {
-  return addStatement(Line("to ").property(property).add(" ").expression(value).clauses(clauses, &length));
+  return addStatement(
+      Line("to ").property(property).add(clauses.track ? " track " : " ").expression(value).clauses(clauses, &length));
 }
 
 Builder& Builder::adjust(std::string_view property, const Expression& value, const Expression& length,
@@ -253,6 +281,7 @@ Builder& Builder::channel(std::string_view name) { return addStatement(Line("cha
 Builder& Builder::channel(std::string_view name, const Expression& fade) {
   return addStatement(Line("channel ").name(name).clause(" fade ", fade, Line::Role::kTime));
 }
+Builder& Builder::overlay() { return addStatement(Line("overlay")); }
 Builder& Builder::takeOver() { return addStatement(Line("takeOver")); }
 Builder& Builder::additive() { return addStatement(Line("additive")); }
 Builder& Builder::onComplete(std::string_view event) { return addStatement(Line("onComplete ").name(event)); }

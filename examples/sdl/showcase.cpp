@@ -1,5 +1,5 @@
-// A staggered menu, a character with crossfades, and homing missiles. All the motion is in showcase.tween, which is
-// reloaded whenever it is saved; if it has errors, they are shown and the old code plays on.
+// A springy menu and camera, a character with crossfades, and homing missiles. All the motion is in showcase.tween,
+// which is reloaded whenever it is saved; if it has errors, they are shown and the old code plays on.
 //
 //   tween-sdl-showcase [FILE.tween]
 
@@ -85,6 +85,8 @@ class Showcase {
   }
 
   void pointAt(Point pointer) {
+    const Point lean = (pointer - Point{Window::kWidth, Window::kHeight} * 0.5F) * 0.06F;
+    vm_.setArgument(looking_, "at", {lean.x, lean.y});
     std::optional<Entity> over;
     for (Entity button = kFirstButton; button < kFirstMissile; ++button) {
       const Point offset = pointer - world_.sprites[button].position();
@@ -129,6 +131,7 @@ class Showcase {
     if (event.name == "hit") {
       play("burst", event.entity);
       play("recoil", kDrone);
+      play("quake", kCamera);
     }
   }
 
@@ -160,6 +163,7 @@ class Showcase {
   /// At first that is everything; after a reload, whatever it had to cancel.
   void startWhatIsMissing() {
     if (!vm_.isAnimating(kHero)) play(kGaits[world_.gait], kHero);
+    if (!vm_.info(looking_)) looking_ = play("look", kCamera);
     if (!vm_.isAnimating(kDrone)) {
       play("patrol", kDrone);
       play("salvos", kDrone);
@@ -190,6 +194,7 @@ class Showcase {
   std::optional<std::filesystem::file_time_type> saved_;
   std::optional<Entity> hovered_;
   tween::Handle jump_;
+  tween::Handle looking_;
   std::array<tween::Handle, kMissiles> flights_;
   std::size_t nextMissile_ = 0;
 };

@@ -30,7 +30,8 @@ inline constexpr Point kHeroFeet{560, 540};
 // An entity is an index into World::sprites.
 inline constexpr std::size_t kHero = 0;
 inline constexpr std::size_t kDrone = 1;
-inline constexpr std::size_t kFirstButton = 2;
+inline constexpr std::size_t kCamera = 2;
+inline constexpr std::size_t kFirstButton = 3;
 inline constexpr std::size_t kFirstMissile = kFirstButton + kButtonLabels.size();
 inline constexpr std::size_t kMissiles = 30;
 

@@ -10,6 +10,8 @@ namespace {
 constexpr float kWidth = Window::kWidth;
 constexpr float kHeight = Window::kHeight;
 constexpr float kPanelWidth = 290;
+/// The landscape reaches this far past the window, for the camera to move in.
+constexpr float kMargin = 60;
 constexpr Rgba kInk = Rgba::hex(0xF2F4FF);
 constexpr Rgba kDim = Rgba::hex(0x8891BD);
 constexpr Rgba kMint = Rgba::hex(0x4FE0B6);
@@ -20,7 +22,7 @@ Point reach(Point from, float angle, float length) { return from + Point{std::si
 
 void drawRidge(Window& window, double travelled, float spacing, float height, Rgba color) {
   const double first = std::floor(travelled / spacing);
-  for (int i = 0; static_cast<float>(i - 2) * spacing < kWidth; ++i) {
+  for (int i = 0; static_cast<float>(i - 2) * spacing < kWidth + kMargin; ++i) {
     const auto x = static_cast<float>((first + i) * spacing - travelled);
     const float peak = height * static_cast<float>(0.75 + 0.25 * std::sin((first + i) * 2.4));
     const float ground = kHeroFeet.y + 2;
@@ -30,8 +32,8 @@ void drawRidge(Window& window, double travelled, float spacing, float height, Rg
 }
 
 void drawLandscape(Window& window, const World& world) {
-  window.gradient({}, {kWidth, 300}, Rgba::hex(0x0E1230), Rgba::hex(0x332A6B));
-  window.gradient({0, 300}, {kWidth, kHeroFeet.y - 300}, Rgba::hex(0x332A6B), Rgba::hex(0xD9667E));
+  window.gradient({0, -kMargin}, {kWidth + kMargin, 300 + kMargin}, Rgba::hex(0x0E1230), Rgba::hex(0x332A6B));
+  window.gradient({0, 300}, {kWidth + kMargin, kHeroFeet.y - 300}, Rgba::hex(0x332A6B), Rgba::hex(0xD9667E));
   std::minstd_rand stars(7);
   for (int i = 0; i < 70; ++i) {
     const Point at{kPanelWidth + static_cast<float>(stars() % 810), static_cast<float>(stars() % 330)};
@@ -41,8 +43,9 @@ void drawLandscape(Window& window, const World& world) {
   window.circle({860, 440}, 58, Rgba::hex(0xFFD9A8));
   drawRidge(window, world.distance * 0.06, 210, 150, Rgba::hex(0x6A3F82));
   drawRidge(window, world.distance * 0.2 + 60, 150, 85, Rgba::hex(0x3A2B63));
-  window.gradient({0, kHeroFeet.y}, {kWidth, kHeight - kHeroFeet.y}, Rgba::hex(0x1B1A40), Rgba::hex(0x0E1028));
-  for (int i = 0; i < 11; ++i) {
+  window.gradient({0, kHeroFeet.y}, {kWidth + kMargin, kHeight - kHeroFeet.y + kMargin}, Rgba::hex(0x1B1A40),
+                  Rgba::hex(0x0E1028));
+  for (int i = 0; i < 12; ++i) {
     const auto x = static_cast<float>(i * 120 - std::fmod(world.distance, 120));
     window.line({x, kHeroFeet.y + 22}, {x + 38, kHeroFeet.y + 22}, 3, kDim.faded(0.25F));
   }
@@ -134,10 +137,12 @@ void drawProblem(Window& window, const std::string& problem) {
 }  // namespace
 
 void draw(Window& window, const World& world) {
+  window.setCamera(world.sprites[kCamera].position());
   drawLandscape(window, world);
   drawDrone(window, world.sprites[kDrone]);
   drawMissiles(window, world);
   drawHero(window, world.poses[kHero]);
+  window.setCamera({});
   drawMenu(window, world);
   drawProblem(window, world.problem);
 }

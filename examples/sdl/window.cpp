@@ -33,15 +33,15 @@ SDL_Vertex vertex(Point at, Rgba color) { return {{at.x, at.y}, toSdl(color), {}
 
 Point polar(float angle, float radius) { return {std::cos(angle) * radius, std::sin(angle) * radius}; }
 
-/// Draws the band between two closed rings, whose vertices alternate: inner, outer, inner, outer. Fills the inner too.
-void drawRings(SDL_Renderer* renderer, std::span<const SDL_Vertex> rings) {
-  const int count = static_cast<int>(rings.size());
+/// The band between two closed rings, whose vertices alternate: inner, outer, inner, outer. It fills the inner too.
+std::vector<int> trianglesOfRings(std::size_t vertices) {
+  const int count = static_cast<int>(vertices);
   std::vector<int> triangles;
   for (int i = 0; i < count; i += 2) {
     const int next = (i + 2) % count;
     triangles.insert(triangles.end(), {0, i, next, i, i + 1, next, next, i + 1, next + 1});
   }
-  SDL_RenderGeometry(renderer, nullptr, rings.data(), count, triangles.data(), static_cast<int>(triangles.size()));
+  return triangles;
 }
 
 }  // namespace
@@ -52,6 +52,13 @@ struct Window::State {
     bool drawn = false;
   };
 
+  void draw(std::span<SDL_Vertex> vertices, std::span<const int> triangles) const {
+    for (SDL_Vertex& it : vertices) it.position = {it.position.x - camera.x, it.position.y - camera.y};
+    SDL_RenderGeometry(renderer, nullptr, vertices.data(), static_cast<int>(vertices.size()), triangles.data(),
+                       static_cast<int>(triangles.size()));
+  }
+
+  Point camera;
   SDL_Window* window = nullptr;
   SDL_Renderer* renderer = nullptr;
   std::array<TTF_Font*, 4> fonts{};
@@ -114,11 +121,13 @@ std::span<const SDL_Event> Window::events() const { return state_->events; }
 
 SDL_Renderer* Window::renderer() const { return state_->renderer; }
 
+void Window::setCamera(Point offset) { state_->camera = offset; }
+
 void Window::gradient(Point corner, Point size, Rgba top, Rgba bottom) {
-  const std::array corners{vertex(corner, top), vertex(corner + Point{size.x, 0}, top), vertex(corner + size, bottom),
-                           vertex(corner + Point{0, size.y}, bottom)};
+  std::array corners{vertex(corner, top), vertex(corner + Point{size.x, 0}, top), vertex(corner + size, bottom),
+                     vertex(corner + Point{0, size.y}, bottom)};
   constexpr std::array kTriangles{0, 1, 2, 0, 2, 3};
-  SDL_RenderGeometry(state_->renderer, nullptr, corners.data(), 4, kTriangles.data(), 6);
+  state_->draw(corners, kTriangles);
 }
 
 // The edge is a band, a pixel wide, that fades out.
@@ -133,7 +142,7 @@ void Window::polygon(std::span<const Point> outline, Rgba color) {
     const Point half = (outward(outline[(i + count - 1) % count], at) + outward(at, outline[(i + 1) % count])) * 0.3F;
     rings.insert(rings.end(), {vertex(at - half, color), vertex(at + half, color.faded(0))});
   }
-  drawRings(state_->renderer, rings);
+  state_->draw(rings, trianglesOfRings(rings.size()));
 }
 
 void Window::box(Point centre, Point size, float radius, Rgba color, float angle) {
@@ -170,7 +179,7 @@ void Window::glow(Point centre, float radius, Rgba color) {
       const Point rim = centre + polar(2 * kPi * static_cast<float>(i) / kSpokes, radius * share);
       rings.insert(rings.end(), {vertex(centre, color.faded(0.4F)), vertex(rim, color.faded(0))});
     }
-    drawRings(state_->renderer, rings);
+    state_->draw(rings, trianglesOfRings(rings.size()));
   }
 }
 
@@ -186,8 +195,8 @@ void Window::text(Point left, std::string_view text, Font font, Rgba color) {
   }
   SDL_Rect place{};
   if (SDL_QueryTexture(label.texture, nullptr, nullptr, &place.w, &place.h) != 0) return;  // An empty line has none.
-  place.x = static_cast<int>(std::lround(left.x));
-  place.y = static_cast<int>(std::lround(left.y)) - place.h / 2;
+  place.x = static_cast<int>(std::lround(left.x - state_->camera.x));
+  place.y = static_cast<int>(std::lround(left.y - state_->camera.y)) - place.h / 2;
   const SDL_Color tint = toSdl(color);
   SDL_SetTextureColorMod(label.texture, tint.r, tint.g, tint.b);
   SDL_SetTextureAlphaMod(label.texture, tint.a);

@@ -53,6 +53,8 @@ class Window {
   [[nodiscard]] std::span<const SDL_Event> events() const;
   [[nodiscard]] SDL_Renderer* renderer() const;
 
+  /// What is drawn from now on is moved back by this much.
+  void setCamera(Point offset);
   void gradient(Point corner, Point size, Rgba top, Rgba bottom);
   /// A convex outline, clockwise.
   void polygon(std::span<const Point> outline, Rgba color);

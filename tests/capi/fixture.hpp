@@ -38,6 +38,7 @@ class CApi : public testing::Test {
     timeline chase(prey: entity) { to translateX track prey over 1s }
     timeline follow(goal: float) { to translateX track goal over 1s }
     timeline nudge { additive; adjust translateX 8 over 1s }
+    timeline timed(length: time = 1s) { to translateXY (100 * index / count, random(0, 1)) over length }
     timeline hosted { to translateX 100 over 1s custom; to jumpy 8 over 1s }
   )";
 

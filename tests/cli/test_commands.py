@@ -189,6 +189,12 @@ class Inspect(TweencTest):
             }
             self.assertEqual({key: timeline[key] for key in wanted}, wanted)
 
+    def test_it_says_which_times_a_play_cannot_give(self):
+        source = "timeline t(a: time = 1s, b: time = 2s) { adjust rotation 1 over a; loop b / 1s }"
+        [timeline] = json.loads(self.tweenc("inspect", "-", "--json", input=source).stdout)["timelines"]
+        self.assertEqual([parameter["fixed"] for parameter in timeline["parameters"]], [False, True])
+        self.assertIn("a: time = 1s, b: time = 2s (fixed)", self.tweenc("inspect", "-", input=source).stdout)
+
     def test_an_endless_timeline_has_no_length(self):
         source = "timeline t { adjust rotation 1 over 2s; loop }"
         [timeline] = json.loads(self.tweenc("inspect", "-", "--json", input=source).stdout)["timelines"]

@@ -53,6 +53,30 @@ TEST(Builder, GivesTheInstructionsOfTheSameText) {
     })");
 }
 
+TEST(Builder, HasOverlaysSpringsAndTurns) {
+  Builder glow("glow");
+  glow.overlay().to("alpha", "start * random(0, 1)", 1);
+  Builder builder("t");
+  builder.parameter("goal", Type::kFloat, 2)
+      .channel("body", 0.25)
+      .takeOver()
+      .to("translateX", 9, {}, {.spring = {0.5, 0.3}, .velocity = -4})
+      .adjust("translateY", 9, {}, {.overlay = true, .spring = {.stiffness = 170, .damping = 26, .mass = 2}})
+      .to("rotation", "goal", {}, {.spring = {400ms}, .track = true})
+      .run(glow);
+  expectSame(builder, R"(
+    timeline glow { overlay; to alpha start * random(0, 1) over 1s }
+    timeline t(goal: float = 2) {
+      channel body fade 0.25s
+      takeOver
+      to translateX 9 with spring(0.5s, 0.3) velocity -4
+      overlay adjust translateY 9 with spring(stiffness: 170, damping: 26, mass: 2)
+      to rotation track goal with spring(0.4s)
+      run glow
+    })");
+  EXPECT_TRUE(fails(Builder("t").to("alpha", 0, 1, {.spring = {0.5}}), {"takes no 'over'"}));
+}
+
 TEST(Builder, HasEveryClause) {
   Builder builder("t");
   builder.declare("timeline hop(by: float, d: time = 1s) { adjust translateY by over d }")

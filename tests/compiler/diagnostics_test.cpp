@@ -107,7 +107,6 @@ TEST(Diagnostics, CheckTypes) {
                 {"set alpha 1 on q", {"no entity parameter"}},
                 {"set alpha 2 * start", {"start * E"}},
                 {"set alpha start / 2", {"start * E"}},
-                {"step k * 1s", {"compile time"}},
                 {"step 1s; loop k", {"compile time"}},
                 {"step 300", {"300s or 300ms"}},
                 {"emit a(1, (2, 3), (4, 5))", {"four numbers"}}});

@@ -46,6 +46,11 @@ TEST(Format, TellsCallsFromTuples) {
   EXPECT_EQ(statements("run f (1,b:min(a,b) . x)"), "run f(1, b: min(a, b).x)");
 }
 
+TEST(Format, SpacesOverlaysAndSprings) {
+  EXPECT_EQ(statements("overlay;overlay  adjust C.x -5 with spring (stiffness:1,damping :2)velocity - 3"),
+            "overlay; overlay adjust C.x -5 with spring(stiffness: 1, damping: 2) velocity -3");
+}
+
 TEST(Format, JoinsUnitsAndKeepsSpellings) {
   EXPECT_EQ(statements("to c #F00 over .50 s linear(0,1 25 % 50%)"), "to c #F00 over .50s linear(0, 1 25% 50%)");
   EXPECT_EQ(statements("to x 1 over 1s ease-in-out"), "to x 1 over 1s ease-in-out");

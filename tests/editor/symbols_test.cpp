@@ -89,6 +89,11 @@ TEST(Complete, FollowsAStatementWordByWord) {
   EXPECT_THAT(inBody("to alpha 1 over 1s on |"), ElementsAre("foe"));
   EXPECT_THAT(inBody("to color 1 in |"), ElementsAre("oklab", "premultiplied"));
   EXPECT_THAT(inBody("to alpha track |"), Contains("foe"));
+  EXPECT_THAT(inBody("overlay |"), UnorderedElementsAre("to", "adjust", "set", "keys", "run"));
+  EXPECT_THAT(inBody("overlay to tra|"), Contains("translateX"));
+  EXPECT_THAT(inBody("to alpha 1 with |"), ElementsAre("spring"));
+  EXPECT_THAT(inBody("to alpha 1 with spring(1s) |"), Contains("velocity"));
+  EXPECT_THAT(inBody("to alpha |"), offers({"index", "count", "random"}, {"with"}));
   EXPECT_THAT(inBody("set alpha far.|"), ElementsAre("x", "y", "z", "w"));
 }
 

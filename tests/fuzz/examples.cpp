@@ -15,7 +15,7 @@ namespace {
 std::set<std::filesystem::path> filesEndingIn(std::string_view extension) {
   std::set<std::filesystem::path> paths;
   for (const char* folder : {"/examples", "/stdlib/std", "/tests/fuzz/seeds", "/tests/language/control",
-                             "/tests/language/curves", "/tests/language/timelines"}) {
+                             "/tests/language/curves", "/tests/language/layers", "/tests/language/timelines"}) {
     for (const auto& entry : std::filesystem::directory_iterator(std::string(TWEEN_SOURCE_DIR) + folder)) {
       if (entry.path().extension() == extension) paths.insert(entry.path());
     }

@@ -59,7 +59,7 @@ void Game::bindAll() {
 std::vector<Argument> Game::argumentsFor(const Timeline& timeline) {
   std::vector<Argument> arguments;
   for (const ParameterInfo& parameter : timeline.parameters()) {
-    if (parameter.type == Type::kTime || (parameter.defaultValue && random_() % 2 == 0)) continue;
+    if (parameter.defaultValue && random_() % 2 == 0) continue;
     Value value = oneOf(random_, {0.5, 3.0, -2.0, 0.0, 3e38});
     if (parameter.type == Type::kEntity) value = Value::fromEntity(random_() % kEntities);
     if (parameter.type == Type::kEase) value = Ease::named("backOut").value();
@@ -79,7 +79,11 @@ PlayOptions Game::anyOptions() {
                                       {.times = kForever},
                                       {.clock = clock_},
                                       {.fade = 2.0},
-                                      {.fade = 0.3, .sync = true}});
+                                      {.fade = 0.3, .sync = true},
+                                      {.fade = 0.3, .restart = true, .weight = 1},
+                                      {.takeOver = true, .cut = true},
+                                      {.queue = true},
+                                      {.weight = 0.5, .index = 2, .count = 3, .seed = 4}});
 }
 
 Time Game::anyTime(Time length) {
@@ -106,7 +110,7 @@ void Game::command() {
   const auto info = vm_.info(handle);
   const Timeline timeline = info ? program_.timeline(info->timeline) : Timeline();
   const Entity entity = random_() % 3;
-  switch (random_() % 17) {
+  switch (random_() % 18) {
     case 0: vm_.pause(handle); break;
     case 1: vm_.resumeAll(entity); break;
     case 2: vm_.cancel(handle); break;
@@ -124,6 +128,7 @@ void Game::command() {
     case 12:
       for (const LabelInfo& label : timeline.labels()) vm_.seekLabel(handle, label.name);
       break;
+    case 13: vm_.setWeight(handle, oneOf(random_, {0.0, 0.5, -1e3}), oneOf(random_, {0.0, 0.3})); break;
     default: vm_.seek(handle, anyTime(info ? info->length : Time()));
   }
 }
@@ -182,7 +187,8 @@ void Game::sampleAll(const Timeline& timeline) {
   std::vector<float> values(timeline.fields().size());
   std::array<Event, 8> events;
   const PlayOptions like = anyOptions();
-  const SampleOptions options{like.times, like.pingPong, like.prime, externs_, scratch};
+  const SampleOptions options{like.times, like.pingPong, like.prime, externs_,
+                              scratch,    like.weight,   like.index, like.count};
   Time before = -1;
   for (int i = 0; i < 4; ++i) {
     const Time time = anyTime(timeline.length());

@@ -12,6 +12,8 @@ local motion = assert(tween.compile([[
   timeline drift { adjust translateX 10 over 1s; loop }
   timeline late { to translateX 20 from 10 over 1s after 1s }
   timeline chase(prey: entity) { to translateX track prey else -8 over 1s }
+  timeline timed(length: time = 1s) { to translateXY (100 * index / count, random(0, 1)) over length }
+  timeline follow(goal: float = 8) { to translateX track goal with spring(0.1s) }
 ]]))
 
 local function equal(actual, expected)
@@ -63,6 +65,34 @@ function tests.optionsReachTheVm(vm)
   equal(b.x, 50)
   equal(c.x, 10)
   equal(d.x, 45)
+end
+
+function tests.lengthsPlacesAndSeedsReachTheVm(vm)
+  local a, b, c = {}, {}, {}
+  vm:play(motion.timed, a, { args = { length = 0.2 }, index = 1, count = 4, seed = 9 })
+  vm:play(motion.timed, b, { args = { 0.2 }, index = 1, seed = 9 })
+  vm:play(motion.timed, c, { args = { 0.2 }, index = 1 })
+  vm:update(0.1)
+  equal(a.x, 12.5)
+  equal(a.y, b.y)
+  assert(a.y ~= c.y)
+  raises("index is a whole number", vm.play, vm, motion.timed, a, { index = -1 })
+end
+
+function tests.weightsQueuesAndFollowers(vm)
+  local a, b, c = {}, {}, {}
+  local held = vm:play(motion.hold, a, { weight = 0.5 })
+  vm:play(motion.slide, b)
+  vm:play(motion.hold, b, { queue = true })
+  local following = vm:play(motion.follow, c)
+  held:setWeight(1, 2)
+  vm:update(0.5)
+  equal(a.x, 25)
+  equal(b.x, 50)
+  following:setArgument("goal", -4)
+  vm:update(2)
+  equal(b.x, 40)
+  equal(c.x, -4)
 end
 
 function tests.aListenerActsAtItsEventsMoment(vm)

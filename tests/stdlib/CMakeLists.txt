@@ -1,1 +1,1 @@
-tween_add_script_tests(stdlib test_stdlib.py)
+tween_add_script_tests(stdlib test_stdlib.py test_interruptions.py)

@@ -1,5 +1,6 @@
 """The promises that the standard library makes in its comments."""
 import json
+import math
 import re
 import unittest
 
@@ -38,6 +39,13 @@ UI_ENDS = {
     "press": {"Transform.scaleX": 0.92, "Transform.scaleY": 0.92},
     "release": {"Transform.scaleX": 1, "Transform.scaleY": 1},
 }
+SPRINGS_ENDS = {
+    "moveTo": ("moveTo", {"Transform.x": 100, "Transform.y": 0}),
+    "scaleTo": ("scaleTo", {"Transform.scaleX": 1.2, "Transform.scaleY": 1.2}),
+    "turnTo": ("turnTo", {"Transform.rotation": 1.5707964}),
+    "show": ("show", {"Color.a": 1}),
+    "hide": ("hide", {"Color.a": 0}),
+}
 
 
 def declared(module, keyword):
@@ -50,8 +58,8 @@ class Library(TweencTest):
         super().setUp()
         self.write(
             "all.tween",
-            'import "std/ui"\nimport "std/motion"\nimport "std/eases"\n'
-            "timeline drift(curve: ease = linear) { adjust translateXY (100, 50) over 4s curve }\n",
+            "".join(f'import "std/{name}"\n' for name in ("ui", "motion", "eases", "springs", "juice"))
+            + "timeline drift(curve: ease = linear) { adjust translateXY (100, 50) over 4s curve }\n",
         )
 
     def check_ends(self, name, changes):
@@ -84,15 +92,36 @@ class Motion(Library):
         self.tweenc("simulate", self.write("s.scene", scene))
 
 
+class Juice(Library):
+    def ends(self, name, *options):
+        output = self.simulate("all.tween", "--timeline", name, *options)
+        return [(it["Transform.x"], it["Transform.y"]) for it in output["frames"][-1]["entities"].values()]
+
+    def test_scatter_sends_each_its_own_way(self):
+        ends = self.ends("scatter", "--entities", 50)
+        self.assertEqual(len(set(ends)), 50)
+        self.assertTrue(all(49.99 < math.hypot(*end) < 100.01 for end in ends))
+
+    def test_ring_spreads_a_crowd_evenly(self):
+        ends = [(round(x, 3), round(y, 3)) for x, y in self.ends("ring", "--entities", 4)]
+        self.assertEqual(ends, [(100, 0), (0, 100), (-100, 0), (0, -100)])
+
+    def test_wander_stays_within_reach(self):
+        xs = column(self.simulate("all.tween", "--timeline", "wander"), "Transform.x")
+        self.assertTrue(5 < max(map(abs, xs)) <= 20)
+
+
 class Whole(Library):
-    def test_there_are_25_timelines_or_more_with_a_default_for_every_parameter(self):
+    def test_there_are_25_timelines_or_more_whose_parameters_have_defaults_and_are_not_fixed(self):
         done = self.tweenc("inspect", "all.tween", "--json")
         self.assertEqual(done.stderr, "")
         timelines = json.loads(done.stdout)["timelines"][:-1]
         self.assertGreaterEqual(len(timelines), 25)
         for timeline in timelines:
             self.assertTrue(timeline["parameters"], timeline["name"])
-            self.assertFalse(any(parameter["required"] for parameter in timeline["parameters"]), timeline["name"])
+            for parameter in timeline["parameters"]:
+                self.assertEqual(parameter["required"], parameter["type"] == "entity", timeline["name"])
+                self.assertFalse(parameter.get("fixed"), timeline["name"])
         plain = {timeline["name"] for timeline in timelines if not timeline["additive"]}
         self.assertEqual(plain & set(declared("motion", "timeline")), {"blink", "flash"})
 
@@ -106,6 +135,7 @@ class Whole(Library):
 
 
 for_each(Ui, declared("ui", "timeline"), lambda test, name: test.check_ends(name, UI_ENDS[name]))
+for_each(Ui, SPRINGS_ENDS, lambda test, case: test.check_ends(*case))
 for_each(Motion, declared("motion", "timeline"), Motion.check_effect)
 
 if __name__ == "__main__":

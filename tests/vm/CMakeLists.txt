@@ -20,7 +20,7 @@ tween_add_test(vm
           format_test.cpp mixing_test.cpp misuse_test.cpp pile_up_test.cpp property_test.cpp state_test.cpp thread_test.cpp
           random_program.cpp random_scene.cpp scene_director.cpp scene_host.cpp scene_log.cpp
           endless_spin_test.cpp reload_channel_test.cpp reload_fields_test.cpp same_bits_test.cpp snapshot_bytes_test.cpp
-          throwing_callback_test.cpp track_test.cpp
+          throwing_callback_test.cpp track_test.cpp overlay_test.cpp spring_test.cpp known_at_play_test.cpp
   LIBRARIES tween-test-world tween::compiler)
 target_include_directories(tween-test-vm PRIVATE ${PROJECT_SOURCE_DIR}/vm/src)
 

@@ -30,10 +30,10 @@ std::vector<std::string_view> namesIn(const Table& table) {
 TEST(Format, KeepsItsNumbers) {
   EXPECT_THAT(namesIn(format::kOpcodes),
               ElementsAre("tween", "repeat", "slerp", "cubic", "cubicQuat", "oklab", "path", "extern", "premultiplied",
-                          "oklabPremultiplied", "turn", "facing", "facingPath"));
+                          "oklabPremultiplied", "turn", "facing", "facingPath", "spring", "springQuat", "follow"));
   EXPECT_THAT(namesIn(format::kOperators),
               ElementsAre("add", "sub", "mul", "div", "min", "max", "abs", "sqrt", "sin", "cos", "atan2", "ifZero",
-                          "orElse", "nearest", "cycle", "cycleAngle", "floor", "round", "pow"));
+                          "orElse", "nearest", "cycle", "cycleAngle", "floor", "round", "pow", "random", "period"));
   EXPECT_THAT(namesIn(format::kCurveKinds), ElementsAre("named", "power", "back", "elastic", "bezier", "steps",
                                                         "spring", "linear", "crossFade", "parameter", "extern"));
   std::uint32_t code = 0;

@@ -105,7 +105,15 @@ std::uint64_t playMotion(const Program& program, Config config) {
       options.fade = milliseconds(random.oneIn(4) && !options.queue ? 300 : 0);
       options.restart = random.oneIn(2);
       options.cut = random.oneIn(4);
-      world.vm.play(timeline, static_cast<Entity>(random.below(kEntities)), options).value();
+      if (random.oneIn(5)) options.weight = random.pick({1.0, 0.4});
+      std::vector<Argument> arguments;
+      for (const ParameterInfo& parameter : timeline.parameters()) {
+        if (parameter.type == Type::kTime && random.oneIn(2))
+          arguments.emplace_back(parameter.name, Value::fromTime(milliseconds(100 + random.below(200))));
+      }
+      const Handle handle =
+          world.vm.play(timeline, static_cast<Entity>(random.below(kEntities)), arguments, options).value();
+      if (options.weight && random.oneIn(2)) world.vm.setWeight(handle, 0.1, milliseconds(300)).value();
     }
     hash = hashInTick(hash, world);
   }

@@ -65,6 +65,46 @@ TEST(Memory, TickAndPlayAllocateNothingAfterReserve) {
   }
 }
 
+TEST(Memory, OverlaysSpringsAndWeightsAllocateNothingAfterReserve) {
+  constexpr Entity kCount = 500;
+  Rig rig(R"(timeline go { channel move; to translateXY random((0, 0), (9, 9)) with spring(0.2s, 0.3) }
+    timeline follow(goal: float = 4) { channel follow; to rotation track goal with spring(0.3s) }
+    timeline flash { channel flash fade 0.1s; overlay; to translateX start * 2 over 0.3s }
+    timeline wave { channel wave; to rotation 1 over 0.4s })",
+          kCount);
+  const std::vector<Timeline> timelines = rig.program.timelines();
+  for (const Timeline& timeline : timelines)
+    rig.vm.reserve(timeline, 3 * kCount, {.weighted = timeline.name() == "wave"}).value();
+  Random random(6);
+  const auto playAll = [&] {
+    for (int frame = 0; frame < 40; ++frame) {
+      for (Entity entity = 0; entity < kCount; ++entity) {
+        const auto kind = static_cast<std::size_t>(random.below(12));
+        const PlayOptions options{.weight = kind == 3 ? std::optional(0.5) : std::nullopt};
+        if (kind < timelines.size()) rig.vm.play(timelines[kind], entity, options).value();
+      }
+      rig.tick(0.05);
+    }
+  };
+  EXPECT_EQ(allocationsOf(playAll), 0);
+}
+
+TEST(Memory, LengthsThatAreNoLongerPlayedAreForgotten) {
+  Rig rig("timeline t(length: time = 1s) { channel c; to translateX 1 over length }");
+  int frame = 0;
+  const auto playFrames = [&] {
+    for (const int end = frame + 2000; frame < end; ++frame) {
+      rig.vm.play(rig.program.timeline("t"), 0, {Value::fromTime(milliseconds(frame))}).value();
+      rig.tick(0.01);
+    }
+    return bench::liveHeapBytes();
+  };
+  const std::size_t first = playFrames();
+  playFrames();
+  playFrames();
+  EXPECT_LT(playFrames(), first + 1'000'000);
+}
+
 TEST(Memory, RoomAddsUpOverTimelinesInAnyOrder) {
   constexpr Entity kEach = 100;
   Rig rig(R"(timeline a { channel c; to translateX 1 over 9s }

@@ -174,7 +174,7 @@ void forEachTimelineAndTime(Check check) {
             i % 2 == 0 ? milliseconds(50 * times.below(60)) : Time::fromFlicks(times.below(2'000'000'000));
         SCOPED_TRACE(random.text() + std::string(timeline.name()) + " at " + std::to_string(time.seconds()));
         World played(1);
-        played.vm.play(timeline, 0).value();
+        played.vm.play(timeline, 0, {.seed = 0}).value();
         played.vm.tick(time).value();
         check(random.program(), timeline, time, played, milliseconds(50 * times.below(60)));
       }
@@ -185,7 +185,7 @@ void forEachTimelineAndTime(Check check) {
 TEST(Property, SeekingIsPlaying) {
   forEachTimelineAndTime([](const Program&, const Timeline& timeline, Time time, const World& played, Time detour) {
     World sought(1);
-    const Handle handle = *sought.vm.play(timeline, 0);
+    const Handle handle = *sought.vm.play(timeline, 0, {.seed = 0});
     sought.vm.seek(handle, detour).value();
     sought.vm.seek(handle, time).value();
     EXPECT_EQ(sought.hash(), played.hash());

@@ -25,15 +25,16 @@ struct Parameter {
   const char* declaration;
 };
 /// A timeline declares those that it mentions. `aim`, `goal`, `spot`, `shade` and `spin` may be tracked.
-constexpr std::array<Parameter, 9> kParameters{{{"size", "float = 3"},
-                                                {"curve", "ease = quadIn"},
-                                                {"other", "entity"},
-                                                {"prey", "entity"},
-                                                {"aim", "float = 7"},
-                                                {"goal", "vec2 = (4, -5)"},
-                                                {"spot", "vec3 = (1, 2, 3)"},
-                                                {"shade", "color = #48c"},
-                                                {"spin", "quat = euler(10deg, 50deg, 0deg)"}}};
+constexpr std::array<Parameter, 10> kParameters{{{"size", "float = 3"},
+                                                 {"span", "time = 150ms"},
+                                                 {"curve", "ease = quadIn"},
+                                                 {"other", "entity"},
+                                                 {"prey", "entity"},
+                                                 {"aim", "float = 7"},
+                                                 {"goal", "vec2 = (4, -5)"},
+                                                 {"spot", "vec3 = (1, 2, 3)"},
+                                                 {"shade", "color = #48c"},
+                                                 {"spin", "quat = euler(10deg, 50deg, 0deg)"}}};
 
 struct Property {
   const char* name;
@@ -71,6 +72,7 @@ struct Draft {
     const auto add = [&](const string& line) { text += line.empty() ? "" : "  " + line + '\n'; };
     add(channel);
     add(isAdditive ? "additive" : "");
+    add(isOverlay ? "overlay" : "");
     for (const string& line : body) add(line);
     add(repeat);
     return text + "}\n";
@@ -78,6 +80,7 @@ struct Draft {
 
   string channel;
   bool isAdditive = false;
+  bool isOverlay = false;
   /// Empty if the timeline has been deleted.
   std::vector<string> body;
   string repeat;
@@ -105,6 +108,8 @@ class Author {
     Draft draft;
     draft.channel = channel();
     draft.isAdditive = has(kAdditive) && (isGame() ? isLayer() : isPileUp() ? number % 2 == 1 : random_.oneIn(5));
+    draft.isOverlay = isGame() ? isLayer() && moves(2) : moves(6);
+    if (draft.isOverlay) draft.isAdditive = false;
     int labels = 0;
     for (int groups = 1 + random_.below(isGame() ? 2 : 3); groups > 0; --groups) {
       if (random_.oneIn(3)) draft.body.push_back("label l" + to_string(labels++));
@@ -117,6 +122,11 @@ class Author {
     if (!isCrowd() && random_.oneIn(isGame() ? 5 : 2)) draft.body.emplace_back("onComplete done");
     if (!isCrowd() && random_.oneIn(isGame() ? 8 : 3)) draft.body.emplace_back("onCancel dropped");
     draft.repeat = repeat();
+    if (has(kTrack) && (isGame() ? number == kChase && moves(2) : moves(8))) {
+      draft.body.emplace_back("step");
+      draft.body.push_back(join({moves(4) ? "overlay " : "", track(property(), true)}));
+      draft.repeat.clear();
+    }
     return draft;
   }
 
@@ -133,7 +143,13 @@ class Author {
     const auto line = draft.body.begin() + random_.below(static_cast<int>(draft.body.size()));
     switch (kind) {
       case 3: draft.body.clear(); break;
-      case 4: draft.isAdditive = has(kAdditive) && !draft.isAdditive; break;
+      case 4:
+        if (moves(2)) {
+          draft.isOverlay = !draft.isOverlay;
+        } else {
+          draft.isAdditive = has(kAdditive) && !draft.isAdditive;
+        }
+        break;
       case 5:
       case 6: draft.channel = random_.pick({"", "channel main", "channel side"}); break;
       case 7:
@@ -152,6 +168,9 @@ class Author {
   [[nodiscard]] bool isGame() const { return flavour_ == Flavour::kGame; }
   [[nodiscard]] bool isPileUp() const { return flavour_ == Flavour::kPileUp; }
   [[nodiscard]] bool isLayer() const { return number_ >= kLayers && number_ < kRivals; }
+
+  /// Whether to use something of kMotion.
+  bool moves(int odds) { return has(kMotion) && random_.oneIn(odds); }
 
   void begin(int number, const std::vector<Draft>& drafts) {
     number_ = number;
@@ -175,12 +194,22 @@ class Author {
 
   string time(int least) { return to_string(50 * (least + random_.below(6))) + "ms"; }
 
+  string length() {
+    return moves(8) ? random_.pick({"span", "span", "span / 3 + 50ms", "size * 30ms", "random(1, 3) * 50ms"}) : time(1);
+  }
+
+  string spring() {
+    return random_.pick({" with spring(100ms)", " with spring(120ms, 0.4)", " with spring(span, -0.2)",
+                         " with spring(stiffness: 900, damping: 40)"});
+  }
+
   string ease() {
     return random_.pick({"", isCrowd() ? "sineInOut" : "curve", "quadOut", "backInOut", "bounceOut", "elasticIn",
                          "steps(3)", "bezier(0.2, 0, 0, 1)"});
   }
 
   string number() {
+    if (moves(12)) return random_.pick({"random(-20, 90)", "random(size, 9)", "(index + 1) / count"});
     if (isCrowd()) return random_.oneIn(3) ? "size" : to_string(random_.below(200) - 50) + ".3";
     return join({to_string(random_.below(200) - 50), random_.pick({"", ".3", " * size"})});
   }
@@ -219,12 +248,13 @@ class Author {
     if ((driven_ & chosen.fields) != 0 && !random_.oneIn(6)) return {};
     driven_ |= chosen.fields;
     string text = action(chosen);
-    if (random_.oneIn(4)) text += " after " + time(1);
+    if (!text.starts_with("emit") && moves(isGame() || isCrowd() ? 20 : 7)) text.insert(0, "overlay ");
+    if (random_.oneIn(4)) text += " after " + length();
     return has(kOthers) && random_.oneIn(isPileUp() ? 4 : 10) ? text + " on other" : text;
   }
 
   string action(const Property& property) {
-    if (has(kTrack) && (isGame() ? number_ == kChase : random_.oneIn(7))) return track(property);
+    if (has(kTrack) && (isGame() ? number_ == kChase : random_.oneIn(7))) return track(property, false);
     if (has(kKeys) && random_.oneIn(10)) return keys(property);
     const int kind = isCrowd() || (isGame() && !random_.oneIn(4)) ? 5 + random_.below(5) : random_.below(10);
     if (kind < 2) return join({"emit e", to_string(random_.below(4)), kind == 0 ? "(size)" : ""});
@@ -232,11 +262,15 @@ class Author {
     if (kind == 3 && number_ > 0 && !isGame()) return run();
     string text = join({kind < 6 ? "adjust " : "to ", property.name, " ", kind == 6 ? "start" : value(property.type)});
     if (random_.oneIn(3)) text += " from " + value(property.type);
+    if (moves(6)) {
+      const Type speed = property.type == Type::kQuat ? Type::kVec3 : Type::kFloat;
+      return join({text, spring(), random_.oneIn(4) ? " velocity " + value(speed) : ""});
+    }
     if (property.name == kXY.name && (driven_ & kAngle.fields) == 0 && has(kMotion) && random_.oneIn(6)) {
       driven_ |= kAngle.fields;
       text += " facing rotation";
     }
-    return join({text, way(property.type), " over ", time(random_.oneIn(12) ? 0 : 1), " ", ease()});
+    return join({text, way(property.type), " over ", random_.oneIn(12) ? time(0) : length(), " ", ease()});
   }
 
   string run() {
@@ -250,11 +284,12 @@ class Author {
     return join({"run t", to_string(callee), "(", arguments, ") times ", to_string(1 + random_.below(3))});
   }
 
-  string track(const Property& property) {
+  string track(const Property& property, bool follows) {
     const int kind = random_.below(3);
     const string target = kind == 0 ? parameterOf(property.type) : "prey";
     const string fallback = kind != 1 ? "" : random_.oneIn(3) ? " else start" : " else " + value(property.type);
-    return join({"to ", property.name, " track ", target, fallback, " over ", time(1), " ", ease()});
+    return join({"to ", property.name, " track ", target, fallback,
+                 follows ? spring() : join({" over ", length(), " ", ease()})});
   }
 
   string keys(const Property& property) {

@@ -168,6 +168,7 @@ class Scene {
     const PlaybackInfo& it = *found;
     log_.put("playback", director_.numberOf(handle), it.timeline, "on", it.entity, nameOf(it.state), "at", it.elapsed);
     log_.put("of", it.length, "until", it.endsAt, "progress", it.progress, "speed", it.speed, it.direction);
+    log_.put("weight", it.weight);
     log_.line("cycle", it.cycle, "step", it.step, "handle", detail_.handles ? handle.id : 0);
   }
 

@@ -133,6 +133,7 @@ Value Director::valueFor(const ParameterInfo& parameter, Random random) {
         return Value::fromEntity(random.next() % kBeacons);
       return Value::fromEntity(kBeacons + static_cast<Entity>(random.below(actors_)));
     case Type::kEase: return random.oneIn(2) ? *Ease::spring(0.3F) : *Ease::named(random.pick({"sineOut", "backIn"}));
+    case Type::kTime: return Value::fromTime(milliseconds(random.pick({0, 50, 50, 130, 400})));
     case Type::kVec2: return Value{number(), number()};
     case Type::kVec3: return Value{number(), number(), number()};
     case Type::kColor: return Value{random.below(5) / 4.0, random.below(5) / 4.0, 0.3, 0.8};
@@ -158,6 +159,9 @@ PlayOptions Director::anyOptions() {
   options.restart = chance(kMotion, 4);
   options.cut = chance(kMotion, 4);
   options.queue = chance(kMotion, 5) && options.fade == Time() && !options.sync;
+  if (chance(kMotion, 6)) options.weight = random_.pick({1.0, 1.0, 0.5, 0.0, 1.3});
+  if (chance(kMotion, 6)) options.seed = random_.next() % 3;
+  if (chance(kMotion, 10)) options.count = 2 + (options.index = static_cast<std::uint32_t>(random_.below(4)));
   return options;
 }
 
@@ -182,6 +186,9 @@ void Director::describe(const PlayOptions& options) {
   if (options.times) log_.put("times", *options.times);
   if (options.pingPong) log_.put("pingPong", *options.pingPong);
   if (options.fade != Time()) log_.put("fade", options.fade);
+  if (options.weight) log_.put("weight", *options.weight);
+  if (options.seed) log_.put("seed", *options.seed);
+  if (options.count != 1) log_.put("index", options.index, "count", options.count);
   if (options.clock != Clock()) log_.put("clock", options.clock.id);
   log_.put(options.sync ? "sync" : "", options.prime ? "prime" : "", options.keep ? "keep" : "");
   log_.put(options.takeOver ? "takeOver" : "", options.restart ? "restart" : "", options.cut ? "cut" : "",
@@ -190,6 +197,7 @@ void Director::describe(const PlayOptions& options) {
 
 void Director::describe(const Value& value) {
   if (value.type() == Type::kEntity) return log_.put(value.entity());
+  if (value.type() == Type::kTime) return log_.put(value.time());
   if (value.type() == Type::kEase) return log_.put("with a middle of", value.ease()(0.5F));
   for (const float number : value.numbers()) log_.put(number);
 }
@@ -266,7 +274,7 @@ void Director::pileUp(Random keys) {
 void Director::control(Handle handle) {
   const std::uint64_t name = numberOf(handle);
   const double number = random_.pick({0.0, 0.25, 1.0, 1.7, 3.0});
-  switch (random_.below(14)) {
+  switch (random_.below(has(kMotion) ? 16 : 14)) {
     case 0:
     case 1: lastPaused_ = handle; return did(vm().pause(handle), "pause", name);
     case 2:
@@ -288,6 +296,11 @@ void Director::control(Handle handle) {
       return;
     }
     case 11: return did(vm().release(handle), "release", name);
+    case 14:
+    case 15: {
+      const Time over = milliseconds(random_.pick({0, 100, 370}));
+      return did(vm().setWeight(handle, number / 2, over), "setWeight", name, number / 2, "over", over);
+    }
     default: return setArgument(handle);
   }
 }

@@ -20,6 +20,7 @@ inline constexpr std::size_t kRollbackEntities = 1'000;
 inline constexpr std::size_t kFewEntities = 20;
 /// The targets of `homing`, which follow its entities in the array.
 inline constexpr std::size_t kPrey = 16;
+inline constexpr std::size_t kRetargetTicks = kFramesPerSecond / 2;
 
 struct Sprite {
   float x = 0, y = 0, rotation = 0, scale = 1, alpha = 1;
@@ -53,6 +54,7 @@ struct Plain : Workload {
 
   /// A random whole tick below `span`.
   float phase(std::size_t span) { return static_cast<float>(below(span)); }
+  [[nodiscard]] virtual std::span<const Item> shown() const { return items; }
 
   std::vector<Item> items;
   /// How many events it has counted, if the workload counts them.
@@ -74,6 +76,8 @@ PlainPointer<Sprite> plainRollback();
 PlainPointer<Sprite> plainFew();
 PlainPointer<Widget> plainEffects();
 PlainPointer<Sprite> plainPaths();
+PlainPointer<Sprite> plainSprings();
+PlainPointer<Sprite> plainFollowers();
 
 /// The VM's side and then the plain one. The first one's `check` compares them.
 using Sides = std::array<WorkloadPointer, 2>;
@@ -90,5 +94,13 @@ Sides rollback();
 Sides few();
 Sides effects();
 Sides paths();
+Sides springs();
+Sides followers();
+
+/// Both sides are on the VM, and the second does without the feature.
+Sides overlays();
+Sides lengths();
+Sides knownLengths();
+Sides newLengths();
 
 }  // namespace bench::frames

@@ -48,7 +48,7 @@ struct FrameRow {
   const char* name;
   frames::Sides (*make)();
 };
-constexpr std::array<FrameRow, 12> kFrameRows{{
+constexpr std::array<FrameRow, 18> kFrameRows{{
     {"patrols", frames::patrols},
     {"layered", frames::layered},
     {"homing", frames::homing},
@@ -61,6 +61,12 @@ constexpr std::array<FrameRow, 12> kFrameRows{{
     {"few", frames::few},
     {"effects", frames::effects},
     {"paths", frames::paths},
+    {"springs", frames::springs},
+    {"followers", frames::followers},
+    {"overlays", frames::overlays},
+    {"lengths", frames::lengths},
+    {"knownLengths", frames::knownLengths},
+    {"newLengths", frames::newLengths},
 }};
 
 struct CallRow {

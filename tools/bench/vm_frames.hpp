@@ -40,7 +40,7 @@ struct OnVm : VmWorkload {
     using Floats = std::array<float, sizeof(Item) / sizeof(float)>;
     for (std::size_t entity = 0; entity < entities(); ++entity) {
       const auto found = std::bit_cast<Floats>(items[entity]);
-      const auto expected = std::bit_cast<Floats>(plain.items[entity]);
+      const auto expected = std::bit_cast<Floats>(plain.shown()[entity]);
       for (std::size_t i = 0; i < found.size(); ++i) expectNear(found[i], expected[i], 0.02, entity);
     }
     if (events != plain.events)

@@ -16,10 +16,14 @@ typedef struct { size_t struct_size; const char *component, *field, *entity; dou
 typedef struct {
   size_t struct_size; const char* name; int32_t type; float numbers[4]; const tween_ease* ease; uint64_t entity;
 } tween_argument;
+typedef struct {
+  size_t struct_size; uint64_t max_events_per_tick; int64_t handle_seed; uint64_t seed;
+} tween_vm_options;
 typedef struct { size_t struct_size; const char* name; int32_t type; size_t offset; } tween_field;
 typedef struct {
   size_t struct_size; const tween_argument* arguments; size_t argument_count;
   double speed, delay, length, fade; int64_t times; uint32_t flags, clock;
+  double weight; uint64_t seed; uint32_t index, count;
 } tween_play_options;
 typedef struct {
   size_t struct_size; const char* timeline; uint64_t entity; int32_t state, direction; double elapsed, length, progress;
@@ -47,7 +51,7 @@ int32_t tween_program_field_at(const tween_program*, size_t, tween_field_info*);
 int32_t tween_ease_named(const char*, tween_ease**);
 float tween_ease_at(const tween_ease*, float);
 void tween_ease_destroy(tween_ease*);
-int32_t tween_vm_create(const void*, tween_vm**);
+int32_t tween_vm_create(const tween_vm_options*, tween_vm**);
 void tween_vm_destroy(tween_vm*);
 int32_t tween_vm_bind_array(tween_vm*, const char*, void*, size_t, size_t, const tween_field*, size_t, uint32_t);
 int32_t tween_vm_bind_accessors(tween_vm*, const char*, tween_get_fn, tween_set_fn, void*, const char* const*, size_t,
@@ -62,6 +66,8 @@ int32_t tween_vm_cancel(tween_vm*, uint64_t);
 int32_t tween_vm_finish(tween_vm*, uint64_t);
 int32_t tween_vm_set_speed(tween_vm*, uint64_t, double);
 int32_t tween_vm_seek(tween_vm*, uint64_t, double);
+int32_t tween_vm_set_weight(tween_vm*, uint64_t, double, double);
+int32_t tween_vm_set_argument(tween_vm*, uint64_t, const tween_argument*);
 int32_t tween_vm_info(const tween_vm*, uint64_t, tween_playback_info*);
 int32_t tween_vm_cancel_all(tween_vm*, uint64_t, size_t*);
 int32_t tween_vm_remove(tween_vm*, uint64_t);
@@ -77,7 +83,9 @@ jit.off(true, true)
 local STALE_HANDLE = 6
 local ARGUMENT_ENTITY, ARGUMENT_EASE = 5, 6
 local PING_PONG, NO_PING_PONG = 1, 2
-local PLAY_FLAGS = { prime = 4, sync = 8, takeOver = 32, restart = 64, queue = 128, cut = 256 }
+local PLAY_FLAGS = {
+  prime = 4, sync = 8, takeOver = 32, restart = 64, queue = 128, cut = 256, weight = 512, seed = 1024,
+}
 local FOREVER = 0x7FFFFFFFFFFFFFFFLL
 local STATES = { [0] = "waiting", "playing", "paused", "finished", "cancelled" }
 local FIELD_TYPES = {
@@ -97,7 +105,7 @@ local FIRST_TABLE_ID = 2 ^ 32
 ---@field package program ffi.cdata* Keeps `pointer` alive.
 
 ---@class tween.PlayOptions
----@field args? table<string|integer, number|number[]|string|table|ffi.cdata*> Numbers, vectors, eases, targets.
+---@field args? table<string|integer, number|number[]|string|table|ffi.cdata*> By name or position.
 ---@field speed? number
 ---@field delay? number
 ---@field length? number
@@ -110,6 +118,10 @@ local FIRST_TABLE_ID = 2 ^ 32
 ---@field restart? boolean
 ---@field queue? boolean
 ---@field cut? boolean
+---@field weight? number
+---@field index? integer
+---@field count? integer
+---@field seed? integer
 ---@field onComplete? fun(target: tween.Target)
 
 ---@class tween.Component
@@ -133,7 +145,7 @@ Vm.__index = Vm
 ---@class tween.Playback
 ---@field package vm tween.Vm
 ---@field package handle ffi.cdata*
----@field package targets tween.Target[] The one played on, then those among the arguments.
+---@field package targets table<integer|string, tween.Target> The one played on, then those among the arguments.
 ---@field package onComplete? fun(target: tween.Target)
 ---@field package ending? string
 local Playback = {}
@@ -292,10 +304,25 @@ local deliverEnd = callback("tween_end_fn", function(ended)
   if playback.ending == "finished" and playback.onComplete then playback.onComplete(playback.targets[1]) end
 end)
 
+---The FFI would cut anything else to fit, without a word.
+---@param name string
+---@param number? number
+---@param most number
+---@return number?
+local function whole(name, number, most)
+  if number and (number < 0 or number > most or number % 1 ~= 0) then
+    error(("%s is a whole number from 0 to %.0f"):format(name, most), 4)
+  end
+  return number
+end
+
+---@param options? {seed: integer?} The seed is for `random`.
 ---@return tween.Vm
-function tween.new()
-  local out = output("tween_vm*")
-  check(C.tween_vm_create(nil, out))
+function tween.new(options)
+  local given, out = sized("tween_vm_options"), output("tween_vm*")
+  given.max_events_per_tick, given.handle_seed = 2 ^ 20, -1
+  given.seed = whole("seed", options and options.seed, 2 ^ 53) or 0
+  check(C.tween_vm_create(given, out))
   local pointer = ffi.gc(out[0], C.tween_vm_destroy)
   check(C.tween_vm_on_event(pointer, deliverEvent, nil))
   check(C.tween_vm_on_end(pointer, deliverEnd, nil))
@@ -399,7 +426,7 @@ end
 
 local OPTIONS = {
   args = true, speed = true, delay = true, length = true, fade = true, times = true, pingPong = true,
-  onComplete = true,
+  index = true, count = true, onComplete = true,
 }
 
 ---@param options tween.PlayOptions
@@ -416,6 +443,9 @@ local function playOptions(options)
   given.speed, given.delay = options.speed or 1, options.delay or 0
   given.length, given.fade = options.length or -1, options.fade or 0
   given.times = times == math.huge and FOREVER or times or 0
+  given.weight, given.seed = options.weight or 1, whole("seed", options.seed, 2 ^ 53) or 0
+  given.index = whole("index", options.index, 2 ^ 32 - 1) or 0
+  given.count = whole("count", options.count, 2 ^ 32 - 1) or 1
   given.flags = options.pingPong and PING_PONG or options.pingPong == false and NO_PING_PONG or 0
   for name, flag in pairs(PLAY_FLAGS) do
     if options[name] then given.flags = given.flags + flag end
@@ -475,7 +505,7 @@ function Vm:isAnimating(target) return C.tween_vm_is_animating(self.pointer, idO
 
 ---@param playback tween.Playback
 ---@param call function
----@param ... number
+---@param ... any
 ---@return boolean # False if the playback has already gone.
 local function control(playback, call, ...)
   local status = enter(playback.vm, call, playback.handle, ...)
@@ -502,6 +532,23 @@ function Playback:setSpeed(speed) return control(self, C.tween_vm_set_speed, spe
 ---@param time number
 ---@return boolean
 function Playback:seek(time) return control(self, C.tween_vm_seek, time) end
+
+---@param weight number
+---@param over? number
+---@return boolean
+function Playback:setWeight(weight, over) return control(self, C.tween_vm_set_weight, weight, over or 0) end
+
+---Changes an argument, such as the place that a spring follows.
+---@param name string
+---@param value any As in the option `args`.
+---@return boolean
+function Playback:setArgument(name, value)
+  local argument = sized("tween_argument")
+  argument.name = name
+  fillArgument(self.vm, argument, value, {})
+  if type(value) == "table" and argument.type == ARGUMENT_ENTITY then self.targets[name] = value end
+  return control(self, C.tween_vm_set_argument, argument)
+end
 
 ---@return string state "waiting", "playing", "paused", "finished" or "cancelled".
 ---@return number? progress 0 to 1, until it has gone.

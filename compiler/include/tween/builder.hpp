@@ -44,6 +44,15 @@ class Expression {
   std::variant<std::monostate, double, Value, std::string> content_;
 };
 
+/// The arguments of `with spring(...)`: a period and perhaps a bounce, or the other three.
+struct SpringClause {
+  Expression period{};
+  Expression bounce{};
+  Expression stiffness{};
+  Expression damping{};
+  Expression mass{};
+};
+
 /// The language's clauses. Each statement takes those that it takes in text.
 struct Clauses {
   /// Of a `run`, by name. A number here is never a time: pass a Time or a duration.
@@ -63,6 +72,13 @@ struct Clauses {
   bool premultiplied = false;
   /// The name of a property.
   std::string facing{};
+  /// Puts `overlay` before the statement.
+  bool overlay = false;
+  /// In place of a length, which is then `{}`.
+  SpringClause spring{};
+  Expression velocity{};
+  /// The value of a `to` names what it tracks.
+  bool track = false;
 };
 
 /// How the fields of a property move together.
@@ -100,6 +116,7 @@ class Builder {
   Builder& channel(std::string_view name);
   Builder& channel(std::string_view name, const Expression& fade);
   Builder& additive();
+  Builder& overlay();
   Builder& takeOver();
   Builder& onComplete(std::string_view event);
   Builder& onCancel(std::string_view event);

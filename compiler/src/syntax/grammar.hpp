@@ -87,8 +87,8 @@ struct Time : Expect<Expression, "a time"> {};
 
 template <class Words, class... Rules>
 using ClauseOf = seq<Take<&B::beginClause, Words>, Rules..., Build<&B::endClause>>;
-/// A clause word that is not reserved may be the name of an ease or a value, but then no other name follows it.
-struct AtClause : at<Word<"facing", "with">, star<peg::blank>, ValueName> {};
+/// A clause word that is not reserved may be the name of an ease or a value, but then no name or number follows it.
+struct AtClause : at<Word<"facing", "with", "velocity">, star<peg::blank>, sor<ValueName, peg::digit>> {};
 template <class Rule>
 using Unless = opt<not_at<AtClause>, Rule>;
 struct Clause

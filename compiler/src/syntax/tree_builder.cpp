@@ -41,7 +41,6 @@ const char* TreeBuilder::recover(const SyntaxError& error, bool inBody) {
 
 const char* TreeBuilder::recoverStatement(const SyntaxError& error) {
   declaration_.hasGaps = true;
-  statement_ = {};
   return recover(error, true);
 }
 

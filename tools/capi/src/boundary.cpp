@@ -58,7 +58,7 @@ tween_status checkIndex(std::size_t index, std::size_t count, std::string_view w
                                          ": the count is " + std::to_string(count));
 }
 
-tween_status checkFlags(std::uint32_t flags, std::uint32_t known) {
+tween_status checkFlags(std::uint64_t flags, std::uint64_t known) {
   if ((flags & ~known) == 0) return TWEEN_OK;
   return fail(TWEEN_ERROR_INVALID_ARGUMENT, "this call does not take the flags " + std::to_string(flags & ~known));
 }

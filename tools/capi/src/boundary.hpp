@@ -112,7 +112,7 @@ tween_status readArray(const Struct* array, std::size_t count, const Struct& def
 }
 
 tween_status checkIndex(std::size_t index, std::size_t count, std::string_view what);
-tween_status checkFlags(std::uint32_t flags, std::uint32_t known);
+tween_status checkFlags(std::uint64_t flags, std::uint64_t known);
 
 /// The VM's names end in a NUL, but an empty one may have no address.
 inline const char* cString(std::string_view name) { return name.empty() ? "" : name.data(); }

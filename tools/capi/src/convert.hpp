@@ -61,14 +61,18 @@ tween_status create(Result<T> result, Opaque** out) {
 tween_status readArguments(const tween_argument* arguments, std::size_t count, SmallVector<Argument>& out);
 
 /// Sets the members that PlayOptions and SampleOptions have in common.
-template <class Options>
-tween_status readRepeat(std::int64_t times, std::uint32_t flags, Options& out) {
+template <class Given, class Options>
+tween_status readCommon(const Given& given, Options& out) {
+  const std::uint32_t flags = given.flags;
   constexpr std::uint32_t kBoth = TWEEN_PLAY_PING_PONG | TWEEN_PLAY_NO_PING_PONG;
   if ((flags & kBoth) == kBoth) {
     return fail(TWEEN_ERROR_INVALID_ARGUMENT, "TWEEN_PLAY_PING_PONG and TWEEN_PLAY_NO_PING_PONG exclude each other");
   }
   if ((flags & kBoth) != 0) out.pingPong = (flags & TWEEN_PLAY_PING_PONG) != 0;
-  if (times != 0) out.times = times;
+  if (given.times != 0) out.times = given.times;
+  if ((flags & TWEEN_PLAY_WEIGHT) != 0) out.weight = given.weight;
+  out.index = given.index;
+  if (given.count != 0) out.count = given.count;
   out.prime = (flags & TWEEN_PLAY_PRIME) != 0;
   return TWEEN_OK;
 }

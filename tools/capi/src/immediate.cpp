@@ -11,8 +11,10 @@ struct Sampling {
   tween_status read(const tween_sample_options* raw, const Timeline& timeline) {
     tween_sample_options given = TWEEN_SAMPLE_OPTIONS_INIT;
     TWEEN_TRY(readStruct(raw, given));
-    TWEEN_TRY(checkFlags(given.flags, TWEEN_PLAY_PING_PONG | TWEEN_PLAY_NO_PING_PONG | TWEEN_PLAY_PRIME));
-    TWEEN_TRY(readRepeat(given.times, given.flags, options));
+    TWEEN_TRY(
+        checkFlags(given.flags, TWEEN_PLAY_PING_PONG | TWEEN_PLAY_NO_PING_PONG | TWEEN_PLAY_PRIME | TWEEN_PLAY_WEIGHT));
+    TWEEN_TRY(readCommon(given, options));
+    options.seed = given.seed;
     TWEEN_TRY(refuseNull({TWEEN_NEED_ARRAY(given.externs, given.extern_count)}));
     TWEEN_TRY(readArray(given.externs, given.extern_count, tween_extern{}, [&](const tween_extern& entry) {
       if (entry.name == nullptr) return fail(TWEEN_ERROR_INVALID_ARGUMENT, "an extern's 'name' is null");

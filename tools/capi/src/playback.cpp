@@ -16,8 +16,9 @@ tween_status readPlayOptions(const tween_play_options* options, PlayOptions& out
   TWEEN_TRY(readStruct(options, given));
   TWEEN_TRY(checkFlags(given.flags, TWEEN_PLAY_PING_PONG | TWEEN_PLAY_NO_PING_PONG | TWEEN_PLAY_PRIME |
                                         TWEEN_PLAY_SYNC | TWEEN_PLAY_KEEP | TWEEN_PLAY_TAKE_OVER | TWEEN_PLAY_RESTART |
-                                        TWEEN_PLAY_QUEUE | TWEEN_PLAY_CUT));
-  TWEEN_TRY(readRepeat(given.times, given.flags, out));
+                                        TWEEN_PLAY_QUEUE | TWEEN_PLAY_CUT | TWEEN_PLAY_WEIGHT | TWEEN_PLAY_SEED));
+  TWEEN_TRY(readCommon(given, out));
+  if ((given.flags & TWEEN_PLAY_SEED) != 0) out.seed = given.seed;
   out.speed = given.speed;
   out.delay = given.delay;
   if (given.length != -1) out.length = given.length;
@@ -62,7 +63,7 @@ tween_status tween_vm_create(const tween_vm_options* options, tween_vm** vm) {
     if (given.handle_seed < -1 || given.handle_seed > UINT32_MAX) {
       return fail(TWEEN_ERROR_INVALID_ARGUMENT, "handle_seed must be -1, or from 0 to 4294967295");
     }
-    VmOptions translated{.maxEventsPerTick = given.max_events_per_tick};
+    VmOptions translated{.maxEventsPerTick = given.max_events_per_tick, .seed = given.seed};
     if (given.handle_seed >= 0) translated.handleSeed = static_cast<std::uint32_t>(given.handle_seed);
     *vm = new tween_vm{Vm(translated)};
     return TWEEN_OK;
@@ -103,7 +104,8 @@ tween_status tween_vm_reserve(tween_vm* vm, const tween_timeline* timeline, size
   return guarded({TWEEN_NEED(vm), TWEEN_NEED(timeline)}, [&] {
     tween_reserve_options given = TWEEN_RESERVE_OPTIONS_INIT;
     TWEEN_TRY(readStruct(options, given));
-    ReserveOptions translated{.fades = given.fades};
+    TWEEN_TRY(checkFlags(given.flags, TWEEN_PLAY_WEIGHT));
+    ReserveOptions translated{.fades = given.fades, .weighted = given.flags != 0};
     if (given.events >= 0) translated.events = static_cast<std::size_t>(given.events);
     return statusOf(vm->vm.reserve(timeline->timeline, count, translated));
   });
@@ -149,6 +151,10 @@ tween_status tween_vm_set_argument(tween_vm* vm, tween_handle handle, const twee
     TWEEN_TRY(refuseNull({TWEEN_NEED(argument->name)}));
     return statusOf(vm->vm.setArgument({handle}, argument->name, translated->front().value));
   });
+}
+
+tween_status tween_vm_set_weight(tween_vm* vm, tween_handle handle, double weight, double over) {
+  return call(vm, &Vm::setWeight, Handle{handle}, weight, Time(over));
 }
 
 tween_status tween_vm_pause_all(tween_vm* vm, tween_entity entity, size_t* changed) {
@@ -205,7 +211,8 @@ tween_status tween_vm_info(const tween_vm* vm, tween_handle handle, tween_playba
                         .speed = found.speed,
                         .ends_at = secondsOf(found.endsAt),
                         .cycle = found.cycle,
-                        .step = found.step},
+                        .step = found.step,
+                        .weight = found.weight},
                        info);
   });
 }

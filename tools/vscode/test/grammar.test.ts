@@ -41,6 +41,17 @@ test("a statement shows its keyword, property, numbers, clauses and ease", () =>
     "// done": "comment.line.double-slash",
   }));
 
+test("an overlay and a spring show as any other statement and clause", () =>
+  expectScopes("timeline t { overlay to alpha random(0, index) with spring(1s) velocity 2; takeOver }", {
+    overlay: "keyword.control",
+    to: "keyword.control",
+    alpha: "variable.other.property",
+    random: "support.function",
+    with: "keyword.other.clause",
+    velocity: "keyword.other.clause",
+    takeOver: "keyword.control",
+  }));
+
 test("declarations show their names and types", () =>
   expectScopes('import "std/ui"\nextern ease wobble\ntimeline open(\n  step: vec2 = min(1, 2)) {}', {
     import: "keyword.control.import",

@@ -3,8 +3,10 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
+#include "tween/program.hpp"
 #include "tween/time.hpp"
 #include "tween/value.hpp"
 
@@ -88,6 +90,8 @@ struct PlaybackInfo {
   Time endsAt;
   /// Of its overlays, now.
   double weight = 1;
+  /// At the times that this play's arguments give them. The list lasts until the next call that changes the Vm.
+  std::span<const LabelInfo> labels{};
 };
 
 /// An `emit`, `onComplete` or `onCancel`.

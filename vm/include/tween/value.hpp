@@ -21,7 +21,7 @@ enum class Type : std::uint8_t { kFloat, kVec2, kVec3, kVec4, kColor, kQuat, kTi
 std::string_view nameOf(Type type);
 
 /// What a parameter is given. Numbers fit any parameter of their width; one number stands for all parts, three make an
-/// opaque colour, and a quat is normalised for you.
+/// opaque colour, and a quat is normalised for you. For a time, one number is seconds, to a float's seven digits.
 class Value {
  public:
   Value() = default;
@@ -45,7 +45,7 @@ class Value {
   [[nodiscard]] std::span<const float> numbers() const { return {numbers_.data(), width_}; }
   [[nodiscard]] const Ease& ease() const { return ease_; }
   [[nodiscard]] Entity entity() const { return whole_; }
-  [[nodiscard]] Time time() const { return Time::fromFlicks(static_cast<std::int64_t>(whole_)); }
+  [[nodiscard]] Time time() const;
 
  private:
   Type type_ = Type::kFloat;

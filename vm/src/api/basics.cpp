@@ -7,6 +7,7 @@
 
 #include "format/floats.hpp"
 #include "timeline/time.hpp"
+#include "timeline/timing.hpp"
 #include "tween/playback.hpp"
 #include "tween/result.hpp"
 #include "tween/value.hpp"
@@ -77,6 +78,11 @@ Value Value::fromEntity(Entity entity) {
   value.width_ = 0;
   value.whole_ = entity;
   return value;
+}
+
+Time Value::time() const {
+  if (type_ == Type::kFloat) return detail::asWritten(numbers_[0]).exact;
+  return Time::fromFlicks(static_cast<std::int64_t>(whole_));
 }
 
 Value Value::fromTime(Time time) {

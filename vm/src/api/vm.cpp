@@ -232,7 +232,8 @@ Result<PlaybackInfo> Vm::info(Handle handle) const {
       .step = progress.step,
       .endsAt =
           timeOrForever(isHeadingForEnd ? std::max(playback.momentOf(playback.end(), core.clocks), core.now) : kNever),
-      .weight = core.weightOf(playback)};
+      .weight = core.weightOf(playback),
+      .labels = playback.timeline().labels};
 }
 
 bool Vm::isAnimating(Entity entity) const {

@@ -17,7 +17,8 @@ bool hasArgument(const Core& core, const Playback& playback, std::size_t paramet
   const Type type = playback.timeline().parameters[parameter].type;
   const Value held = argumentOf(core, playback, parameter);
   if (type == Type::kEase) return isSameEase(held.ease(), value.ease());
-  if (!isNumeric(type)) return held.entity() == value.entity();
+  if (type == Type::kTime) return held.time() == value.time();
+  if (type == Type::kEntity) return held.entity() == value.entity();
   Parts numbers{};
   copyNumbers(core.kernels, type, value, numbers.data());
   return std::equal(held.numbers().begin(), held.numbers().end(), numbers.begin());

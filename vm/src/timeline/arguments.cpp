@@ -28,7 +28,8 @@ Result<> checkCurve(const Curves& curves, std::uint32_t index, const Environment
 const char* misfit(const ParameterInfo& parameter, const Value& value) {
   const std::span<const float> numbers = value.numbers();
   if (!isNumeric(parameter.type)) {
-    if (value.type() != parameter.type) return "is of the wrong type";
+    const bool isSeconds = parameter.type == Type::kTime && numbers.size() == 1;
+    if (value.type() != parameter.type && !isSeconds) return "is of the wrong type";
     if (parameter.type != Type::kTime || value.time() == parameter.defaultValue->time()) return nullptr;
     if (parameter.isFixed) return "is fixed when it is compiled: only 'run' can give it another time";
     const bool fits = value.time().flicks() >= -format::kMaxLength && value.time().flicks() <= format::kMaxLength;

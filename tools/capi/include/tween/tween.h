@@ -114,7 +114,7 @@ tween_status tween_timeline_field_at(const tween_timeline* timeline, size_t inde
 
 typedef struct tween_ease tween_ease;
 
-/* One of the 37, as the language spells it: "quadOut". */
+/* One of the 41, as the language spells it: "quadOut". */
 tween_status tween_ease_named(const char* name, tween_ease** ease);
 tween_status tween_ease_bezier(float x1, float y1, float x2, float y2, tween_ease** ease);
 /* A null ease is linear. */
@@ -130,7 +130,7 @@ typedef void (*tween_interpolator_fn)(const float* from, const float* to, size_t
 typedef uint64_t tween_entity;
 
 enum {
-  TWEEN_ARGUMENT_FLOAT = 1, /* Also for all parts of a vector. */
+  TWEEN_ARGUMENT_FLOAT = 1, /* Also for all parts of a vector, and seconds for a time. */
   TWEEN_ARGUMENT_VEC2 = 2,
   TWEEN_ARGUMENT_VEC3 = 3, /* Also an opaque colour. */
   TWEEN_ARGUMENT_VEC4 = 4, /* Also a colour or a quat. */
@@ -165,9 +165,10 @@ typedef struct tween_vm_options {
   size_t struct_size;
   uint64_t max_events_per_tick; /* A tick delivers this many events, the earliest, and counts the rest. */
   int64_t handle_seed;          /* 0 to 2^32 - 1, for handles that are the same from run to run; -1 for none. */
+  uint64_t seed;                /* For `random`, in the plays that give no seed of their own. */
 } tween_vm_options;
 #define TWEEN_VM_OPTIONS_INIT \
-  { sizeof(tween_vm_options), 1048576, -1 }
+  { sizeof(tween_vm_options), 1048576, -1, 0 }
 
 tween_status tween_vm_create(const tween_vm_options* options, tween_vm** vm);
 /* Not from one of its own callbacks. */
@@ -249,7 +250,9 @@ enum {
   TWEEN_PLAY_TAKE_OVER = 32, /* Older playbacks stop writing each field that this one reaches. */
   TWEEN_PLAY_RESTART = 64,   /* A fade to the timeline that is already current begins it again. */
   TWEEN_PLAY_QUEUE = 128,    /* Wait until all before it on its channel have ended. */
-  TWEEN_PLAY_CUT = 256       /* Displace at once, even if the channel has a fade. */
+  TWEEN_PLAY_CUT = 256,      /* Displace at once, even if the channel has a fade. */
+  TWEEN_PLAY_WEIGHT = 512,   /* Play it as an overlay, at `weight`. */
+  TWEEN_PLAY_SEED = 1024     /* Draw from `seed`, not from the VM's. */
 };
 
 typedef struct tween_play_options {
@@ -263,9 +266,13 @@ typedef struct tween_play_options {
   int64_t times; /* The total of cycles, or TWEEN_FOREVER; 0 for the timeline's own. */
   uint32_t flags;
   tween_clock clock;
+  double weight;
+  uint64_t seed;
+  uint32_t index; /* The language's `index` and `count`, for tween_vm_play. */
+  uint32_t count; /* 0 stands for 1. */
 } tween_play_options;
 #define TWEEN_PLAY_OPTIONS_INIT \
-  { sizeof(tween_play_options), NULL, 0, 1, 0, -1, 0, 0, 0, 0 }
+  { sizeof(tween_play_options), NULL, 0, 1, 0, -1, 0, 0, 0, 0, 1, 0, 0, 1 }
 
 /* `handle` may be null. */
 tween_status tween_vm_play(tween_vm* vm, const tween_timeline* timeline, tween_entity entity,
@@ -278,9 +285,10 @@ typedef struct tween_reserve_options {
   size_t struct_size;
   size_t fades;     /* Crossfades into or out of this timeline that may be under way at once. */
   ptrdiff_t events; /* Events, and ends, that one tick may list; -1 for one a playback. */
+  uint64_t flags;   /* TWEEN_PLAY_WEIGHT, for plays that will have it. */
 } tween_reserve_options;
 #define TWEEN_RESERVE_OPTIONS_INIT \
-  { sizeof(tween_reserve_options), 0, -1 }
+  { sizeof(tween_reserve_options), 0, -1, 0 }
 
 /* Sets aside room for `count` playbacks at once. Within it, playing and ticking allocate nothing, but for a call with
  * more than 16 arguments or 64 handles. Bind and set the callbacks first. */
@@ -320,6 +328,8 @@ tween_status tween_vm_seek_label(tween_vm* vm, tween_handle handle, const char* 
 tween_status tween_vm_set_times(tween_vm* vm, tween_handle handle, int64_t times);
 /* The argument must have a name. */
 tween_status tween_vm_set_argument(tween_vm* vm, tween_handle handle, const tween_argument* argument);
+/* Moves the weight of its overlays linearly, in `over` seconds. */
+tween_status tween_vm_set_weight(tween_vm* vm, tween_handle handle, double weight, double over);
 
 /* The same for every playback that was played on an entity. `changed` may be null. */
 tween_status tween_vm_pause_all(tween_vm* vm, tween_entity entity, size_t* changed);
@@ -353,9 +363,10 @@ typedef struct tween_playback_info {
   double ends_at; /* When it will complete if nothing changes, on tween_vm_now's scale. */
   int64_t cycle;
   int64_t step; /* The index of the current top-level group. */
+  double weight;
 } tween_playback_info;
 #define TWEEN_PLAYBACK_INFO_INIT \
-  { sizeof(tween_playback_info), NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
+  { sizeof(tween_playback_info), NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
 
 tween_status tween_vm_info(const tween_vm* vm, tween_handle handle, tween_playback_info* info);
 bool tween_vm_is_animating(const tween_vm* vm, tween_entity entity);
@@ -453,11 +464,15 @@ typedef struct tween_sample_options {
   size_t argument_count;
   const tween_extern* externs;
   size_t extern_count;
-  uint32_t flags; /* TWEEN_PLAY_PING_PONG, TWEEN_PLAY_NO_PING_PONG, TWEEN_PLAY_PRIME. */
-  int64_t times;  /* As in tween_play_options. */
+  uint32_t flags; /* TWEEN_PLAY_PING_PONG, TWEEN_PLAY_NO_PING_PONG, TWEEN_PLAY_PRIME, TWEEN_PLAY_WEIGHT. */
+  int64_t times;  /* These are as in tween_play_options, but the seed needs no flag. */
+  double weight;
+  uint64_t seed;
+  uint32_t index;
+  uint32_t count;
 } tween_sample_options;
 #define TWEEN_SAMPLE_OPTIONS_INIT \
-  { sizeof(tween_sample_options), NULL, 0, NULL, 0, 0, 0 }
+  { sizeof(tween_sample_options), NULL, 0, NULL, 0, 0, 0, 1, 0, 0, 1 }
 
 typedef struct tween_sample_info {
   size_t struct_size;

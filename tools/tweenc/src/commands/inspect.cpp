@@ -17,7 +17,8 @@ std::string secondsText(tween::Time time) { return rounded(time.seconds(), 6) + 
 std::string parameterText(const tween::ParameterInfo& parameter) {
   std::string text = std::string(parameter.name) + ": " + std::string(tween::nameOf(parameter.type));
   if (!parameter.defaultValue) return text;
-  if (parameter.type == tween::Type::kTime) return text + " = " + secondsText(parameter.defaultValue->time());
+  if (parameter.type == tween::Type::kTime)
+    return text + " = " + secondsText(parameter.defaultValue->time()) + (parameter.isFixed ? " (fixed)" : "");
   const std::span<const float> numbers = parameter.defaultValue->numbers();
   return text + (numbers.empty() ? " (optional)" : " = " + valueText(numbers));
 }
@@ -59,6 +60,7 @@ std::string parameterJson(const tween::ParameterInfo& parameter) {
                      ", \"required\": " + (parameter.defaultValue ? "false" : "true");
   if (parameter.defaultValue && parameter.type == tween::Type::kTime) {
     text += ", \"default\": " + secondsJson(parameter.defaultValue->time());
+    text += std::string(", \"fixed\": ") + (parameter.isFixed ? "true" : "false");
   } else if (parameter.defaultValue && !parameter.defaultValue->numbers().empty()) {
     const std::string parts = join(parameter.defaultValue->numbers(), jsonNumber);
     text += ", \"default\": " + (parameter.type == tween::Type::kFloat ? parts : "[" + parts + "]");

@@ -48,13 +48,10 @@ class Recorder : public Observer {
     const bool same = last && last->timeline == info.timeline;
     if (same && (last->step != info.step || last->cycle != info.cycle)) add({Mark::Kind::kStep, now, {}, info.entity});
     if (info.cycle > 0) return;
-    for (const tween::Program& program : recording_.scene->versions[0].programs) {
-      const tween::Timeline timeline = program.timeline(info.timeline);
-      for (const tween::LabelInfo& label : timeline.labels()) {
-        const bool passed =
-            same ? (last->elapsed < label.time) != (info.elapsed < label.time) : info.elapsed == label.time;
-        if (passed) add({Mark::Kind::kLabel, now, std::string(label.name), info.entity});
-      }
+    for (const tween::LabelInfo& label : info.labels) {
+      const bool passed =
+          same ? (last->elapsed < label.time) != (info.elapsed < label.time) : info.elapsed == label.time;
+      if (passed) add({Mark::Kind::kLabel, now, std::string(label.name), info.entity});
     }
   }
 

@@ -110,7 +110,8 @@ std::uint64_t LineReader::wholeNumber(std::uint64_t least, std::uint64_t most, s
   std::uint64_t number = 0;
   const auto [stop, error] = std::from_chars(begin, end, number);
   if (error == std::errc::result_out_of_range || number > most)
-    fail(word, "this number is too large: the most is " + std::to_string(most), std::move(fixIfLarge));
+    fail(word, std::string("this number is too large for ") + (most > UINT32_MAX ? "64" : "32") + " bits",
+         std::move(fixIfLarge));
   if (error != std::errc() || stop != end || number < least) unexpected(what);
   offset_ = word.offset + word.text.size();
   return number;
