@@ -49,7 +49,7 @@ PLOTS = {
     "via": timeline("arc"),
     "through": timeline("route"),
     "label": timeline("labelled"),
-    "oklab": ["docs/images/oklab.scene"],
+    **{name: [f"docs/images/{name}.scene"] for name in ("oklab", "take-over", "overlay", "fade", "retarget", "queue")},
     "spring": eases("spring(0)", "spring(0.4)", "spring(0.7)"),
     "linear": eases("linear(0, 0.8 20%, 0.6 45% 65%, 1)"),
     "css": eases("cssEase", "cssEaseIn", "cssEaseOut", "cssEaseInOut"),
