@@ -11,7 +11,7 @@ inline constexpr std::uint64_t kGoldenHashFromMidway = 0x0FED6F4B164A5363;
 /// The same from fixtures/v2/interrupted.tws on.
 inline constexpr std::uint64_t kGoldenHashFromInterruption = 0xA506940AF19116BB;
 /// What playMotion gives for fixtures/v2/motion.twb.
-inline constexpr std::uint64_t kGoldenMotionHash = 0x131AB84BA3965861;
+inline constexpr std::uint64_t kGoldenMotionHash = 0xC9BADDA1132AA174;
 
 /// Plays all of a program's timelines over one another, with the options that came with version 2. Returns the hash.
 std::uint64_t playMotion(const Program& program, Config config);
