@@ -11,9 +11,9 @@ void snapToEnd(const float* /*from*/, const float* to, size_t count, float /*wei
 }
 
 TEST_F(CApi, DescribesAProgramWithStringsThatEndInNul) {
-  ASSERT_EQ(tween_program_timeline_count(program), 8U);
+  ASSERT_EQ(tween_program_timeline_count(program), 9U);
   EXPECT_STREQ(tween_timeline_name(tween_program_timeline_at(program, 1)), "hold");
-  EXPECT_EQ(tween_program_timeline_at(program, 8), nullptr);
+  EXPECT_EQ(tween_program_timeline_at(program, 9), nullptr);
   EXPECT_EQ(tween_timeline_length(timeline("slide")), 2);
   EXPECT_EQ(tween_timeline_length(timeline("spin")), INFINITY);
   const tween_timeline* found = nullptr;

@@ -93,7 +93,7 @@ TEST(Complete, FollowsAStatementWordByWord) {
   EXPECT_THAT(inBody("overlay to tra|"), Contains("translateX"));
   EXPECT_THAT(inBody("to alpha 1 with |"), ElementsAre("spring"));
   EXPECT_THAT(inBody("to alpha 1 with spring(1s) |"), Contains("velocity"));
-  EXPECT_THAT(inBody("to alpha |"), offers({"index", "count", "random"}, {"with"}));
+  EXPECT_THAT(inBody("to alpha |"), offers({"index", "count", "random"}, {"quadIn"}));
   EXPECT_THAT(inBody("set alpha far.|"), ElementsAre("x", "y", "z", "w"));
 }
 

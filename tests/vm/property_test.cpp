@@ -25,7 +25,10 @@ std::string explain(const RandomProgram& random, const Script& script, const Man
   const auto [left, right] =
       std::mismatch(expected.begin(), expected.end(), found.begin(), found.end(),
                     [](const std::string& a, const std::string& b) { return a == b && !a.starts_with("fault"); });
-  std::string text = "scene " + std::to_string(script.seed) + ", " + manner.config.name() + "\n" + random.text();
+  std::string text = "scene " + std::to_string(script.seed) + ", " + manner.config.name() +
+                     (manner.restores ? ", restoring" : "") + (manner.rewinds ? ", rewinding" : "") +
+                     (manner.usesCheckpoint ? " by checkpoint" : "") + (manner.reloads ? ", reloading" : "") + "\n" +
+                     random.text();
   for (auto line = expected.begin(); line != left; ++line) {
     if (left - line < 16 || line->find("> ") != std::string::npos) text += *line + '\n';
   }
@@ -176,42 +179,47 @@ void forEachTimelineAndTime(Check check) {
         World played(1);
         played.vm.play(timeline, 0, {.seed = 0}).value();
         played.vm.tick(time).value();
-        check(random.program(), timeline, time, played, milliseconds(50 * times.below(60)));
+        check(random, timeline, time, played, milliseconds(50 * times.below(60)));
       }
     }
   }
 }
 
 TEST(Property, SeekingIsPlaying) {
-  forEachTimelineAndTime([](const Program&, const Timeline& timeline, Time time, const World& played, Time detour) {
-    World sought(1);
-    const Handle handle = *sought.vm.play(timeline, 0, {.seed = 0});
-    sought.vm.seek(handle, detour).value();
-    sought.vm.seek(handle, time).value();
-    EXPECT_EQ(sought.hash(), played.hash());
-    sought.vm.tick(0).value();
-    EXPECT_EQ(sought.hash(), played.hash());
-    for (const Event& event : sought.vm.events()) EXPECT_EQ(event.name, "done");
-  });
+  forEachTimelineAndTime(
+      [](const RandomProgram& program, const Timeline& timeline, Time time, const World& played, Time detour) {
+        World sought(1);
+        const Handle handle = *sought.vm.play(timeline, 0, {.seed = 0});
+        sought.vm.seek(handle, detour).value();
+        sought.vm.seek(handle, time).value();
+        // Overlays show until a playback ends, which one that is sought to its end does in the next tick.
+        if (!played.vm.isIdle() || program.text().find("overlay") == std::string::npos) {
+          EXPECT_EQ(sought.hash(), played.hash());
+        }
+        sought.vm.tick(0).value();
+        EXPECT_EQ(sought.hash(), played.hash());
+        for (const Event& event : sought.vm.events()) EXPECT_EQ(event.name, "done");
+      });
 }
 
 TEST(Property, ImmediateModeIsTheVm) {
-  forEachTimelineAndTime([](const Program& program, const Timeline& timeline, Time time, const World& played, Time) {
-    std::vector<float> values(timeline.fields().size());
-    EXPECT_EQ(sample(timeline, time, {}, values)->complete, played.vm.playbackCount() == 0);
-    std::vector<std::uint32_t> bits(values.size());
-    std::transform(values.begin(), values.end(), bits.begin(),
-                   [](float value) { return std::bit_cast<std::uint32_t>(value); });
-    EXPECT_EQ(bits, bitsOf(timeline, program, played.things[0]));
+  forEachTimelineAndTime(
+      [](const RandomProgram& random, const Timeline& timeline, Time time, const World& played, Time) {
+        std::vector<float> values(timeline.fields().size());
+        EXPECT_EQ(sample(timeline, time, {}, values)->complete, played.vm.playbackCount() == 0);
+        std::vector<std::uint32_t> bits(values.size());
+        std::transform(values.begin(), values.end(), bits.begin(),
+                       [](float value) { return std::bit_cast<std::uint32_t>(value); });
+        EXPECT_EQ(bits, bitsOf(timeline, random.program(), played.things[0]));
 
-    std::vector<Event> events(played.vm.events().size());
-    ASSERT_EQ(*eventsBetween(timeline, -1, time, events), events.size());
-    for (std::size_t i = 0; i < events.size(); ++i) {
-      const Event& fired = played.vm.events()[i];
-      EXPECT_EQ(std::tie(events[i].name, events[i].time, events[i].values),
-                std::tie(fired.name, fired.time, fired.values));
-    }
-  });
+        std::vector<Event> events(played.vm.events().size());
+        ASSERT_EQ(*eventsBetween(timeline, -1, time, events), events.size());
+        for (std::size_t i = 0; i < events.size(); ++i) {
+          const Event& fired = played.vm.events()[i];
+          EXPECT_EQ(std::tie(events[i].name, events[i].time, events[i].values),
+                    std::tie(fired.name, fired.time, fired.values));
+        }
+      });
 }
 
 }  // namespace

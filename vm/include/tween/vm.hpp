@@ -35,7 +35,7 @@ struct VmOptions {
   /// Each Vm numbers its handles from a point of its own, so that it can refuse another's. Give the point here if
   /// handles, and so the bytes of snapshots, must be the same from run to run.
   std::optional<std::uint32_t> handleSeed{};
-  /// For `random`, in the plays that give no seed of their own.
+  /// For `random`, in the plays that give no seed of their own. Restoring a snapshot brings back the saved one.
   std::uint64_t seed = 0;
 };
 

@@ -178,7 +178,7 @@ Result<Sample> sample(const Timeline& timeline, Time time, std::span<const float
     const detail::Parts value = evaluator.valueAt(track, cursor);
     for (std::size_t i = 0; i < track.fields.size(); ++i) values[data.publicPlaceOf(track.fields[i])] = value[i];
   }
-  if (!code.overlays.empty() && (started || options.prime)) {
+  if (!code.overlays.empty() && (started ? local < length : options.prime)) {
     const std::vector<float> beneath(values.begin(), options.weight ? values.end() : values.begin());
     sampler.showOverlays({local, started ? detail::Substep{} : detail::Substep{0, false}}, options.prime, values);
     if (options.weight) weigh(data, beneath, static_cast<float>(*options.weight), values);

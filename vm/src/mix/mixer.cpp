@@ -386,6 +386,7 @@ void Mixer::read(const Playback& playback, std::uint32_t count) {
 
 HWY_NOINLINE void Mixer::prime(PlaybackId id) {
   const Playback playback = core_.playbacks[id];
+  if (playback.hasOverlays() && playback.hasTrackers()) readForOverlays(id);
   join(playback);
   const std::vector<FirstTouch>& touches = playback.timeline().touches;
   settleForReads(playback.id, 0, touches.size());
@@ -394,7 +395,6 @@ HWY_NOINLINE void Mixer::prime(PlaybackId id) {
   }
   playback.record.clear(kWantsPrime);
   playback.setPrimed();
-  if (playback.hasOverlays() && playback.hasTrackers()) readForOverlays(id);
   restack(playback);
   invalidate(playback);
   settle(playback, {.to = playback.playhead(), .forcedFrom = 0, .isLeap = true});

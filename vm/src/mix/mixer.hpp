@@ -111,7 +111,7 @@ class Mixer {
 
   // ---- Overlays
 
-  /// For a playback whose overlays may have begun or ceased to show.
+  /// For a playback whose overlays may have begun or ceased to show. No stack may be shown in between.
   void restack(const Playback& playback) {
     if (playback.hasOverlays()) restackOverlays(playback.id);
   }

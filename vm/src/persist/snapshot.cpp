@@ -32,6 +32,7 @@ class Saver {
   Snapshot take() && {
     snapshot_.now = core_.now;
     snapshot_.serial = core_.playbacks.state().serial;
+    snapshot_.seed = core_.playbacks.state().seed;
     snapshot_.generation = runtime_.launcher.generation();
     snapshot_.clocks.assign(core_.clocks.states().begin(), core_.clocks.states().end());
     numberPlaybacks();
@@ -183,7 +184,7 @@ bool fitsVersion1(const Snapshot& it) {
   const auto hasDiscrete = [](const Snapshot::Fade& fade) {
     return std::ranges::count(fade.frozen, FadeField::Kind::kDiscrete, &Snapshot::Frozen::kind) > 0;
   };
-  return it.handleIds.empty() && it.announced.empty() && it.mutes.empty() && it.variants.empty() &&
+  return it.seed == 0 && it.handleIds.empty() && it.announced.empty() && it.mutes.empty() && it.variants.empty() &&
          it.weights.empty() && it.cells.empty() && it.frozenOverlays.empty() &&
          std::ranges::none_of(it.fades, hasDiscrete) &&
          std::ranges::all_of(it.playbacks, [](auto& each) { return each.saved.flags <= kVersion1Flags; }) &&
@@ -267,6 +268,7 @@ Result<> restore(Runtime& runtime, std::span<const std::uint8_t> bytes, std::spa
   // Nothing fails from here on.
   CheckpointState(snapshot.now, snapshot.clocks).install(runtime);
   core.playbacks.state().serial = snapshot.serial;
+  core.playbacks.state().seed = snapshot.seed;
   runtime.launcher.passGeneration(snapshot.generation);
   for (std::size_t i = 0; i < played.size(); ++i)
     install(core, snapshot.playbacks[i].id, *played[i], snapshot.playbacks[i].saved);

@@ -118,6 +118,7 @@ struct Snapshot {
   std::vector<Weighed> weights;   ///< Those that are not simply 1.
   std::vector<Cell> cells;
   std::vector<FrozenOverlay> frozenOverlays;  ///< Sorted by owner.
+  std::uint64_t seed = 0;
 };
 
 template <class Archive>
@@ -193,7 +194,7 @@ void transfer(Archive& archive, Snapshot& it) {
   archive(it.now, it.serial, it.generation, it.clocks, it.programs, it.fields, it.curves.curves, it.curves.constants,
           it.curves.externEases, it.ids, it.playbacks, it.fades, it.claims, it.skipped);
   if (archive.version() >= 2)
-    archive(it.handleIds, it.announced, it.mutes, it.variants, it.weights, it.cells, it.frozenOverlays);
+    archive(it.handleIds, it.announced, it.mutes, it.variants, it.weights, it.cells, it.frozenOverlays, it.seed);
 }
 
 /// Decodes a snapshot, and checks all that playing relies on but the host's bindings. Fills in each playback's id,

@@ -49,6 +49,7 @@ class Playbacks {
     PlaybackId free = kNoPlayback;
     PlaybackId unlisted = 0;
     std::uint64_t serial = 0;
+    std::uint64_t seed = 0;  ///< With the serial, it seeds the plays that give no seed.
     std::size_t count = 0;
     std::size_t expired = 0;
     std::size_t queued = 0;

@@ -86,6 +86,7 @@ Result<> Controls::revive(const Playback& playback) {
   record.stop = playback.position();
   record.fired = kAllFired;
   playback.anchor(core_.clockTime(playback));
+  mixer_.restack(playback);
   if (playback.isAdditive() && !playback.has(kLayered)) mixer_.unfold(playback);
   return {};
 }

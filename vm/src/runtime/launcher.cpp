@@ -96,8 +96,8 @@ Result<> Launcher::play(const Timeline& timeline, std::span<const Entity> entiti
 
   // If the place matters, each is checked before any is played. The first comes last, and so is ready.
   const bool hasPlace = link.code->hasPlace;
-  const std::uint64_t seed =
-      hasPlace ? options.seed.value_or(stir(stir(0, ~seed_), core_.playbacks.state().serial)) : 0;
+  const Playbacks::State& state = core_.playbacks.state();
+  const std::uint64_t seed = hasPlace ? options.seed.value_or(stir(stir(0, ~state.seed), state.serial)) : 0;
   const auto placeOf = [&](std::size_t i) { return Place{index + static_cast<std::uint32_t>(i), count, seed}; };
   Launch call{matched};
   for (std::size_t i = hasPlace && !entities.empty() ? entities.size() : 1; i-- > 0;) {

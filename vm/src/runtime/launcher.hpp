@@ -14,9 +14,8 @@ namespace tween::detail {
 /// Makes playbacks, and displaces what was on their channels.
 class Launcher {
  public:
-  Launcher(Core& core, Mixer& mixer, Lifecycle& lifecycle, Outbox& outbox, std::uint32_t firstGeneration,
-           std::uint64_t seed)
-      : core_(core), mixer_(mixer), lifecycle_(lifecycle), outbox_(outbox), generation_(firstGeneration), seed_(seed) {}
+  Launcher(Core& core, Mixer& mixer, Lifecycle& lifecycle, Outbox& outbox, std::uint32_t firstGeneration)
+      : core_(core), mixer_(mixer), lifecycle_(lifecycle), outbox_(outbox), generation_(firstGeneration) {}
 
   /// As Vm::playMany. The first entity has this index, among so many.
   Result<> play(const Timeline& timeline, std::span<const Entity> entities, Time stagger,
@@ -76,7 +75,6 @@ class Launcher {
   Lifecycle& lifecycle_;
   Outbox& outbox_;
   std::uint32_t generation_;
-  std::uint64_t seed_;
   /// Those that the playbacks of the call under way begin with.
   std::vector<float> registers_;
   std::vector<Entity> roles_;

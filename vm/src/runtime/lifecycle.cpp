@@ -44,10 +44,10 @@ void Lifecycle::start(const Playback& playback) {
   assert(playback.record.phase() == Phase::kWaiting);
   if (!core_.isTicking()) look(playback.id);
   if (playback.has(kWantsPrime)) mixer_.prime(playback.id);
-  playback.record.moveTo(Phase::kRunning);
-  mixer_.join(playback);
   if (playback.hasOverlays() && playback.hasTrackers() && !playback.has(kHasPrimed))
     mixer_.readForOverlays(playback.id);
+  playback.record.moveTo(Phase::kRunning);
+  mixer_.join(playback);
   mixer_.restack(playback);
   if (playback.has(kInFade) || playback.position() != 0 || playback.has(kBackwards)) startAhead(playback.id);
 }

@@ -47,7 +47,8 @@ class TickScope {
 
 Runtime::Runtime(const VmOptions& options)
     : outbox(core, options.maxEventsPerTick),
-      launcher(core, mixer, lifecycle, outbox, options.handleSeed ? *options.handleSeed : seedFor(this), options.seed) {
+      launcher(core, mixer, lifecycle, outbox, options.handleSeed ? *options.handleSeed : seedFor(this)) {
+  core.playbacks.state().seed = options.seed;
 }
 
 Result<TickReport> Runtime::tick(Time dt) {

@@ -197,8 +197,6 @@ void describeTimeline(TimelineData& data, Defaults& defaults) {
     if (event != format::kNone) data.eventNames.emplace_back(module.events[event]);
   }
   sortUnique(data.eventNames);
-  for (const format::Label& label : code.labels) data.labels.push_back({label.name, Time::fromFlicks(label.time)});
-  for (const Flicks begin : code.groups) data.groups.push_back(Time::fromFlicks(begin));
 }
 
 void describeProgram(ProgramData& program) {
@@ -225,6 +223,10 @@ void analyseTimes(TimelineData& data) {
   const format::Timeline& code = *data.code;
   data.isAdditive = code.additive && (!code.tracks.empty() || code.overlays.empty());
   data.events = summariseEvents(code);
+  data.labels.clear();
+  for (const format::Label& label : code.labels) data.labels.push_back({label.name, Time::fromFlicks(label.time)});
+  data.groups.resize(code.groups.size());
+  std::ranges::transform(code.groups, data.groups.begin(), Time::fromFlicks);
   data.endValues = endValuesOf(code);
   data.touches.resize(code.tracks.size());
   data.plainFields = 0;
