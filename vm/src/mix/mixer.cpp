@@ -45,7 +45,8 @@ HWY_NOINLINE void Mixer::advanceTo(PlaybackId id, Playhead to) {
 }
 
 bool Mixer::mayBlendLater(const Playback& playback) {
-  if (!playback.isBlended() || core_.isHostLooking || fades_.progress(fades_.of(playback)) == 1) return false;
+  if (!playback.isBlended() || playback.hasOverlays() || core_.isHostLooking) return false;
+  if (fades_.progress(fades_.of(playback)) == 1) return false;
   bool isAlone = true;
   forEachStack(playback, [&](StackId stack) { isAlone = isAlone && !stacks_[stack].isContested(); });
   return isAlone;

@@ -145,6 +145,7 @@ class Mixer {
   void reserve(Room& room, std::size_t layers, std::size_t fields);
   /// After the sweep has looked at the targets: what was settled for the present moment has yet to follow them.
   void noteLook() { ++looks_; }
+  [[nodiscard]] bool isBetweenSteps() const { return touched_.empty() && writes_.empty(); }
   /// After a restore.
   void forgetSearches() { ++epoch_; }
 

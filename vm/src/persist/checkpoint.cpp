@@ -4,6 +4,7 @@ namespace tween::detail {
 
 void CheckpointState::save(Runtime& runtime) {
   Core& core = runtime.core;
+  assert(runtime.mixer.isBetweenSteps());
   identity_ = runtime.identity;
   now_ = core.now;
   clocks_.assign(core.clocks.states().begin(), core.clocks.states().end());
