@@ -125,5 +125,15 @@ TEST(Overlay, InImmediateModeLiesOverTheFirstValues) {
   EXPECT_EQ(at("slide", 0.5, {.weight = 0.25}), 17);
 }
 
+TEST(Overlay, APrimedOneThatIsTurnedRoundWhileItWaitsShowsItsEnd) {
+  Rig rig("timeline t { overlay; to translateX 9 from 2 over 1s }");
+  const Handle handle = rig.play("t", 0, {.delay = 5, .prime = true});
+  rig.vm.tick(0.25).value();
+  EXPECT_EQ(rig.things[0].x, 2);
+  rig.vm.setSpeed(handle, -1).value();
+  rig.vm.tick(0.25).value();
+  EXPECT_EQ(rig.things[0].x, 9);
+}
+
 }  // namespace
 }  // namespace tween::test

@@ -121,6 +121,8 @@ class Mixer {
   /// A `track` in an overlay has a state, so it cannot begin from what lies beneath now. It takes the base at the
   /// start.
   void readForOverlays(PlaybackId id);
+  /// Makes sure that some fields have cells, and digits if they need them.
+  void cover(StackId id, const FieldRun& run);
   /// What the overlays of a fade's sides show now. It lasts until the next call.
   std::span<const FrozenOverlay> freezeOverlays(const Playback& owner);
 
@@ -230,8 +232,6 @@ class Mixer {
 
   void addOverlays(const Stack& stack, PlaybackId frozen);
   void restackOverlays(PlaybackId id);
-  /// Makes sure that some fields have cells.
-  void cover(StackId id, const FieldRun& run);
   /// Whether it may be an overlay layer of some stack.
   bool isCovering(const Playback& playback) {
     return playback.hasOverlays() || (playback.has(kInFade) && !fades_.of(playback).overlays.empty());

@@ -114,7 +114,7 @@ class Saver {
     std::map<std::tuple<Entity, std::string_view, std::string_view>, std::pair<const Cell*, const Digits*>> cells;
     Stacks& stacks = runtime_.mixer.stacks();
     stacks.forEach([&](StackId id) {
-      if (stacks[id].overlays.count == 0) return;
+      if (stacks[id].overlays.count == 0 && stacks[id].digits.empty()) return;
       for (const Cell& cell : core_.arena[stacks[id].cells]) {
         const HostField& field = core_.host.field(cell.field);
         cells[{stacks[id].entity, field.component->name(), field.name}] = {&cell,
@@ -227,10 +227,14 @@ void restoreFade(Runtime& runtime, const Snapshot& snapshot, const Snapshot::Fad
                           frozen, overlays);
 }
 
-void restoreCell(Stacks& stacks, const Snapshot::Cell& saved, const HostField& field) {
+void restoreCell(Mixer& mixer, const Snapshot::Cell& saved, const HostField& field) {
+  Stacks& stacks = mixer.stacks();
   const StackId id = stacks.find(saved.entity);
-  if (id == kNoStack) return;
-  if (Cell* cell = stacks.find(stacks[id].cells, field)) *cell = {field.id, saved.base, saved.stored};
+  Cell* const cell = id != kNoStack ? stacks.find(stacks[id].cells, field) : nullptr;
+  if (cell == nullptr) return;
+  *cell = {field.id, saved.base, saved.stored};
+  // Digits outlast their overlay if an offset keeps the cell.
+  if (!saved.digits.empty()) mixer.cover(id, FieldRun::of(field));
   Digits* digits = stacks.find(stacks[id].digits, field);
   if (digits == nullptr) return;
   *digits = {field.id, bytesFor(field, saved.base), bytesFor(field, saved.stored)};
@@ -292,7 +296,7 @@ Result<> restore(Runtime& runtime, std::span<const std::uint8_t> bytes, std::spa
     if (playback.hasOverlays() && !playback.has(kInFade)) runtime.mixer.stackOverlays(playback);
     runtime.lifecycle.reschedule(playback);
   }
-  for (const Snapshot::Cell& it : snapshot.cells) restoreCell(runtime.mixer.stacks(), it, *fields[it.field]);
+  for (const Snapshot::Cell& it : snapshot.cells) restoreCell(runtime.mixer, it, *fields[it.field]);
   return {};
 }
 

@@ -191,6 +191,11 @@ void Controls::changeSpeed(const Playback& playback, double speed, bool turns) {
   record.setRounding(rounding);
 }
 
+void Controls::moveStart(const Playback& playback) {
+  playback.startFrom(playback.has(kSynced) ? std::min(playback.position(), playback.length()) : playback.beginning());
+  if (playback.showsOverlays()) mixer_.restack(playback);
+}
+
 HWY_NOINLINE Result<> Controls::redirect(PlaybackId id, double speed, bool turns) {
   const Playback playback = core_.playbacks[id];
   Record& record = playback.record;
@@ -200,8 +205,7 @@ HWY_NOINLINE Result<> Controls::redirect(PlaybackId id, double speed, bool turns
   }
   if (record.phase() != Phase::kRunning) {
     playback.setSpeed(speed);
-    if (record.phase() == Phase::kWaiting)
-      playback.startFrom(playback.has(kSynced) ? playback.position() : playback.beginning());
+    if (record.phase() == Phase::kWaiting) moveStart(playback);
     return {};
   }
   mixer_.settle(playback);
@@ -221,7 +225,7 @@ Result<> Controls::setTimes(const Playback& playback, std::int64_t times) {
     return repeat.error();
   if (record.phase() == Phase::kWaiting) {
     record.cycles = times;
-    playback.startFrom(playback.has(kSynced) ? std::min(playback.position(), playback.length()) : playback.beginning());
+    moveStart(playback);
     return {};
   }
 

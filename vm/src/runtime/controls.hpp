@@ -58,6 +58,8 @@ class Controls {
   /// setSpeed, for one that turns round or is not running.
   Result<> redirect(PlaybackId id, double speed, bool turns);
   void changeSpeed(const Playback& playback, double speed, bool turns);
+  /// For one that waits, after its direction or length has changed.
+  void moveStart(const Playback& playback);
   void reschedule(PlaybackId id);
   /// No tick writes the tweens of a paused playback, nor one that is exactly at the turn of a pingPong.
   void showArguments(const Playback& playback);
