@@ -7,7 +7,7 @@ add_library(tween_vm STATIC
   src/timeline/analyse.cpp src/timeline/arguments.cpp src/timeline/evaluate.cpp src/timeline/events.cpp
   src/timeline/locate.cpp src/timeline/time.cpp src/timeline/timing.cpp src/timeline/trackers.cpp
   src/host/component.cpp src/host/ease_table.cpp
-  src/plan/links.cpp src/plan/lockstep_plan.cpp src/plan/segments.cpp src/plan/store_plan.cpp
+  src/plan/links.cpp src/plan/lockstep_plan.cpp src/plan/segments.cpp src/plan/store_plan.cpp src/plan/timetable.cpp
   src/playback/agenda.cpp src/playback/clocks.cpp src/playback/parameters.cpp src/playback/playbacks.cpp
   src/playback/table.cpp src/playback/tables.cpp
   src/sweep/page_kernels.cpp src/sweep/refill.cpp src/sweep/sweep.cpp

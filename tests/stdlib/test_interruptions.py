@@ -13,7 +13,8 @@ OLD = Path(__file__).parent / "first_release"
 
 
 def sets(entity, values):
-    return "".join(f"0s set {entity} {field} {value}{'rad' * ('rotation' in field)}\n" for field, value in values.items())
+    return "".join(f"0s set {entity} {field} {value}{'rad' * ('rotation' in field)}\n"
+                   for field, value in values.items())
 
 
 class Crowds(Library):
@@ -36,11 +37,13 @@ class Pairs(Crowds):
 
     def test_an_effect_that_is_cancelled_leaves_nothing(self):
         names = (*EFFECTS, "wander")
-        for name, [last] in zip(names, self.play([[(0, f"play {it} on {{}}"), (0.05, "cancel {}")] for it in names], [1])):
+        scenes = [[(0, f"play {it} on {{}}"), (0.05, "cancel {}")] for it in names]
+        for name, [last] in zip(names, self.play(scenes, [1])):
             self.assertEqual(last, FIRST, name)
 
     def test_an_effect_multiplies_a_widget_that_pops_in(self):
-        plain, pulsed = self.play([[(0, "play popIn on {}")], [(0, "play popIn on {}"), (0, "play pulse on {}")]], [0.25])
+        pop_in = (0, "play popIn on {}")
+        plain, pulsed = self.play([[pop_in], [pop_in, (0, "play pulse on {}")]], [0.25])
         self.assertAlmostEqual(pulsed[0]["Transform.scaleX"], plain[0]["Transform.scaleX"] * 1.05, 5)
 
     def test_nothing_jumps_when_a_show_and_a_hide_interrupt_each_other(self):

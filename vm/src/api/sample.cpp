@@ -76,11 +76,10 @@ class Sampler {
     if (!options.weight && arguments.keepTimes(registers_.first)) return {};
     detail::TimingKey key;
     arguments.forEachKeyWord(registers_.first, [&](std::int64_t word) { key.push_back(word); });
-    auto variant = makeVariant(*timeline_, key, options.weight.has_value());
-    if (!variant) return variant.error();
-    variant_ = std::move(variant).value();
+    variant_ = std::make_unique<detail::Variant>(*timeline_, options.weight.has_value());
     timeline_ = &variant_->data;
-    return {};
+    std::vector<format::Number> scratch;
+    return key == timeline_->key ? Result<>() : variant_->retime(key, scratch);
   }
 
   Result<> storeEases(const detail::Arguments& arguments) {
@@ -102,7 +101,7 @@ class Sampler {
 
   const detail::Kernels& kernels_ = detail::kernels();
   const TimelineData* timeline_ = nullptr;
-  std::shared_ptr<const detail::Variant> variant_;
+  std::unique_ptr<detail::Variant> variant_;
   format::Repeat repeat_;
   detail::Environment environment_;
   detail::Registers registers_;

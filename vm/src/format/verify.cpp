@@ -141,6 +141,47 @@ Fault checkDeclarations(const Module& module, std::span<const CurveNeeds> curves
   return nullptr;
 }
 
+Fault checkNestedRepeat(const Repeat& repeat) {
+  TWEEN_PASS_ON(checkRepeat(repeat));
+  TWEEN_REQUIRE(repeat.length > 0 && repeat.length != kEndless, "a repeated run has no length, or no end");
+  return nullptr;
+}
+
+Fault checkBlockTimes(const Timeline& timeline, std::uint32_t block, Flicks length) {
+  Flicks free = 0;
+  for (const Instruction& it : slice(timeline.instructions, timeline.blocks[block].instructions)) {
+    TWEEN_REQUIRE(it.begin >= free && fits(it.begin, it.length, length),
+                  "an instruction overlaps another, or its cycle's end");
+    free = it.begin + it.length;
+    if (it.opcode != Opcode::kRepeat) {
+      TWEEN_REQUIRE((it.length == kEndless) == (it.opcode == Opcode::kFollow),
+                    "a tween has no end, or a follower has one");
+      continue;
+    }
+    const Repeat& repeat = timeline.blocks[it.extra].repeat;
+    TWEEN_PASS_ON(checkNestedRepeat(repeat));
+    TWEEN_REQUIRE(it.length == totalLength(repeat), "a repeat's length is not that of its cycles");
+    TWEEN_PASS_ON(checkBlockTimes(timeline, it.extra, repeat.length));
+  }
+  return nullptr;
+}
+
+Fault checkEventTimes(const Timeline& timeline, const EventBlock& block, Flicks length) {
+  const Emit* previous = nullptr;
+  for (const Emit& emit : slice(timeline.emits, block.emits)) {
+    TWEEN_REQUIRE(fits(emit.time, 0, length), "an event lies outside its cycle");
+    TWEEN_REQUIRE(!previous || std::tie(previous->time, previous->order) <= std::tie(emit.time, emit.order),
+                  "events are out of order");
+    previous = &emit;
+  }
+  for (const EventBlock& child : slice(timeline.eventBlocks, block.children)) {
+    TWEEN_PASS_ON(checkNestedRepeat(child.repeat));
+    TWEEN_REQUIRE(fits(child.begin, totalLength(child.repeat), length), "events lie outside their cycle");
+    TWEEN_PASS_ON(checkEventTimes(timeline, child, child.repeat.length));
+  }
+  return nullptr;
+}
+
 class TimelineVerifier {
  public:
   TimelineVerifier(const Module& module, std::span<const CurveNeeds> curves, const Timeline& timeline)
@@ -163,18 +204,17 @@ class TimelineVerifier {
     for (const Track& track : timeline_.tracks) TWEEN_PASS_ON(checkTrack(track, false));
     for (const Track& track : timeline_.overlays) TWEEN_PASS_ON(checkTrack(track, true));
     for (const Tracker& tracker : timeline_.trackers) TWEEN_PASS_ON(checkTracker(tracker));
-    if (!timeline_.eventBlocks.empty()) TWEEN_PASS_ON(checkEventBlock(0, timeline_.repeat.length, 1));
+    if (!timeline_.eventBlocks.empty()) TWEEN_PASS_ON(checkEventBlock(0, 1));
     for (const auto* owned : {&ownedFields_, &ownedBlocks_, &ownedInstructions_, &ownedEventBlocks_, &ownedEmits_}) {
       TWEEN_REQUIRE(std::find(owned->begin(), owned->end(), false) == owned->end(), "a part has no owner");
     }
-    return nullptr;
+    return faultInTimes(timeline_);
   }
 
  private:
   /// Where in a track a block lies.
   struct Scope {
     std::size_t width = 1;
-    Flicks length = 0;
     std::uint32_t depth = 1;
     std::uint64_t temporaries = 0;
   };
@@ -200,13 +240,10 @@ class TimelineVerifier {
   [[nodiscard]] bool isEventOrNone(std::uint32_t event) const {
     return event == kNone || event < module_.events.size();
   }
-  [[nodiscard]] bool inCycle(Flicks time) const { return fits(time, 0, timeline_.repeat.length); }
 
   Fault checkHead() {
-    TWEEN_PASS_ON(checkRepeat(timeline_.repeat));
     TWEEN_REQUIRE(isLocation(timeline_.location), "its file is missing");
     TWEEN_REQUIRE(isEventOrNone(timeline_.onComplete) && isEventOrNone(timeline_.onCancel), "an event is missing");
-    TWEEN_REQUIRE(isTime(timeline_.channelFade), "its channel's fade is out of range");
     std::unordered_set<std::string_view> names;
     for (const Parameter& parameter : timeline_.parameters) {
       TWEEN_REQUIRE(names.insert(parameter.name).second, "two parameters have one name");
@@ -214,11 +251,6 @@ class TimelineVerifier {
       TWEEN_REQUIRE(parameter.hasDefault || parameter.value.type != Type::kTime, "a time parameter has no default");
       if (parameter.value.type == Type::kEntity) ++entities_;
     }
-    const auto& groups = timeline_.groups;
-    TWEEN_REQUIRE(
-        !groups.empty() && groups[0] == 0 && std::is_sorted(groups.begin(), groups.end()) && inCycle(groups.back()),
-        "its groups are out of order");
-    for (const Label& label : timeline_.labels) TWEEN_REQUIRE(inCycle(label.time), "a label lies outside it");
     return nullptr;
   }
 
@@ -311,7 +343,7 @@ class TimelineVerifier {
                     "a track spans components");
       TWEEN_REQUIRE(target.layer == first.layer && (target.layer > 0) == isOverlay, "a track is in the wrong layer");
     }
-    return checkBlock(track.block, {.width = width, .length = timeline_.repeat.length});
+    return checkBlock(track.block, {.width = width});
   }
 
   Fault checkTracker(const Tracker& tracker) {
@@ -327,7 +359,7 @@ class TimelineVerifier {
     TWEEN_REQUIRE(
         (tracker.value.empty() || tracker.value.size() == tracker.width) && allExist(tracker.value, 0, layout_.count),
         "a tracker's value is missing");
-    TWEEN_PASS_ON(checkBlock(tracker.block, {.length = timeline_.repeat.length}));
+    TWEEN_PASS_ON(checkBlock(tracker.block, {}));
     if (tracker.spring.empty()) return nullptr;
     const Instruction& statement = timeline_.instructions[timeline_.blocks[tracker.block].instructions.first];
     TWEEN_REQUIRE(tracker.spring.size() == 2 && allExist(tracker.spring, 0, layout_.count) &&
@@ -346,11 +378,7 @@ class TimelineVerifier {
     TWEEN_PASS_ON(checkOperands(block.entry, scope.width, scope.temporaries));
     TWEEN_REQUIRE(block.instructions.count > 0 && claim(ownedInstructions_, block.instructions),
                   "a block's instructions are missing or shared");
-    Flicks free = 0;
     for (const Instruction& instruction : slice(timeline_.instructions, block.instructions)) {
-      TWEEN_REQUIRE(instruction.begin >= free && fits(instruction.begin, instruction.length, scope.length),
-                    "an instruction overlaps another, or its cycle's end");
-      free = instruction.begin + instruction.length;
       TWEEN_PASS_ON(checkInstruction(instruction, scope));
       if (instruction.opcode == Opcode::kRepeat) TWEEN_PASS_ON(checkRepeated(instruction, index, scope));
     }
@@ -363,8 +391,6 @@ class TimelineVerifier {
     for (std::size_t i = 0; i < scope.width; ++i) {
       TWEEN_REQUIRE((it.parts >> 2 * i & 3) < it.width, "an instruction lacks a part that its track needs");
     }
-    TWEEN_REQUIRE(it.opcode == Opcode::kRepeat || (it.length == kEndless) == (it.opcode == Opcode::kFollow),
-                  "a tween has no end, or a follower has one");
     TWEEN_REQUIRE(!isPath(it.opcode) || (it.extra >= 1 && it.extra <= kMaxPathSpans),
                   "a path has no spans, or too many");
     TWEEN_REQUIRE(it.ease < curves_.size() && curves_[it.ease].registers <= layout_.count, "an ease is missing");
@@ -373,45 +399,28 @@ class TimelineVerifier {
     return checkOperands(it.operands, operandCount(it), scope.temporaries + it.code.count);
   }
 
-  static Fault checkNestedRepeat(const Repeat& repeat) {
-    TWEEN_PASS_ON(checkRepeat(repeat));
-    TWEEN_REQUIRE(repeat.length > 0 && repeat.length != kEndless, "a repeated run has no length, or no end");
-    return nullptr;
-  }
-
   Fault checkRepeated(const Instruction& instruction, std::uint32_t parent, const Scope& scope) {
     TWEEN_REQUIRE(instruction.extra > parent && instruction.extra < timeline_.blocks.size(), "a block is missing");
-    const Repeat& repeat = timeline_.blocks[instruction.extra].repeat;
-    TWEEN_PASS_ON(checkNestedRepeat(repeat));
-    TWEEN_REQUIRE(instruction.length == totalLength(repeat), "a repeat's length is not that of its cycles");
-    return checkBlock(instruction.extra, {scope.width, repeat.length, scope.depth + 1, scope.temporaries});
+    return checkBlock(instruction.extra, {scope.width, scope.depth + 1, scope.temporaries});
   }
 
-  Fault checkEventBlock(std::uint32_t index, Flicks length, std::uint32_t depth) {
+  Fault checkEventBlock(std::uint32_t index, std::uint32_t depth) {
     TWEEN_REQUIRE(depth <= kMaxDepth, "its events are nested too deeply");
     TWEEN_REQUIRE(claim(ownedEventBlocks_, {index, 1}), "a block of events is shared");
     const EventBlock& block = timeline_.eventBlocks[index];
     TWEEN_REQUIRE(claim(ownedEmits_, block.emits) && within(block.children, timeline_.eventBlocks.size()),
                   "events are missing or shared");
     TWEEN_REQUIRE(block.emits.count > 0 || block.children.count > 0, "a block of events is empty");
-    const Emit* previous = nullptr;
     for (const Emit& emit : slice(timeline_.emits, block.emits)) {
-      TWEEN_REQUIRE(fits(emit.time, 0, length), "an event lies outside its cycle");
-      TWEEN_REQUIRE(!previous || std::tie(previous->time, previous->order) <= std::tie(emit.time, emit.order),
-                    "events are out of order");
       TWEEN_REQUIRE(emit.name < module_.events.size() && emit.entity < entities_ && isLocation(emit.location),
                     "an event's name, entity or file is missing");
       TWEEN_PASS_ON(checkCode(emit.code, 0, layout_.count, true));
       TWEEN_REQUIRE(emit.values.size() <= 4 && allExist(emit.values, emit.code.count, layout_.count),
                     "an event's values are wrong");
-      previous = &emit;
     }
     for (std::uint32_t i = block.children.first; i < block.children.first + block.children.count; ++i) {
-      const EventBlock& child = timeline_.eventBlocks[i];
-      TWEEN_PASS_ON(checkNestedRepeat(child.repeat));
-      TWEEN_REQUIRE(i > index && fits(child.begin, totalLength(child.repeat), length),
-                    "events lie outside their cycle");
-      TWEEN_PASS_ON(checkEventBlock(i, child.repeat.length, depth + 1));
+      TWEEN_REQUIRE(i > index, "a block of events comes before its parent");
+      TWEEN_PASS_ON(checkEventBlock(i, depth + 1));
     }
     return nullptr;
   }
@@ -439,8 +448,19 @@ Result<std::vector<CurveNeeds>> verifyCurves(std::span<const Curve> curves, std:
   return needs;
 }
 
-const char* faultOf(const Module& module, std::span<const CurveNeeds> curves, const Timeline& timeline) {
-  return TimelineVerifier(module, curves, timeline).check();
+const char* faultInTimes(const Timeline& timeline) {
+  const Flicks length = timeline.repeat.length;
+  TWEEN_PASS_ON(checkRepeat(timeline.repeat));
+  TWEEN_REQUIRE(isTime(timeline.channelFade), "its channel's fade is out of range");
+  const auto& groups = timeline.groups;
+  TWEEN_REQUIRE(!groups.empty() && groups[0] == 0 && std::is_sorted(groups.begin(), groups.end()) &&
+                    fits(groups.back(), 0, length),
+                "its groups are out of order");
+  for (const Label& label : timeline.labels) TWEEN_REQUIRE(fits(label.time, 0, length), "a label lies outside it");
+  for (const Track& track : timeline.tracks) TWEEN_PASS_ON(checkBlockTimes(timeline, track.block, length));
+  for (const Track& track : timeline.overlays) TWEEN_PASS_ON(checkBlockTimes(timeline, track.block, length));
+  for (const Tracker& tracker : timeline.trackers) TWEEN_PASS_ON(checkBlockTimes(timeline, tracker.block, length));
+  return timeline.eventBlocks.empty() ? nullptr : checkEventTimes(timeline, timeline.eventBlocks[0], length);
 }
 
 Result<> verify(const Module& module) {
@@ -450,7 +470,8 @@ Result<> verify(const Module& module) {
 
   std::unordered_set<std::string_view> names;
   for (const Timeline& timeline : module.timelines) {
-    const Fault fault = names.insert(timeline.name).second ? faultOf(module, *curves, timeline) : "its name is taken";
+    const Fault fault =
+        names.insert(timeline.name).second ? TimelineVerifier(module, *curves, timeline).check() : "its name is taken";
     if (fault) return invalid("in the timeline '" + timeline.name + "', ", fault);
   }
   return {};

@@ -20,8 +20,8 @@ struct CurveNeeds {
 Result<std::vector<CurveNeeds>> verifyCurves(std::span<const Curve> curves, std::span<const float> constants,
                                              std::size_t externEases);
 
-/// The rule that a timeline would break in a module, or null.
-const char* faultOf(const Module& module, std::span<const CurveNeeds> curves, const Timeline& timeline);
+/// The rule that its times break, or null. All else in it must have been verified.
+const char* faultInTimes(const Timeline& timeline);
 
 /// The length of all of a repeat's cycles, or kEndless. Its cycles must be few enough not to overflow.
 constexpr Flicks totalLength(const Repeat& repeat) {

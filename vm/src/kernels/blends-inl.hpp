@@ -256,6 +256,31 @@ inline HWY_NOINLINE void blendCurved(const Frame& frame, const Blend& blend, con
   }
 }
 
+/// In two passes, since the first is one long chain of results, and several of those can be under way at once.
+inline HWY_NOINLINE void blendSpring(const Frame& frame, const Blend& blend, const float* weights, Column* parts) {
+  const std::size_t lanes = lanesOf(frame);
+  const std::size_t width = blend.width;
+  Column stays;
+  Column carries;
+  Input(frame, blend.operands[4 * width - 1]).with([&](auto damping) HWY_ATTR {
+    for (std::size_t i = 0; i < lanes; i += kLanes) {
+      const Swing swing(damping(i), load(weights + i));
+      store(swing.stays(), stays.lanes + i);
+      store(swing.carries(), carries.lanes + i);
+    }
+  });
+  for (std::size_t part = 0; part < width; ++part) {
+    const Input from(frame, blend.operands[part]);
+    const Input to(frame, blend.operands[width + part]);
+    const Input velocity(frame, blend.operands[2 * width + part]);
+    for (std::size_t i = 0; i < lanes; i += kLanes) {
+      const Floats weight = load(weights + i);
+      const Floats value = to(i) + ((from(i) - to(i)) * load(stays.lanes + i) + velocity(i) * load(carries.lanes + i));
+      store(landOn(to(i), weight, hn::IfThenElse(weight == splat(0.0F), from(i), value)), parts[part].lanes + i);
+    }
+  }
+}
+
 inline HWY_NOINLINE void blendSlerp(const Frame& frame, const format::Slot* slots, const float* weights,
                                     Column* parts) {
   const std::size_t lanes = frame.lanes;
@@ -307,8 +332,9 @@ inline HWY_NOINLINE void blendOthers(const Frame& frame, const Blend& blend, con
                                      Column* parts) {
   Column values[4];
   Column* const out = chosen == kAllLanes ? parts : values;
-  blend.opcode == format::Opcode::kSlerp ? blendSlerp(frame, blend.operands, weights, out)
-                                         : blendCurved(frame, blend, weights, out);
+  blend.opcode == format::Opcode::kSlerp    ? blendSlerp(frame, blend.operands, weights, out)
+  : blend.opcode == format::Opcode::kSpring ? blendSpring(frame, blend, weights, out)
+                                            : blendCurved(frame, blend, weights, out);
   for (std::size_t i = 0; out != parts && i < blend.width; ++i)
     copyLanes(chosen, values[i].lanes, parts[i].lanes, frame.lanes);
 }

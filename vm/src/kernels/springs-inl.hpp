@@ -43,6 +43,9 @@ class Swing {
     keeps_ = envelope * (slope - splat(10.0F) * sine);
   }
 
+  /// The two factors of `distance`.
+  [[nodiscard]] HWY_INLINE Floats stays() const { return stays_; }
+  [[nodiscard]] HWY_INLINE Floats carries() const { return carries_; }
   [[nodiscard]] HWY_INLINE Floats distance(Floats first, Floats velocity) const {
     return first * stays_ + velocity * carries_;
   }

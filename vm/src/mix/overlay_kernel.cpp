@@ -114,10 +114,10 @@ class OverlayPage {
       // Playbacks that were started together mostly lie side by side.
       std::size_t count = 0;
       const std::size_t room = std::min(lanes_ - i, kPageLanes - places[i] % kPageLanes);
-      for (const Ints run = hn::Iota(IntTag(), static_cast<std::int32_t>(places[i])); count + kLanes <= room;
+      for (; count + kLanes <= room && places[i + count + kLanes - 1] == places[i] + count + kLanes - 1;
            count += kLanes) {
-        const Mask isNext =
-            asFloatMask(operandAt(step, Step::kPlace, i + count) == run + splat(static_cast<std::int32_t>(count)));
+        const Ints run = hn::Iota(IntTag(), 0) + splat(static_cast<std::int32_t>(places[i] + count));
+        const Mask isNext = asFloatMask(operandAt(step, Step::kPlace, i + count) == run);
         if (!hn::AllTrue(FloatTag(), hn::And(isNext, maskOf(FloatTag(), group, i + count)))) break;
       }
       if (!hasLane(group, i)) {
@@ -164,7 +164,7 @@ class OverlayPage {
     const Lanes kept = group == kAllLanes >> (kPageLanes - lanes_) ? kAllLanes : group;
 
     Stepper stepper(context_.pages.kernels, context_.pages.environment, *plan, scratch_ + kMaxRegisters * kPageLanes);
-    stepper.begin({scratch_, kPageLanes}, lanes_, times_, home.table->hasRepeats);
+    stepper.begin({scratch_, kPageLanes}, SameTimes{plan->times.data()}, lanes_, times_, home.table->hasRepeats);
     const auto indexOf = [&](std::size_t k) { return timeline.overlays[tracks[k].operand].track; };
     const auto trackOf = [&](std::size_t k) -> const LinkedTrack& { return home.link->overlays[indexOf(k)]; };
     const auto layerOf = [&](std::size_t k) {

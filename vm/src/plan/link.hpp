@@ -81,8 +81,8 @@ struct Link {
   const format::Timeline* code = nullptr;
   ProgramLink* program = nullptr;
   /// Has `data` and `code`, unless they are the program's.
-  std::shared_ptr<const Variant> variant;
-  /// For one with other times than the timeline's own: the link that has those. It shares that one's table of the pool.
+  std::shared_ptr<Variant> variant;
+  /// For one with other times than the timeline's own: the link that has those.
   Link* parent = nullptr;
   std::uint32_t index = 0;
   std::uint32_t channel = 0;  ///< 0 for none.
@@ -106,7 +106,12 @@ struct Link {
   std::vector<Probe> probes;
   /// For each tracker, the fields of the entity that it follows.
   std::vector<std::array<const HostField*, 4>> followed;
+  /// A variant gets them when it first comes to the pool.
   std::vector<Segment> segments;
+  /// For a variant in lockstep: Timetable::numbers, without and with pingPong.
+  std::array<std::vector<double>, 2> times;
+  /// How many links have it as their parent.
+  std::size_t variants = 0;
   /// For its overlays, without and with pingPong. Null if they must go lane by lane.
   std::array<std::shared_ptr<const LockstepPlan>, 2> overlayPlans;
   Reservation reserved;

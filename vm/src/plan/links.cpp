@@ -40,7 +40,6 @@ void linkTimes(Link& link) {
   }
   for (std::uint32_t i = 0; i < data.touches.size(); ++i) link.roles[link.touched(i).role].touches.push_back(i);
   for (std::uint32_t i = 0; i < data.overlays.size(); ++i) link.roles[link.overlay(i).role].overlays.push_back(i);
-  link.segments = segmentsOf(data, link.program->easeIds);
 }
 
 }  // namespace
@@ -88,7 +87,7 @@ Link& Links::weighted(Link& link) {
   if (link.tracks.empty()) return link;
   std::uint32_t& index = link.program->weighted[link.data->index];
   if (index != format::kNone) return *links_[index];
-  const std::shared_ptr<const Variant> variant = makeVariant(*link.data, link.data->key, true).value();
+  const auto variant = std::make_shared<Variant>(*link.data, true);
   Link& made = add(*link.program, variant->data);
   made.variant = variant;
   index = made.index;
@@ -109,18 +108,29 @@ Result<Link*> Links::retimed(Link& link, std::span<const std::int64_t> key) {
   for (auto [known, end] = retimed_.equal_range(hash); known != end; ++known) {
     if (known->second->parent == &link && std::ranges::equal(key, known->second->data->key)) return known->second;
   }
-  Result<std::shared_ptr<const Variant>> variant = makeVariant(link.data->original(), key, link.data->isWeighted);
-  if (!variant) return variant.error();
-  Link& made = adopt(std::make_unique<Link>(link));
-  made.variant = std::move(variant).value();
-  made.data = &made.variant->data;
-  made.code = &made.variant->code;
-  made.parent = &link;
-  made.playbacks = 0;
-  made.reserved = {};
+  auto spare = spares_.find(link.index);
+  if (spare == spares_.end()) spare = spares_.emplace(link.index, &addVariant(link));
+  Link& made = *spare->second;
+  if (const Result<> fits = made.variant->retime(key, numbers_); !fits) return fits.error();
   made.overlayPlans = {};
   linkTimes(made);
-  return retimed_.emplace(hash, &made)->second;
+  auto node = spares_.extract(spare);
+  node.key() = hash;
+  retimed_.insert(std::move(node));
+  return &made;
+}
+
+Link& Links::addVariant(Link& parent) {
+  Link& made = adopt(std::make_unique<Link>(parent));
+  made.variant = std::make_shared<Variant>(parent.data->original(), parent.data->isWeighted);
+  made.data = &made.variant->data;
+  made.code = &made.variant->code;
+  made.parent = &parent;
+  made.playbacks = 0;
+  made.reserved = {};
+  made.segments.clear();
+  ++parent.variants;
+  return made;
 }
 
 const HostField& Links::resolve(const format::Module& module, std::uint32_t field) {
@@ -166,6 +176,7 @@ Link& Links::add(ProgramLink& program, const TimelineData& data) {
                                                  : eases_.add(CurveRef{curvesOf(module), instruction.ease});
   }
   linkTimes(link);
+  fillSegments(data, program.easeIds, link.segments);
   planOverlays(link);
   return link;
 }
@@ -240,13 +251,24 @@ void Links::collect(const std::function<void(Link&)>& forget) {
   for (auto& [data, program] : programs_) program.isInUse = program.program.use_count() > 1;
   forEach([&](const Link& link) { link.program->isInUse |= link.playbacks > 0; });
   const bool areMany = retimed_.size() > mostRetimed_;
-  std::erase_if(retimed_, [&](const auto& entry) {
-    Link& link = *entry.second;
-    const bool goes = !link.program->isInUse || (areMany && link.playbacks == 0 && link.variant.use_count() == 1);
-    if (goes) drop(link, forget);
-    return goes;
-  });
+  for (auto entry = retimed_.begin(); entry != retimed_.end();) {
+    Link& link = *(entry->second);
+    const auto here = entry++;
+    if (link.program->isInUse && (!areMany || link.playbacks > 0 || link.variant.use_count() > 1)) continue;
+    forget(link);
+    auto node = retimed_.extract(here);
+    node.key() = link.parent->index;
+    spares_.insert(std::move(node));
+  }
   if (areMany) mostRetimed_ = retimed_.size() + retimed_.size() / 2 + kSpareVariants;
+  std::size_t kept = 0;
+  std::erase_if(spares_, [&](const auto& entry) {
+    Link& link = *entry.second;
+    if (link.program->isInUse && ++kept <= mostRetimed_) return false;
+    --link.parent->variants;
+    drop(link, forget);
+    return true;
+  });
   forEach([&](Link& link) {
     if (!link.program->isInUse) drop(link, forget);
   });

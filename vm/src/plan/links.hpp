@@ -50,6 +50,7 @@ class Links {
  private:
   Link& lookUp(const Timeline& timeline);
   Link& add(ProgramLink& program, const TimelineData& data);
+  Link& addVariant(Link& parent);
   Link& adopt(std::unique_ptr<Link> link);
   void drop(Link& link, const std::function<void(Link&)>& forget);
   void linkTracks(Link& link);
@@ -70,8 +71,11 @@ class Links {
   static constexpr std::size_t kSpareVariants = 256;
   /// By a hash of their parent and key.
   std::unordered_multimap<std::uint64_t, Link*> retimed_;
+  /// By their parent's index: those whose times nothing needs, to be given others.
+  std::unordered_multimap<std::uint64_t, Link*> spares_;
   std::size_t mostRetimed_ = kSpareVariants;
   TimingKey key_;
+  std::vector<format::Number> numbers_;
 };
 
 }  // namespace tween::detail

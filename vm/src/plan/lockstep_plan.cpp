@@ -12,9 +12,6 @@ namespace {
 using format::Operator;
 using format::Slot;
 
-/// So that two cycles, and more, are within the range in which the kernels' doubles are exact.
-constexpr Flicks kLongestCycle = Flicks{1} << 48;
-constexpr std::size_t kMaxInstructionsPerTrack = 32;
 /// Paths may share their operands in the bytecode, while a plan has a copy for each.
 constexpr std::size_t kMaxOperands = 1 << 18;
 
@@ -26,36 +23,6 @@ std::size_t placeOf(std::vector<T>& items, const T& item) {
   return place;
 }
 
-/// The stretches of a period in which there is a statement.
-std::vector<LockstepPlan::Stretch> busyStretchesOf(std::span<const format::Instruction> instructions,
-                                                   const LockstepPlan& plan) {
-  std::vector<LockstepPlan::Stretch> busy;
-  for (const format::Instruction& instruction : instructions) {
-    const auto begin = static_cast<double>(instruction.begin);
-    if (busy.empty() || busy.back().end != begin) busy.push_back({begin, begin});
-    busy.back().end = std::min(busy.back().end + static_cast<double>(instruction.length), plan.period);
-  }
-  for (std::size_t i = busy.size(); plan.pingPong && i-- > 0;) {
-    // Mirrored, a stretch holds its end and not its beginning, so it lies one flick later.
-    const LockstepPlan::Stretch stretch = busy[i];
-    if (stretch.end != 0)
-      busy.push_back({plan.period - stretch.end + 1, std::min(plan.period - stretch.begin + 1, plan.period)});
-  }
-  return busy;
-}
-
-std::vector<LockstepPlan::Stretch> gapsOf(std::span<const format::Instruction> instructions, const LockstepPlan& plan) {
-  const std::vector<LockstepPlan::Stretch> busy = busyStretchesOf(instructions, plan);
-  if (busy[0].begin == 0 && busy[0].end == static_cast<double>(plan.timeline->code->repeat.length)) return {};
-  std::vector<LockstepPlan::Stretch> gaps;
-  for (std::size_t i = 0; i <= busy.size(); ++i) {
-    const double begin = i > 0 ? busy[i - 1].end : busy.back().end - plan.period;
-    const double end = i < busy.size() ? busy[i].begin : busy[0].begin + plan.period;
-    if (begin < end && end > 0 && begin < plan.period) gaps.push_back({begin, end});
-  }
-  return gaps;
-}
-
 /// Adds tracks to a plan, and rewrites their code for the cycles that they are to serve.
 class Planner {
  public:
@@ -64,16 +31,15 @@ class Planner {
   bool add(const format::Track& track, LockstepPlan::Cycles cycles) {
     const format::Block& root = code_.blocks[track.block];
     const auto instructions = format::slice(code_.instructions, root.instructions);
-    if (instructions.size() > kMaxInstructionsPerTrack) return false;
+    if (plan_.tracks[cycles].empty()) spanOf_ = plan_.form.spanOf.data();
     cycles_ = cycles;
     track_ = {&track, track.fields.size()};
     setCode(0, root.code);
-    if (instructions[0].begin > 0) track_.entry = rewrite(root.entry, track_.width);
+    if (!plan_.form.spans[*spanOf_].beginsAtZero) track_.entry = rewrite(root.entry, track_.width);
     for (const format::Instruction& it : instructions) {
-      if (it.opcode == format::Opcode::kRepeat || it.begin > kLongestCycle) return false;
       operands_ += operandCount(it);
       if (operands_ > kMaxOperands) return false;
-      const std::size_t span = placeOf(plan_.spans, {static_cast<double>(it.begin), static_cast<float>(it.length)});
+      const std::size_t span = *spanOf_++;
       const std::size_t timing = placeOf(plan_.timings, {span, it.ease});
       const format::Curve& curve = plan_.timeline->module().curves[it.ease];
       setCode(root.code.count, it.code);
@@ -87,12 +53,12 @@ class Planner {
           .isPlain =
               it.opcode != format::Opcode::kExtern && it.parts == format::kAllParts && it.width == track_.width});
       step.blend.operands = step.operands.data();
-      if (it.length > 0) noteInputs(curve);
-      if (it.length > 0) step.namedEase = curve.kind == format::CurveKind::kNamed ? curve.a : format::kNone;
+      if (!plan_.form.spans[span].isJump) {
+        noteInputs(curve);
+        step.namedEase = curve.kind == format::CurveKind::kNamed ? curve.a : format::kNone;
+      }
       if (timing >= LockstepPlan::kMaxTimings || step.operations > LockstepPlan::kMaxTemporaries) return false;
     }
-    track_.gaps = gapsOf(instructions, plan_);
-    plan_.hasGaps |= !track_.gaps.empty();
     plan_.temporaries = std::max(plan_.temporaries, track_.code.size());
     operands_ += track_.code.size();
     plan_.tracks[cycles].push_back(std::move(track_));
@@ -149,7 +115,8 @@ class Planner {
   /// Only an operation on constants is folded: even adding 0 changes a number, if that is -0.
   Slot rewrite(const format::Operation& given) {
     if (given.op == Operator::kCycle && cycles_ == LockstepPlan::kFirstCycle) return constant(0);
-    if (given.op == Operator::kPeriod && cycles_ == LockstepPlan::kFirstCycle && !plan_.pingPong) return constant(0);
+    if (given.op == Operator::kPeriod && cycles_ == LockstepPlan::kFirstCycle && !plan_.form.pingPong)
+      return constant(0);
     if (const Slot test = given.inputs[0]; given.op == Operator::kIfZero && cycles_ != LockstepPlan::kAnyCycle &&
                                            isTemporary(test) &&
                                            temporaries_[test.index()].maker->op == Operator::kCycle) {
@@ -175,11 +142,27 @@ class Planner {
   const format::Timeline& code_;
   LockstepPlan::Cycles cycles_ = LockstepPlan::kAnyCycle;
   LockstepPlan::Track track_;
+  const std::uint8_t* spanOf_ = nullptr;
   std::vector<Temporary> temporaries_;
   /// From their bits to their places in the plan.
   std::map<std::uint32_t, std::size_t> constants_;
   std::uint64_t operands_ = 0;
 };
+
+std::unique_ptr<const LockstepPlan> makePlan(const TimelineData& timeline, std::span<const format::Track> tracks,
+                                             const Timetable& timetable, bool isShared) {
+  if (timeline.temporaries > LockstepPlan::kMaxTemporaries) return nullptr;
+  auto plan = std::make_unique<LockstepPlan>(LockstepPlan{&timeline, timetable.form, timetable.numbers, isShared});
+  const Timetable::Form& form = plan->form;
+  Planner planner(*plan);
+  for (const auto cycles : {LockstepPlan::kFirstCycle, LockstepPlan::kLaterCycles, LockstepPlan::kAnyCycle}) {
+    if (!std::ranges::all_of(tracks, [&](auto& track) { return planner.add(track, cycles); })) return nullptr;
+    if (form.pingPong) break;
+  }
+  plan->hasGaps = !form.trackers.empty() || form.gaps.front().first != form.gaps.back().end;
+  if (!form.trackers.empty()) plan->registers = std::max<std::size_t>(plan->registers, timeline.layout.derived);
+  return plan;
+}
 
 }  // namespace
 
@@ -187,38 +170,18 @@ std::size_t LockstepPlan::smallestCrowd() const {
   const auto& all = timeline->code->instructions;
   // A row of the pool holds neither a path nor a target that moves, so it would search the bytecode in every tick.
   const bool hasPaths = std::any_of(all.begin(), all.end(), [](auto& it) { return isPath(it.opcode); });
-  if (hasPaths || !trackers.empty()) return 1;
+  if (hasPaths || !form.trackers.empty()) return 1;
   return all.size() + timings.size() <= 6 * tracks[kFirstCycle].size() && temporaries <= 64 ? kCrowd : SIZE_MAX;
 }
 
 std::unique_ptr<const LockstepPlan> planLockstep(const TimelineData& timeline, std::span<const format::Track> tracks,
                                                  bool pingPong) {
-  const format::Timeline& code = *timeline.code;
-  const bool isEndless = code.repeat.length == format::kEndless;
-  if (tracks.empty() || code.repeat.length == 0 || (code.repeat.length > kLongestCycle && !isEndless) ||
-      timeline.temporaries > LockstepPlan::kMaxTemporaries) {
-    return nullptr;
-  }
-  auto plan = std::make_unique<LockstepPlan>();
-  plan->timeline = &timeline;
-  plan->pingPong = pingPong;
-  plan->period = static_cast<double>(code.repeat.length) * (pingPong ? 2 : 1);
-  plan->frequency = 1 / plan->period;
-  Planner planner(*plan);
-  for (const auto cycles : {LockstepPlan::kFirstCycle, LockstepPlan::kLaterCycles, LockstepPlan::kAnyCycle}) {
-    if (!std::ranges::all_of(tracks, [&](auto& track) { return planner.add(track, cycles); })) return nullptr;
-    if (pingPong) break;
-  }
-  // The sweep follows the targets of overlays too.
-  if (tracks.data() != code.tracks.data()) return plan;
-  for (const format::Tracker& tracker : code.trackers) {
-    const auto statement = format::slice(code.instructions, code.blocks[tracker.block].instructions);
-    if (statement.size() != 1 || statement[0].opcode == format::Opcode::kRepeat) return nullptr;
-    plan->trackers.push_back({gapsOf(statement, *plan), busyStretchesOf(statement, *plan)});
-    plan->hasGaps = true;
-    plan->registers = std::max<std::size_t>(plan->registers, timeline.layout.derived);
-  }
-  return plan;
+  Timetable timetable;
+  return timetable.measure(*timeline.code, tracks, pingPong) ? makePlan(timeline, tracks, timetable, false) : nullptr;
+}
+
+std::unique_ptr<const LockstepPlan> planForVariants(const TimelineData& timeline, const Timetable& timetable) {
+  return makePlan(timeline, timeline.code->tracks, timetable, true);
 }
 
 }  // namespace tween::detail

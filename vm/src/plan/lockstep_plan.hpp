@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kernels/kernels.hpp"
+#include "plan/timetable.hpp"
 #include "timeline/program_data.hpp"
 
 // Tables makes one of these plans for each lockstep table, and the sweep follows it. It never changes afterwards.
@@ -16,18 +17,12 @@ namespace tween::detail {
 /// A short timeline with no repeats inside it, decoded for the lockstep scheduler, which runs each of its instructions
 /// across a whole page of playbacks.
 struct LockstepPlan {
-  static constexpr std::size_t kMaxTimings = 24;
+  static constexpr std::size_t kMaxTimings = Timetable::kMaxSpans;
   /// A job has room for this many floats of temporaries. A plan that needs more for a full page gets narrow pages.
   static constexpr std::size_t kTemporaryFloats = 8192;
   static constexpr std::size_t kMaxTemporaries = kTemporaryFloats / kVectorLanes;
 
-  /// Instructions that are timed alike share their fractions, and if they are eased alike their weights.
-  struct Span {
-    double begin = 0;
-    float length = 0;
-
-    friend bool operator==(const Span&, const Span&) = default;
-  };
+  /// Instructions with one span share their fractions, and if they are eased alike their weights.
   struct Timing {
     std::size_t span = 0;
     std::uint32_t ease = 0;
@@ -50,11 +45,6 @@ struct LockstepPlan {
     /// It gives the track's fields in order, and not through the host's interpolator.
     bool isPlain = false;
   };
-  /// Times in a period, [begin, end).
-  struct Stretch {
-    double begin = 0;
-    double end = 0;
-  };
   struct Track {
     const format::Track* track = nullptr;
     std::size_t width = 1;
@@ -63,30 +53,21 @@ struct LockstepPlan {
     /// What it holds before its first step, if there is such a time.
     std::vector<format::Slot> entry;
     std::vector<Step> steps;
-    /// Where it has no statement. The first and last may reach into the periods on either side.
-    std::vector<Stretch> gaps;
-  };
-  struct Tracker {
-    std::vector<Stretch> gaps;
-    /// Where its tween is under way: once, or under pingPong twice.
-    std::vector<Stretch> tweens;
   };
 
   const TimelineData* timeline = nullptr;
-  bool pingPong = false;
+  Timetable::Form form;
+  /// Timetable::numbers. If it is shared by variants, each lane has its own in their stead.
+  std::vector<double> times;
+  bool isShared = false;
   /// It matters where a playback has come from in a tick, and not just where it is.
   bool hasGaps = false;
   /// Its code uses the period, which matters even under pingPong.
   bool usesPeriods = false;
-  /// The length of a cycle, or under pingPong of two; and one over that.
-  double period = 0;
-  double frequency = 0;
-  std::vector<Span> spans;
   std::vector<Timing> timings;
   /// By Cycles. Their slots refer to `constants`, and not to the module's.
   std::array<std::vector<Track>, 3> tracks;
   std::vector<float> constants;
-  std::vector<Tracker> trackers;
   /// Its steps read no register from this one on.
   std::size_t registers = 0;
   /// Those of the first 64 that its steps and their eases read, as bits.
@@ -103,5 +84,7 @@ struct LockstepPlan {
 /// For the timeline's `tracks` or its `overlays`. Null if they cannot be run in lockstep.
 std::unique_ptr<const LockstepPlan> planLockstep(const TimelineData& timeline, std::span<const format::Track> tracks,
                                                  bool pingPong);
+/// For the `tracks` of those of its variants whose timetables have this one's form.
+std::unique_ptr<const LockstepPlan> planForVariants(const TimelineData& timeline, const Timetable& timetable);
 
 }  // namespace tween::detail

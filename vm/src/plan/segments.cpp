@@ -28,12 +28,13 @@ bool fillSegment(const TimelineData& timeline, std::size_t index, std::size_t wi
 
 }  // namespace
 
-std::vector<Segment> segmentsOf(const TimelineData& timeline, std::span<const float> easeIds) {
+void fillSegments(const TimelineData& timeline, std::span<const float> easeIds, std::vector<Segment>& segments) {
   constexpr std::size_t kMostInstructions = 1 << 16;
   const format::Timeline& code = *timeline.code;
+  segments.clear();
   // Beyond that length, times are not exact as doubles.
-  if (code.instructions.size() > kMostInstructions || code.repeat.length > Flicks{1} << 50) return {};
-  std::vector<Segment> segments(code.instructions.size());
+  if (code.instructions.size() > kMostInstructions || code.repeat.length > Flicks{1} << 50) return;
+  segments.resize(code.instructions.size());
   for (const format::Track& track : code.tracks) {
     const format::Range range = code.blocks[track.block].instructions;
     for (std::size_t i = range.first; i < range.first + range.count; ++i) {
@@ -46,7 +47,6 @@ std::vector<Segment> segmentsOf(const TimelineData& timeline, std::span<const fl
       segments[before].next = &segment;
     }
   }
-  return segments;
 }
 
 }  // namespace tween::detail

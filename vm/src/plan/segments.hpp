@@ -36,6 +36,6 @@ inline bool fitsRow(const format::Instruction& instruction, std::size_t width) {
 }
 
 /// One for each instruction, or none for a vast timeline. `easeIds` is as in ProgramLink.
-std::vector<Segment> segmentsOf(const TimelineData& timeline, std::span<const float> easeIds);
+void fillSegments(const TimelineData& timeline, std::span<const float> easeIds, std::vector<Segment>& segments);
 
 }  // namespace tween::detail

@@ -40,6 +40,9 @@ Playback Playbacks::add(Link& link, const Record& record, PlaybackId id) {
   if (playback.table.plan() == nullptr) {
     playback.putIn(kStale);
     playback.putIn(kMirroring, pingPong);
+  } else if (link.parent != nullptr) {
+    const std::vector<double>& times = link.times[pingPong ? 1 : 0];
+    for (std::size_t i = 0; i < times.size(); ++i) table.times(page)[i * table.stride() + playback.lane] = times[i];
   }
   if (link.hasOverlays) addOverlays(id, link);
   if (link.isAdditive && !link.tracks.empty()) {

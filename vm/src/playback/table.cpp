@@ -34,6 +34,7 @@ void Table::layOut() {
     const std::size_t floats = 2 + track.numbers() + (track.hasOpcodes() ? 1 : 0);
     if (track.points > 0) rowsAt_.push_back(take(stride_ * (3 * sizeof(double) + floats * sizeof(float))));
   }
+  timesAt_ = take(timeColumns() * stride_ * sizeof(double));
   hotRegisters_ = plan_ ? plan_->registers : 0;
   registersAt_ = take(hotRegisters_ * stride_ * sizeof(float));
   writtenAt_ = take((shape_.tracks.size() + 2 * (shape_.roles - 1)) * sizeof(Lanes));
@@ -140,6 +141,7 @@ std::uint32_t Table::moveLast() {
   move([](Page& page) { return page.cold->id; });
   move([&](Page& page) { return entities(page, 0); });
   for (std::size_t i = 0; i < shape_.registers; ++i) registers(to, lane)[i] = registers(from, source)[i];
+  for (std::size_t i = 0; i < timeColumns(); ++i) move([&](Page& page) { return times(page) + i * stride_; });
   for (std::size_t set = 0; set < kLaneSets; ++set) moveBit(to.sets[set], from.sets[set]);
   for (std::size_t role = 1; role < shape_.roles; ++role) {
     move([&](Page& page) { return entities(page, role); });

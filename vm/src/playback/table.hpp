@@ -122,6 +122,8 @@ struct Shape {
   /// The sweep leaves all its playbacks to the scalar mixer.
   bool isScalar = false;
   std::vector<TrackShape> tracks;
+  /// A link with overlays has its table to itself, since recipes fetch its playbacks in runs.
+  std::uint32_t owner = format::kNone;
 
   friend bool operator==(const Shape&, const Shape&) = default;
 };
@@ -181,6 +183,9 @@ class Table : public TableSummary {
     return {at<float>(page.columns, registersAt_) + lane, stride_, hotRegisters_,
             at<float>(page.cold, sizeof(ColdColumns)) + lane};
   }
+  /// If its plan is shared by variants: a column for each number of their timetables.
+  [[nodiscard]] double* times(const Page& page) const { return at<double>(page.columns, timesAt_); }
+  [[nodiscard]] std::size_t timeColumns() const { return plan_ && plan_->isShared ? plan_->times.size() : 0; }
   /// For kGone and kStacked.
   [[nodiscard]] Lanes& lanes(Page& page, LaneSet set, std::size_t role) const {
     assert(set >= kGone && role < shape_.roles);
@@ -218,7 +223,7 @@ class Table : public TableSummary {
   [[nodiscard]] std::size_t hotBytes() const { return hotLines_ * sizeof(CacheLine); }
 
   StorePlan stores;
-  /// The links that may put playbacks here. In the pool, a link stands for its variants too.
+  /// The links that may put playbacks here. A link stands for its variants too.
   std::vector<const Link*> users;
 
  private:
@@ -240,6 +245,7 @@ class Table : public TableSummary {
   std::size_t hotRegisters_ = 0;
   std::size_t writtenAt_ = 0;
   std::size_t nodesAt_ = 0;
+  std::size_t timesAt_ = 0;
   /// A bit for each page that is not full.
   std::vector<std::uint64_t> open_;
   std::size_t firstOpenWord_ = 0;

@@ -29,6 +29,7 @@ Shape poolShapeOf(const Link& link, bool isScalar) {
   Shape shape = shapeOf(link);
   shape.registers = (shape.registers + 3) / 4 * 4;  // So that more timelines share it.
   shape.isScalar = isScalar;
+  if (link.hasOverlays) shape.owner = link.index;
   for (std::size_t i = 0; !isScalar && i < shape.tracks.size(); ++i) {
     TrackShape& track = shape.tracks[i];
     track.points = 2;
@@ -42,17 +43,10 @@ Shape poolShapeOf(const Link& link, bool isScalar) {
 
 void Tables::admit(Link& link) {
   homes_.resize(std::max<std::size_t>(homes_.size(), homeOf(link, kKinds)));
-  smallestCrowds_.resize(homes_.size() / kKinds);
-  std::size_t& crowd = smallestCrowds_[link.index];
+  if (link.parent != nullptr) return admit(*link.parent);
+  families_.resize(std::max<std::size_t>(families_.size(), link.index + 1));
+  std::size_t& crowd = families_[link.index].smallestCrowd;
   if (crowd != 0) return;
-  if (link.parent != nullptr) {
-    // Whether it can be run in lockstep is found out only if it comes to have a crowd.
-    admit(*link.parent);
-    const bool isForced = scheduler_ == Scheduler::kLockstep;
-    crowd = smallestCrowds_[link.parent->index] == SIZE_MAX ? SIZE_MAX : isForced ? 1 : LockstepPlan::kCrowd;
-    homes_[homeOf(link, kPool)] = {&link, &poolOf(*link.parent)};
-    return;
-  }
   const auto plan =
       isScalar(link) || scheduler_ == Scheduler::kPool ? nullptr : planLockstep(*link.data, link.code->tracks, false);
   // A page costs less in lockstep, so the pool only pays where several timelines can share one.
@@ -85,17 +79,41 @@ void Tables::addLockstep(Link& link, std::uint32_t home) {
   homes_[home].table->users = {&link};
 }
 
+Table* Tables::lockstepOfVariant(Link& link, bool pingPong) {
+  constexpr std::size_t kMostForms = 8;
+  const Link& parent = *link.parent;
+  Family& family = families_[parent.index];
+  const bool isCrowd = std::max(link.playbacks + 1, parent.variants) >= family.smallestCrowd;
+  if ((!isCrowd && family.tables.empty()) || !timetable_.measure(*link.code, link.code->tracks, pingPong))
+    return nullptr;
+  link.times[pingPong ? 1 : 0] = timetable_.numbers;
+  for (Table* table : family.tables) {
+    if (table->plan()->form == timetable_.form) return table;
+  }
+  auto plan = isCrowd && family.tables.size() < kMostForms ? planForVariants(*parent.data, timetable_) : nullptr;
+  if (!plan) return nullptr;
+  Table& table = *tables_.emplace_back(std::make_unique<Table>(parent, shapeOf(parent), std::move(plan), arena_));
+  table.users = {&parent};
+  Room room(false);
+  table.reserve(room, parent.reserved.playbacks);
+  return family.tables.emplace_back(&table);
+}
+
 std::uint32_t Tables::chooseAnew(Link& link, std::uint32_t lockstep) {
   admit(link);
+  if (link.parent != nullptr) {
+    homes_[lockstep] = {&link, lockstepOfVariant(link, lockstep % kKinds == kMirrored)};
+    if (homes_[lockstep].table != nullptr) return lockstep;
+    Home& pool = homes_[homeOf(link, kPool)];
+    if (pool.table == nullptr) fillSegments(*link.data, link.program->easeIds, link.segments);
+    pool = {&link, &poolOf(*link.parent)};
+    return homeOf(link, kPool);
+  }
   // A table is not made while there is reserved room in the pool, since that would allocate.
   const std::size_t unreserved = link.playbacks + 1 - std::min(link.playbacks + 1, link.reserved.playbacks);
   const auto has = [&](Kind kind) { return homes_[homeOf(link, kind)].table != nullptr; };
-  if (has(kPool) && unreserved < smallestCrowds_[link.index] && !has(kForwards) && !has(kMirrored))
+  if (has(kPool) && unreserved < families_[link.index].smallestCrowd && !has(kForwards) && !has(kMirrored))
     return homeOf(link, kPool);
-  if (link.parent != nullptr && !planLockstep(*link.data, link.code->tracks, false)) {
-    smallestCrowds_[link.index] = SIZE_MAX;
-    return homeOf(link, kPool);
-  }
   addLockstep(link, lockstep);
   Room room(false);
   homes_[lockstep].table->reserve(room, link.reserved.playbacks);
@@ -117,13 +135,14 @@ void Tables::reserve(Room& room, Link& link) {
   // A play may turn pingPong on or off. Room for both ways is small for a few playbacks, and too much for a crowd.
   for (const Kind kind : {kForwards, kMirrored}) {
     const bool isUsual = (kind == kMirrored) == link.code->repeat.pingPong;
-    if (link.reserved.playbacks >= smallestCrowds_[link.index] &&
+    if (link.reserved.playbacks >= families_[link.index].smallestCrowd &&
         (isUsual || link.reserved.playbacks < LockstepPlan::kCrowd))
       addLockstep(link, homeOf(link, kind));
   }
   for (const Home& home : std::span(homes_).subspan(homeOf(link, kPool), kKinds)) {
     if (home.table != nullptr) home.table->reserve(room, reservedIn(*home.table));
   }
+  for (Table* table : families_[link.index].tables) table->reserve(room, link.reserved.playbacks);
 }
 
 std::size_t Tables::outputBytes(std::size_t stacked) const {
@@ -141,14 +160,11 @@ void Tables::shrink() {
 
 void Tables::forget(const Link& link) {
   assert(link.playbacks == 0);
-  if (link.index >= smallestCrowds_.size()) return;
-  smallestCrowds_[link.index] = 0;
-  for (std::uint32_t home = homeOf(link, kPool); home < homeOf(link, kKinds); ++home) {
-    Table* const table = std::exchange(homes_[home], {}).table;
-    if (table == nullptr || (link.parent != nullptr && table->plan() == nullptr)) continue;
-    std::erase(table->users, &link);
-    if (table->users.empty()) std::erase_if(tables_, [&](const auto& it) { return it.get() == table; });
-  }
+  if (homeOf(link, kPool) < homes_.size()) std::fill_n(&homes_[homeOf(link, kPool)], kKinds, Home());
+  if (link.parent != nullptr || link.index >= families_.size()) return;
+  families_[link.index] = {};
+  std::erase_if(tables_,
+                [&](const auto& table) { return std::erase(table->users, &link) > 0 && table->users.empty(); });
 }
 
 }  // namespace tween::detail

@@ -23,7 +23,7 @@ struct Home {
 };
 
 /// All the tables, and the choice among them. Timelines of one shape share a table of the pool; a short timeline
-/// gets a lockstep table of its own if it has a crowd, or few others to share with.
+/// gets a lockstep table of its own if it has a crowd, or few others to share with. Its variants share others.
 class Tables {
  public:
   explicit Tables(Arena& arena) : arena_(arena) {}
@@ -61,14 +61,23 @@ class Tables {
   /// Finds or makes it.
   Table& poolOf(Link& link);
   void addLockstep(Link& link, std::uint32_t home);
+  /// Finds or makes it, and fills in Link::times. Null if the pool is to have the playback.
+  Table* lockstepOfVariant(Link& link, bool pingPong);
   /// How many playbacks its users have reserved room for in it.
   [[nodiscard]] std::size_t reservedIn(const Table& table) const;
 
   Arena& arena_;
   std::vector<std::unique_ptr<Table>> tables_;
   std::vector<Home> homes_;
-  /// For each link: see LockstepPlan::smallestCrowd. It is 0 until the link is admitted.
-  std::vector<std::size_t> smallestCrowds_;
+  /// For each link that is no variant.
+  struct Family {
+    /// See LockstepPlan::smallestCrowd. It is 0 until the link is admitted.
+    std::size_t smallestCrowd = 0;
+    /// The lockstep tables of its variants, one for each form.
+    std::vector<Table*> tables;
+  };
+  std::vector<Family> families_;
+  Timetable timetable_;
   Scheduler scheduler_ = Scheduler::kBest;
 };
 

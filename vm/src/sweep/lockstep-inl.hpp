@@ -13,15 +13,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace tween::detail::HWY_NAMESPACE {
 
-HWY_INLINE Lanes lanesWithin(LockstepPlan::Stretch gap, const double* low, const double* high, std::size_t lanes) {
-  Lanes within = 0;
-  forEachVector<kDoubleLanes>(lanes, [&](std::size_t i) HWY_ATTR {
-    within |= lanesWhere(DoubleTag(), hn::And(load(low + i) >= splat(gap.begin), load(high + i) < splat(gap.end)), i);
-  });
-  return within;
-}
-
 /// Brings the pages of one table up to the present.
+template <class Times>
 class Lockstep {
  public:
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the columns are filled as far as they are used.
@@ -36,11 +29,14 @@ class Lockstep {
     time_.read(context_, table_, page);
     ahead.step();
     time_.leaveOut(page[kAtEnd]);
+    if constexpr (std::is_same_v<Times, OwnTimes>)
+      times_ = {table_.times(page), table_.stride()};
+    else
+      times_ = {plan_.times.data()};
     // Where no playback repeats, a time is within the first cycle as it is.
-    assert(table_.hasRepeats ||
-           (time_.active & ~lanesWithin({0, plan_.period}, time_.local, time_.local, time_.lanes)) == 0);
+    assert(table_.hasRepeats || (time_.active & ~lanesInFirstPeriod()) == 0);
     const double* const inPeriod =
-        stepper_.begin(table_.registers(page, 0), time_.lanes, time_.local, table_.hasRepeats);
+        stepper_.begin(table_.registers(page, 0), times_, time_.lanes, time_.local, table_.hasRepeats);
     if (const double* inBody = stepper_.timesAtTurn()) leaveOutAtTurn(inBody);
     ahead.step();
     Lanes* const written = findTouches(inPeriod);
@@ -61,10 +57,36 @@ class Lockstep {
   }
 
  private:
+  template <class Test>
+  [[nodiscard]] HWY_INLINE Lanes lanesPassing(Test test) const {
+    Lanes found = 0;
+    forEachVector<kDoubleLanes>(time_.lanes,
+                                [&](std::size_t i) HWY_ATTR { found |= lanesWhere(DoubleTag(), test(i), i); });
+    return found;
+  }
+
+  [[nodiscard]] HWY_INLINE Lanes lanesInFirstPeriod() const {
+    return lanesPassing([&](std::size_t i) HWY_ATTR {
+      return hn::And(load(time_.local + i) >= splat(0.0), load(time_.local + i) < times_[Timetable::kPeriod](i));
+    });
+  }
+
+  /// The lanes whose way from `low` to `high` lies within one of some stretches.
+  [[nodiscard]] HWY_INLINE Lanes lanesWithin(Timetable::Stretches stretches, const double* low,
+                                             const double* high) const {
+    Lanes within = 0;
+    for (std::size_t place = stretches.first; place < stretches.end; place += 2) {
+      within |= lanesPassing([=, begin = times_[place], end = times_[place + 1]](std::size_t i)
+                                 HWY_ATTR { return hn::And(load(low + i) >= begin(i), load(high + i) < end(i)); });
+    }
+    return within;
+  }
+
   /// The very turn is in no statement, so standing there touches none.
   HWY_NOINLINE void leaveOutAtTurn(const double* inBody) {
-    const double turn = plan_.period / 2;
-    forEachLane(lanesWithin({turn, turn + 1}, inBody, inBody, time_.lanes), [&](std::size_t lane) {
+    const auto period = times_[Timetable::kPeriod];
+    const auto isAtTurn = [&](std::size_t i) HWY_ATTR { return load(inBody + i) == period(i) * splat(0.5); };
+    forEachLane(lanesPassing(isAtTurn), [&](std::size_t lane) {
       if (time_.local[lane] == static_cast<double>(page_->columns->position[lane])) time_.leaveOut(laneBit(lane));
     });
   }
@@ -98,10 +120,9 @@ class Lockstep {
     Lanes* next = written;
     const Lanes active = time_.active;
     const Lanes delicate = page[kPrimed] | page[kContested];
+    const Timetable::Stretches* gaps = plan_.form.gaps.data();
     for (const LockstepPlan::Track& track : stepper_.tracks()) {
-      Lanes touched = active;
-      for (const LockstepPlan::Stretch& gap : track.gaps)
-        touched &= ~lanesWithin(gap, low, high, lanes) | page[kFading];
+      const Lanes touched = active & (~lanesWithin(*gaps++, low, high) | page[kFading]);
       *next++ = touched;
       if ((touched & delicate) == 0) continue;
       // Before its first statement, a primed playback shows that statement's `from`.
@@ -109,7 +130,7 @@ class Lockstep {
       if ((touched & page[kContested]) != 0) time_.leaveOut(touched & page[kContested] & ~stepper_.moving(track));
     }
     while (time_.active != active && next != written) *--next &= time_.active;
-    if (!plan_.trackers.empty()) followTargets(low, high);
+    if (!plan_.form.trackers.empty()) followTargets(low, high);
     return written;
   }
 
@@ -119,10 +140,9 @@ class Lockstep {
     const TimelineData& timeline = *plan_.timeline;
     const std::size_t lanes = time_.lanes;
     const Registers& registers = stepper_.frame().registers;
-    auto planned = plan_.trackers.begin();
+    auto planned = plan_.form.trackers.begin();
     forEachTracker(timeline, registers, [&](const format::Tracker& tracker, const TrackerState& state) HWY_ATTR {
-      Lanes inside = 0;
-      for (const LockstepPlan::Stretch& tween : planned->tweens) inside |= lanesWithin(tween, low, high, lanes);
+      Lanes inside = lanesWithin(planned->tweens, low, high);
       if (tracker.spring.empty()) {
         for (std::size_t i = 0; i < tracker.width; ++i)
           copyLanes(inside & time_.active, &state.at(kSeen, i), &state.at(kLive, i), lanes);
@@ -130,11 +150,11 @@ class Lockstep {
         inside = followBySpring(tracker, state, inside & time_.active);
       }
       Lanes crossing = time_.active & ~inside;
-      for (const LockstepPlan::Stretch& gap : planned->gaps)
-        crossing &= crossing != 0 ? ~lanesWithin(gap, low, high, lanes) : 0;
+      if (crossing != 0) crossing &= ~lanesWithin(planned->gaps, low, high);
       forEachLane(crossing, [&](std::size_t lane) {
         const Playback playback = context_.playbacks[page_->cold->id[lane]];
-        const Evaluator evaluator(context_.kernels, context_.environment, timeline, playback.registers(), temporaries_);
+        const Evaluator evaluator(context_.kernels, context_.environment, playback.timeline(), playback.registers(),
+                                  temporaries_);
         state.in(playback.registers())
             .follow(evaluator, playback.repeat(), playback.playhead(), {static_cast<Flicks>(time_.local[lane]), {}});
       });
@@ -161,14 +181,20 @@ class Lockstep {
   const PageContext& context_;
   const Table& table_;
   Page* page_ = nullptr;
+  Times times_{};
   const LockstepPlan& plan_;
   Stepper stepper_;
 };
 
-inline void runLockstep(const PageContext& context, const Table& table, std::span<Page> pages) {
-  Lockstep lockstep(context, table);
+template <class Times>
+HWY_NOINLINE void runLockstepOn(const PageContext& context, const Table& table, std::span<Page> pages) {
+  Lockstep<Times> lockstep(context, table);
   forEachActivePage(table, pages, 2 + table.shape().tracks.size() + table.stores.batches().size(),
                     [&](Page& page, Lookahead& ahead) HWY_ATTR { lockstep.run(page, ahead); });
+}
+
+inline void runLockstep(const PageContext& context, const Table& table, std::span<Page> pages) {
+  (table.plan()->isShared ? runLockstepOn<OwnTimes> : runLockstepOn<SameTimes>)(context, table, pages);
 }
 
 }  // namespace tween::detail::HWY_NAMESPACE

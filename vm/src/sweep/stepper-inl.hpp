@@ -12,6 +12,23 @@
 HWY_BEFORE_NAMESPACE();
 namespace tween::detail::HWY_NAMESPACE {
 
+/// The numbers of a Timetable, as functions from a lane to its vector: the same in all lanes, or from columns.
+struct SameTimes {
+  const double* numbers;
+
+  HWY_INLINE auto operator[](std::size_t place) const {
+    return [same = numbers[place]](std::size_t /*lane*/) HWY_ATTR { return splat(same); };
+  }
+};
+struct OwnTimes {
+  const double* columns;
+  std::size_t stride;
+
+  HWY_INLINE auto operator[](std::size_t place) const {
+    return [column = columns + place * stride](std::size_t lane) HWY_ATTR { return load(column + lane); };
+  }
+};
+
 /// The lockstep scheduler runs it on a page's own columns, and a recipe on those that it has gathered for overlays.
 class Stepper {
  public:
@@ -23,16 +40,18 @@ class Stepper {
 
   /// Goes to new playbacks and times. Unless `repeats`, these are all in the first cycle. Returns the times within
   /// their periods, if the plan has gaps.
-  HWY_INLINE const double* begin(const Registers& registers, std::size_t lanes, const double* local, bool repeats) {
+  template <class Times>
+  HWY_INLINE const double* begin(const Registers& registers, Times times, std::size_t lanes, const double* local,
+                                 bool repeats) {
     frame_.registers = registers;
     frame_.lanes = lanes;
     eased_ = 0;
     cycleKind_ = LockstepPlan::kFirstCycle;
     isAnyAtTurn_ = false;
-    hasPeriods_ = repeats && (plan_.hasGaps || plan_.usesPeriods || !plan_.pingPong);
-    if (hasPeriods_) splitCycles(local);
+    hasPeriods_ = repeats && (plan_.hasGaps || plan_.usesPeriods || !plan_.form.pingPong);
+    if (hasPeriods_) splitCycles(times, local);
     const double* const inPeriod = hasPeriods_ ? inPeriod_ : local;
-    measureSpans(repeats && plan_.pingPong ? mirror(local) : inPeriod);
+    measureSpans(times, repeats && plan_.form.pingPong ? mirror(times, local) : inPeriod);
     return inPeriod;
   }
 
@@ -63,49 +82,54 @@ class Stepper {
  private:
   // A time times the frequency is out by at most a quarter of a flick, so both of these find the right period.
 
-  HWY_INLINE void splitCycles(const double* times) {
-    const Doubles period = splat(plan_.period);
-    const Doubles frequency = splat(plan_.frequency);
+  template <class Times>
+  HWY_INLINE void splitCycles(Times times, const double* locals) {
+    const auto period = times[Timetable::kPeriod];
+    const auto frequency = times[Timetable::kFrequency];
     Doubles lowest = splat(1.0);
     Doubles highest = splat(0.0);
     forEachVector<kDoubleLanes>(frame_.lanes, [&](std::size_t i) HWY_ATTR {
-      const Doubles local = load(times + i);
-      const Doubles cycle = hn::Floor((local + splat(0.5)) * frequency);
-      store(local - cycle * period, inPeriod_ + i);
+      const Doubles local = load(locals + i);
+      const Doubles cycle = hn::Floor((local + splat(0.5)) * frequency(i));
+      store(local - cycle * period(i), inPeriod_ + i);
       store(cycle, cycles_ + i);
       lowest = hn::Min(lowest, cycle);
       highest = hn::Max(highest, cycle);
     });
-    if (plan_.pingPong || hn::AllTrue(DoubleTag(), hn::And(lowest >= splat(0.0), highest == splat(0.0)))) return;
+    if (plan_.form.pingPong || hn::AllTrue(DoubleTag(), hn::And(lowest >= splat(0.0), highest == splat(0.0)))) return;
     cycleKind_ = hn::AllTrue(DoubleTag(), lowest > splat(0.0)) ? LockstepPlan::kLaterCycles : LockstepPlan::kAnyCycle;
   }
 
   /// Returns the times in the body under pingPong, which are the distances to the nearest whole period.
-  HWY_INLINE const double* mirror(const double* times) {
-    const Doubles period = splat(plan_.period);
-    const Doubles frequency = splat(plan_.frequency);
-    Doubles farthest = splat(0.0);
+  template <class Times>
+  HWY_INLINE const double* mirror(Times times, const double* locals) {
+    const auto period = times[Timetable::kPeriod];
+    const auto frequency = times[Timetable::kFrequency];
+    auto isAtTurn = hn::FirstN(DoubleTag(), 0);
     forEachVector<kDoubleLanes>(frame_.lanes, [&](std::size_t i) HWY_ATTR {
-      const Doubles local = load(times + i);
-      const Doubles inBody = hn::Abs(local - ((local * frequency + splat(kShifter)) - splat(kShifter)) * period);
+      const Doubles local = load(locals + i);
+      const Doubles inBody = hn::Abs(local - ((local * frequency(i) + splat(kShifter)) - splat(kShifter)) * period(i));
       store(inBody, mirrored_ + i);
-      farthest = hn::Max(farthest, inBody);
+      isAtTurn = hn::Or(isAtTurn, inBody == period(i) * splat(0.5));
     });
-    isAnyAtTurn_ = !hn::AllTrue(DoubleTag(), farthest < splat(plan_.period / 2));
+    isAnyAtTurn_ = !hn::AllFalse(DoubleTag(), isAtTurn);
     return mirrored_;
   }
 
   /// Works out which lanes have got to each span, and how far through it they are.
-  HWY_INLINE void measureSpans(const double* inBody) {
+  template <class Times>
+  HWY_INLINE void measureSpans(Times times, const double* inBody) {
     const std::size_t lanes = frame_.lanes;
     Column* fractions = fractions_;
     Lanes* begun = begun_;
-    for (const LockstepPlan::Span& span : plan_.spans) {
-      const Doubles begin = splat(span.begin);
-      const Floats length = splat(span.length);
+    std::size_t place = Timetable::kSpans;
+    for (const Timetable::Span& span : plan_.form.spans) {
+      const auto begin = times[place++];
+      const auto lengths = times[place++];
       float* const out = (fractions++)->lanes;
-      if (span.begin == 0 && span.length > 0) {
+      if (std::is_same_v<Times, SameTimes> && span.beginsAtZero && !span.isJump) {
         // Only a lane that is not active can be below 0. No NaN can arise, so Min and Max agree on all targets.
+        const Floats length = narrowed(0, lengths);
         forEachVector(lanes, [&](std::size_t i) HWY_ATTR {
           const Floats offset = narrowed(i, [&](std::size_t k) HWY_ATTR { return load(inBody + k); });
           store(hn::Min(hn::Max(offset / length, splat(0.0F)), splat(1.0F)), out + i);
@@ -115,7 +139,8 @@ class Stepper {
       }
       Lanes found = 0;
       forEachVector(lanes, [&](std::size_t i) HWY_ATTR {
-        const Floats offset = narrowed(i, [&](std::size_t k) HWY_ATTR { return load(inBody + k) - begin; });
+        const Floats offset = narrowed(i, [&](std::size_t k) HWY_ATTR { return load(inBody + k) - begin(k); });
+        const Floats length = narrowed(i, lengths);
         const Mask hasBegun = offset >= splat(0.0F);
         found |= lanesWhere(FloatTag(), hasBegun, i);
         store(hn::IfThenElse(offset < length, hn::IfThenElseZero(hasBegun, offset / length), splat(1.0F)), out + i);

@@ -73,18 +73,17 @@ void stackOverlays(TimelineData& data) {
   }
 }
 
-std::vector<EndValue> endValuesOf(const format::Timeline& code) {
-  std::vector<EndValue> endValues;
+void findEndValues(const format::Timeline& code, std::vector<EndValue>& endValues) {
+  endValues.clear();
   for (const format::Track& track : code.tracks) {
     const format::Instruction& last = slice(code.instructions, code.blocks[track.block].instructions).back();
-    if (last.opcode == Opcode::kRepeat) return {};
+    if (last.opcode == Opcode::kRepeat) return endValues.clear();
     EndValue& endValue = endValues.emplace_back(EndValue{last.begin + last.length});
     for (std::size_t i = 0; i < track.fields.size(); ++i) {
       endValue.values[i] = code.operands[last.operands + last.width + partFor(last, i)];
-      if (isTemporary(endValue.values[i])) return {};
+      if (isTemporary(endValue.values[i])) return endValues.clear();
     }
   }
-  return endValues;
 }
 
 void analyseCode(TimelineData& data) {
@@ -187,7 +186,8 @@ void describeTimeline(TimelineData& data, Defaults& defaults) {
     data.keyRegisters.push_back(step.inputs[0]);
     data.key.push_back(std::bit_cast<std::uint32_t>(step.number.value));
   }
-  const std::vector<format::Number> numbers = runTiming(data, data.key);
+  std::vector<format::Number> numbers;
+  runTiming(data, data.key, numbers);
   for (const std::uint32_t step : code.timing.registers) data.timed.push_back(numbers[step].value);
 
   std::vector<std::uint32_t> events{code.onComplete, code.onCancel};
@@ -222,12 +222,12 @@ void describeProgram(ProgramData& program) {
 void analyseTimes(TimelineData& data) {
   const format::Timeline& code = *data.code;
   data.isAdditive = code.additive && (!code.tracks.empty() || code.overlays.empty());
-  data.events = summariseEvents(code);
+  summariseEvents(code, data.events);
   data.labels.clear();
   for (const format::Label& label : code.labels) data.labels.push_back({label.name, Time::fromFlicks(label.time)});
   data.groups.resize(code.groups.size());
   std::ranges::transform(code.groups, data.groups.begin(), Time::fromFlicks);
-  data.endValues = endValuesOf(code);
+  findEndValues(code, data.endValues);
   data.touches.resize(code.tracks.size());
   data.plainFields = 0;
   for (std::uint32_t track = 0; track < code.tracks.size(); ++track) {

@@ -9,8 +9,8 @@ std::uint64_t saturatingMultiply(std::uint64_t a, std::uint64_t b) {
 
 }  // namespace
 
-std::vector<EventSummary> summariseEvents(const format::Timeline& timeline) {
-  std::vector<EventSummary> summaries(timeline.eventBlocks.size());
+void summariseEvents(const format::Timeline& timeline, std::vector<EventSummary>& summaries) {
+  summaries.assign(timeline.eventBlocks.size(), {});
   // Children come after their parents.
   for (std::size_t index = summaries.size(); index-- > 0;) {
     const format::EventBlock& block = timeline.eventBlocks[index];
@@ -36,7 +36,6 @@ std::vector<EventSummary> summariseEvents(const format::Timeline& timeline) {
     summaries[index].last = emits.empty() ? last : std::max(last, emits.back().time);
     summaries[index].perCycle = count;
   }
-  return summaries;
 }
 
 std::span<const format::Emit> Events::emitsFrom(std::uint32_t block, Flicks first) const {

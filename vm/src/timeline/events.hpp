@@ -12,7 +12,7 @@
 
 namespace tween::detail {
 
-std::vector<EventSummary> summariseEvents(const format::Timeline& timeline);
+void summariseEvents(const format::Timeline& timeline, std::vector<EventSummary>& summaries);
 
 inline std::uint64_t saturatingAdd(std::uint64_t a, std::uint64_t b) { return a + b < a ? ~std::uint64_t{0} : a + b; }
 

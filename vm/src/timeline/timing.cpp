@@ -53,40 +53,6 @@ const format::Instruction* findSwapped(const format::Timeline& code) {
   return nullptr;
 }
 
-Result<> retime(const TimelineData& original, Variant& variant) {
-  const format::Timing& timing = original.code->timing;
-  const std::vector<Number> numbers = runTiming(original, variant.data.key);
-  for (const format::TimeRule& rule : timing.rules) {
-    const double low = numbers[rule.low].exact;
-    const double high = numbers[rule.high].exact;
-    if (high < low || (high == low && describe(rule.fault).count == 0))
-      return refusal(original, describe(rule.fault).name, rule.location);
-  }
-  if (!std::ranges::all_of(numbers, [](Number it) { return format::isFinite(it.value) && format::isFinite(it.exact); }))
-    return refusal(original, "a time is not finite, or passes the limit of 100 days");
-  for (std::size_t i = 0; i < timing.registers.size(); ++i) variant.data.timed[i] = numbers[timing.registers[i]].value;
-  if (timing.steps.empty()) return {};
-
-  format::Timeline& code = variant.code;
-  bool fits = true;
-  forEachTime(code, [&, step = timing.times.begin()](Flicks& time) mutable {
-    const std::uint32_t given = *step++;
-    if (given == 0) return;
-    fits = fits && isLength(numbers[given - 1].exact);
-    if (fits) time = static_cast<Flicks>(numbers[given - 1].exact);
-  });
-  if (!fits) return refusal(original, "it passes the limit of 100 days");
-  for (const format::EventBlock& block : code.eventBlocks) {
-    std::ranges::sort(std::span(code.emits).subspan(block.emits.first, block.emits.count), {},
-                      [](const format::Emit& it) { return std::tuple(it.time, it.order); });
-  }
-  if (const char* fault = faultOf(original.module(), original.program->curveNeeds, code))
-    return refusal(original, fault);
-  if (const format::Instruction* swapped = findSwapped(code))
-    return refusal(original, describe(format::TimeFault::kOverlap).name, swapped->location);
-  return {};
-}
-
 }  // namespace
 
 Number fold(format::Arithmetic arithmetic, Operator op, const std::array<Number, 3>& inputs) {
@@ -124,10 +90,10 @@ Number asWritten(float value) {
   return {value, value};
 }
 
-std::vector<Number> runTiming(const TimelineData& timeline, std::span<const std::int64_t> key) {
+void runTiming(const TimelineData& timeline, std::span<const std::int64_t> key, std::vector<Number>& numbers) {
   using Kind = format::TimeStep::Kind;
   const std::vector<format::TimeStep>& steps = timeline.code->timing.steps;
-  std::vector<Number> numbers;
+  numbers.clear();
   numbers.reserve(steps.size());
   std::size_t nextRegister = key.size() - timeline.keyRegisters.size();
   for (const format::TimeStep& step : steps) {
@@ -143,26 +109,53 @@ std::vector<Number> runTiming(const TimelineData& timeline, std::span<const std:
       case Kind::kRescale: numbers.push_back({0, rescale(inputs[0].exact, inputs[1].exact, inputs[2].exact)}); break;
     }
   }
-  return numbers;
 }
 
-Result<std::shared_ptr<const Variant>> makeVariant(const TimelineData& original, std::span<const std::int64_t> key,
-                                                   bool isWeighted) {
-  const auto variant = std::make_shared<Variant>(Variant{*original.code, original});
-  format::Timeline& code = variant->code;
-  TimelineData& data = variant->data;
+Variant::Variant(const TimelineData& original, bool isWeighted) : code(*original.code), data(original) {
   data.code = &code;
-  data.key.assign(key.begin(), key.end());
-  if (const Result<> fits = data.key == original.key ? Result<>() : retime(original, *variant); !fits)
-    return fits.error();
   code.timing = {};
   data.isWeighted = isWeighted;
-  if (isWeighted) {
-    code.overlays.insert(code.overlays.end(), code.tracks.begin(), code.tracks.end());
-    code.tracks.clear();
-  }
+  if (!isWeighted) return;
+  code.overlays.insert(code.overlays.end(), code.tracks.begin(), code.tracks.end());
+  code.tracks.clear();
   analyseTimes(data);
-  return std::shared_ptr<const Variant>(variant);
+}
+
+Result<> Variant::retime(std::span<const std::int64_t> key, std::vector<Number>& scratch) {
+  const TimelineData& original = data.original();
+  const format::Timing& timing = original.code->timing;
+  runTiming(original, key, scratch);
+  const std::span<const Number> numbers = scratch;
+  std::ranges::copy(key, data.key.begin());
+  for (const format::TimeRule& rule : timing.rules) {
+    const double low = numbers[rule.low].exact;
+    const double high = numbers[rule.high].exact;
+    if (high < low || (high == low && describe(rule.fault).count == 0))
+      return refusal(original, describe(rule.fault).name, rule.location);
+  }
+  if (!std::ranges::all_of(numbers, [](Number it) { return format::isFinite(it.value) && format::isFinite(it.exact); }))
+    return refusal(original, "a time is not finite, or passes the limit of 100 days");
+  for (std::size_t i = 0; i < timing.registers.size(); ++i) data.timed[i] = numbers[timing.registers[i]].value;
+  if (timing.steps.empty()) return {};
+
+  code.emits = original.code->emits;  // In the order that Timing::times has.
+  bool fits = true;
+  forEachTime(code, [&, step = timing.times.begin()](Flicks& time) mutable {
+    const std::uint32_t given = *step++;
+    if (given == 0) return;
+    fits = fits && isLength(numbers[given - 1].exact);
+    if (fits) time = static_cast<Flicks>(numbers[given - 1].exact);
+  });
+  if (!fits) return refusal(original, "it passes the limit of 100 days");
+  for (const format::EventBlock& block : code.eventBlocks) {
+    std::ranges::sort(std::span(code.emits).subspan(block.emits.first, block.emits.count), {},
+                      [](const format::Emit& it) { return std::tuple(it.time, it.order); });
+  }
+  if (const char* fault = faultInTimes(code)) return refusal(original, fault);
+  if (const format::Instruction* swapped = findSwapped(code))
+    return refusal(original, describe(format::TimeFault::kOverlap).name, swapped->location);
+  analyseTimes(data);
+  return {};
 }
 
 }  // namespace tween::detail

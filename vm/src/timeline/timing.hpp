@@ -29,15 +29,19 @@ double rescale(double time, double to, double from);
 format::Number asWritten(float value);
 
 /// What each step of a timeline's timing comes to.
-std::vector<format::Number> runTiming(const TimelineData& timeline, std::span<const std::int64_t> key);
+void runTiming(const TimelineData& timeline, std::span<const std::int64_t> key, std::vector<format::Number>& numbers);
 
+/// A copy of a timeline of a program; if `isWeighted`, with its plain statements as an overlay.
 struct Variant {
+  Variant(const TimelineData& original, bool isWeighted);
+  Variant(const Variant&) = delete;
+  Variant& operator=(const Variant&) = delete;
+
+  /// Gives it the times for a key, whatever it had before. After an error it has none.
+  Result<> retime(std::span<const std::int64_t> key, std::vector<format::Number>& scratch);
+
   format::Timeline code;
   TimelineData data;
 };
-
-/// A timeline of a program with the times for a key; and if `isWeighted`, with its plain statements as an overlay.
-Result<std::shared_ptr<const Variant>> makeVariant(const TimelineData& original, std::span<const std::int64_t> key,
-                                                   bool isWeighted);
 
 }  // namespace tween::detail
