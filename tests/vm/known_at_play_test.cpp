@@ -48,6 +48,48 @@ TEST(Lengths, PlayAsIfTheyHadBeenWrittenInTheSource) {
   }
 }
 
+TEST(Lengths, ThatKeepChangingInACrowdGiveTheBitsOfTheScalarMixer) {
+  constexpr const char* kBeats = R"(
+    timeline beat(a: time = 1s, b: time = 0s) {
+      channel move
+      to translateXY (9, 5) from (0, 0) over a quadInOut after b
+      to alpha 0 from 1 over a / 2
+      emit half after a / 2
+      emit late after b
+      step
+      to alpha 1 over b
+    }
+    timeline chase(a: time = 1s, b: time = 0s, prey: entity) { channel move; to translateX track prey over a after b }
+    timeline clash(a: time = 0.1s, b: time = 0s) { channel move; to alpha 0 over a; to alpha 1 over b after 0.3s })";
+  constexpr std::size_t kMany = 200;
+  const auto run = [&](Scheduler scheduler) {
+    Rig rig(kBeats, kMany + 1, {scheduler});
+    Random random(5);
+    Checkpoint checkpoint;
+    std::vector<std::uint64_t> seen;
+    for (int frame = 0; frame < 120; ++frame) {
+      for (int i = 0; i < 20; ++i) {
+        const char* const name = std::array{"beat", "beat", "chase", "clash"}[random.below(4)];
+        std::vector<Argument> arguments{(1 + random.below(600)) / 1e3, random.below(3) * random.below(200) / 1e3};
+        if (name == std::string_view("chase")) arguments.emplace_back(Value::fromEntity(kMany));
+        const PlayOptions options{.times = 1 + random.below(3), .pingPong = random.below(2) == 0};
+        seen.push_back(rig.vm.play(rig.program.timeline(name), random.below(kMany), arguments, options).ok());
+      }
+      rig.things[kMany].x += 1;
+      if (frame == 20) rig.vm.save(checkpoint).value();
+      if (frame == 90) rig.vm.restore(checkpoint).value();
+      rig.tick(0.025);
+      seen.push_back(rig.hash());
+      for (const Event& event : rig.vm.events()) seen.push_back(event.time.flicks() + event.name[0]);
+    }
+    return seen;
+  };
+  const std::vector<std::uint64_t> expected = run(Scheduler::kMixer);
+  EXPECT_GT(std::ranges::count(expected, 0), 100) << "too few plays were refused";
+  for (const Scheduler scheduler : {Scheduler::kBest, Scheduler::kPool, Scheduler::kLockstep})
+    EXPECT_EQ(run(scheduler), expected);
+}
+
 TEST(Lengths, ThatWouldHaveBeenAnErrorInTheSourceAreRefused) {
   Rig rig(R"(timeline t(a: time = 1s) { to alpha 0 over a; to alpha 1 over 1s after 1s }
              timeline counted(a: time = 1s) { adjust alpha 1 over 1s; loop a / 1s })");

@@ -25,6 +25,20 @@ TEST(Memory, TheCounterCounts) {
   EXPECT_GT(allocationsOf([] { World(1).vm.tick(1).value(); }), 0);
 }
 
+TEST(Memory, AStreamOfNewLengthsStopsAllocating) {
+  Rig rig("timeline t(a: time = 1s) { channel move; to alpha 0 over a; emit half after a / 2 }", 100);
+  const Timeline timeline = rig.program.timeline("t");
+  std::int64_t length = Time::kFlicksPerSecond;
+  const auto stream = [&] {
+    for (Entity entity = 0; entity < 3000; ++entity) {
+      rig.vm.play(timeline, entity % 100, {Value::fromTime(Time::fromFlicks(++length))}).value();
+      if (entity % 10 == 0) rig.tick(0.01);
+    }
+  };
+  stream();
+  EXPECT_EQ(allocationsOf(stream), 0);
+}
+
 TEST(Memory, TickAndPlayAllocateNothingAfterReserve) {
   constexpr int kCount = 3000;
   for (const bool usesCallbacks : {false, true}) {

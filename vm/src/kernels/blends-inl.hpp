@@ -210,14 +210,13 @@ inline Point interpolate(const Frame& frame, const Blend& blend, const float* we
   return {load(values[0]), load(values[1]), load(values[2]), load(values[3])};
 }
 
-/// Where a spring is at a weight, and its velocity per weight.
+/// Where a rotation's spring is at a weight, and its velocity per weight.
 HWY_INLINE Moving springAt(const Frame& frame, const Blend& blend, Floats weight, std::size_t lane) {
   const auto point = [&](std::size_t k)
                          HWY_ATTR { return loadPoint(frame, blend.operands + k * blend.width, blend.width, lane); };
   const Swing swing(Input(frame, blend.operands[4 * blend.width - 1])(lane), weight);
   Moving it(point(0), point(2));
-  blend.opcode == format::Opcode::kSpringQuat ? springQuat(swing, it, point(1), point(3))
-                                              : springTo(swing, it, point(1), blend.width);
+  springQuat(swing, it, point(1), point(3));
   return it;
 }
 
@@ -237,7 +236,7 @@ inline HWY_NOINLINE void blendCurved(const Frame& frame, const Blend& blend, con
       value = premultiplied(from, to, weight, blend.opcode == Opcode::kOklabPremultiplied);
     } else if (blend.opcode == Opcode::kTurn) {
       value = turn(from, to, point(2), weight);
-    } else if (isSpring(blend.opcode)) {
+    } else if (blend.opcode == Opcode::kSpringQuat) {
       value = springAt(frame, blend, weight, lane).value;
     } else if (isPath(blend.opcode)) {
       value = path(frame, blend, weight, lane);
@@ -254,6 +253,11 @@ inline HWY_NOINLINE void blendCurved(const Frame& frame, const Blend& blend, con
       store(landOn(to[i], weight, hn::IfThenElse(weight == splat(0.0F), from[i], value[i])), parts[i].lanes + lane);
     }
   }
+}
+
+/// A spring's value, given how far it still is from its target.
+HWY_INLINE Floats sprung(Floats from, Floats to, Floats distance, Floats weight) {
+  return landOn(to, weight, hn::IfThenElse(weight == splat(0.0F), from, to + distance));
 }
 
 /// In two passes, since the first is one long chain of results, and several of those can be under way at once.
@@ -274,9 +278,8 @@ inline HWY_NOINLINE void blendSpring(const Frame& frame, const Blend& blend, con
     const Input to(frame, blend.operands[width + part]);
     const Input velocity(frame, blend.operands[2 * width + part]);
     for (std::size_t i = 0; i < lanes; i += kLanes) {
-      const Floats weight = load(weights + i);
-      const Floats value = to(i) + ((from(i) - to(i)) * load(stays.lanes + i) + velocity(i) * load(carries.lanes + i));
-      store(landOn(to(i), weight, hn::IfThenElse(weight == splat(0.0F), from(i), value)), parts[part].lanes + i);
+      const Floats distance = (from(i) - to(i)) * load(stays.lanes + i) + velocity(i) * load(carries.lanes + i);
+      store(sprung(from(i), to(i), distance, load(weights + i)), parts[part].lanes + i);
     }
   }
 }

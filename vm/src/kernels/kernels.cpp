@@ -45,7 +45,24 @@ Parts addRotationOne(const Parts& base, const Parts& read, const Parts& value, f
   return partsOf(addRotation(pointOf(base), pointOf(read), pointOf(value), splat(weight)));
 }
 
+Motion springOne(const Frame& frame, const Blend& how, float weight) {
+  const Swing swing(splat(frame[how.operands[4 * how.width - 1]]), splat(weight));
+  Motion motion;
+  for (std::size_t i = 0; i < how.width; ++i) {
+    const auto point = [&](std::size_t k) HWY_ATTR { return splat(frame[how.operands[k * how.width + i]]); };
+    motion.value[i] =
+        hn::GetLane(sprung(point(0), point(1), swing.distance(point(0) - point(1), point(2)), splat(weight)));
+    motion.velocity[i] = hn::GetLane(swing.velocity(point(0) - point(1), point(2)));
+  }
+  return motion;
+}
+
+Parts quatSpringVelocity(const Frame& frame, const Blend& how, float weight) {
+  return partsOf(springAt(frame, how, splat(weight), 0).velocity);
+}
+
 Parts blendOne(const Frame& frame, const Blend& how, float weight) {
+  if (how.opcode == format::Opcode::kSpring) return springOne(frame, how, weight).value;
   if (how.opcode == format::Opcode::kSlerp) {
     const auto point = [&](const format::Slot* at) {
       return Parts{frame[at[0]], frame[at[1]], frame[at[2]], frame[at[3]]};
@@ -59,10 +76,6 @@ Parts blendOne(const Frame& frame, const Blend& how, float weight) {
   Parts parts{};
   for (std::size_t i = 0; i < how.width; ++i) parts[i] = columns[i].lanes[0];
   return parts;
-}
-
-Parts springVelocity(const Frame& frame, const Blend& how, float weight) {
-  return partsOf(springAt(frame, how, splat(weight), 0).velocity);
 }
 
 Parts mixOne(format::TrackKind kind, const Parts& first, const Parts& second, float weight) {
@@ -92,8 +105,8 @@ Lanes findDue(const Flicks* times, Flicks limit, Flicks& earliest) {
 
 const Kernels* targetKernels() {
   static constexpr Kernels kKernels{
-      ease,     easeNamed,      easeById, blend,      run,      follow,    runOne,         namedEaseOne, easeOne,
-      blendOne, springVelocity, mixOne,   operateOne, slerpOne, normalize, addRotationOne, findDue};
+      ease,     easeNamed, easeById,           blend,  run,        follow,   runOne,    namedEaseOne,   easeOne,
+      blendOne, springOne, quatSpringVelocity, mixOne, operateOne, slerpOne, normalize, addRotationOne, findDue};
   return &kKernels;
 }
 

@@ -160,6 +160,11 @@ struct Follower {
   std::size_t stride = 0;
 };
 
+struct Motion {
+  Parts value{};
+  Parts velocity{};
+};
+
 /// One SIMD target's code. Functions on columns do the frame's lanes; an output may not be an input.
 struct Kernels {
   /// `t` is in 0..1.
@@ -181,8 +186,9 @@ struct Kernels {
   float (*easeOne)(const Frame& frame, std::uint32_t curve, float t);
   /// Any opcode that is not straight, which is plain arithmetic.
   Parts (*blendOne)(const Frame& frame, const Blend& blend, float weight);
-  /// Of a spring: the velocity per weight.
-  Parts (*springVelocity)(const Frame& frame, const Blend& blend, float weight);
+  /// For the two opcodes of springs. Velocities are per weight.
+  Motion (*springOne)(const Frame& frame, const Blend& blend, float weight);
+  Parts (*quatSpringVelocity)(const Frame& frame, const Blend& blend, float weight);
   /// What a weight or a fade makes of two values of a track.
   Parts (*mix)(format::TrackKind kind, const Parts& first, const Parts& second, float weight);
   float (*operateOne)(format::Operator op, float a, float b, float c);

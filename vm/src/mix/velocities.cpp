@@ -26,8 +26,9 @@ float velocityOfColumn(Core& core, const Playback& playback, std::uint32_t colum
   if (!playback.isAdvancing() || (playback.isFadingOut() && playback.position() == playback.end())) return 0;
   Cursor cursor;
   playback.times(track).locate(playback.playhead(), cursor);
-  return core.evaluator(playback).velocityAt(playback.code().tracks[track], cursor)[column - tracks[track].column] *
-         paceOf(core, playback);
+  if (!cursor.moving) return 0;
+  const Motion motion = core.evaluator(playback).motionAt(playback.code().tracks[track], cursor);
+  return motion.velocity[column - tracks[track].column] * paceOf(core, playback);
 }
 
 }  // namespace
@@ -91,9 +92,9 @@ void Mixer::offerTracks(const Playback& playback, std::uint32_t role, Writers& w
       Cursor cursor;
       playback.times(first.track).locate(playback.playhead(), cursor);
       if (!cursor.moving || !playback.isMoving()) continue;
-      values = core_.valueAt(playback, touch, cursor);
-      velocities = core_.evaluator(playback).velocityAt(playback.code().tracks[first.track], cursor);
-      for (float& it : velocities) it *= paceOf(core_, playback);
+      const Motion motion = core_.evaluator(playback).motionAt(playback.code().tracks[first.track], cursor);
+      values = motion.value;
+      for (std::size_t i = 0; i < track.run.width; ++i) velocities[i] = motion.velocity[i] * paceOf(core_, playback);
     } else {
       // One that is displaced before its first tick hands on what it has captured.
       if (first.springSeconds == 0) continue;

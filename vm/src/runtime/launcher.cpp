@@ -64,7 +64,7 @@ Result<> Launcher::prepare(Launch& call, Link& root, const PlayOptions& options,
   float* const registers = registers_.data();
   if (root.code->hasPlace) fillPlace(*root.data, place, registers);
   call.link = &root;
-  if (!call.arguments.keepTimes(registers)) {
+  if (!root.data->key.empty()) {
     const Result<Link*> retimed = core_.links.retimed(root, call.arguments, registers);
     if (!retimed) return retimed.error();
     call.link = *retimed;

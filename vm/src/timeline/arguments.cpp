@@ -30,9 +30,11 @@ const char* misfit(const ParameterInfo& parameter, const Value& value) {
   if (!isNumeric(parameter.type)) {
     const bool isSeconds = parameter.type == Type::kTime && numbers.size() == 1;
     if (value.type() != parameter.type && !isSeconds) return "is of the wrong type";
-    if (parameter.type != Type::kTime || value.time() == parameter.defaultValue->time()) return nullptr;
+    if (parameter.type != Type::kTime) return nullptr;
+    const Time time = value.time();
+    if (time == parameter.defaultValue->time()) return nullptr;
     if (parameter.isFixed) return "is fixed when it is compiled: only 'run' can give it another time";
-    const bool fits = value.time().flicks() >= -format::kMaxLength && value.time().flicks() <= format::kMaxLength;
+    const bool fits = time.flicks() >= -format::kMaxLength && time.flicks() <= format::kMaxLength;
     return fits ? nullptr : "is not finite, or passes the limit of 100 days";
   }
   if (numbers.empty()) return "is of the wrong type";

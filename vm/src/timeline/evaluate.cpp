@@ -78,9 +78,9 @@ float Evaluator::slopeOfEase(std::uint32_t ease, float fraction) const {
   return std::abs(steep - gentle) > 0.5F * std::abs(steep) ? gentle : (left + right) / 2;
 }
 
-Parts Evaluator::velocityAt(const format::Track& track, const Cursor& cursor) const {
-  if (!cursor.moving) return {};
+Motion Evaluator::motionAt(const format::Track& track, const Cursor& cursor) const {
   const format::Instruction& it = *cursor.instruction;
+  Motion motion{it.opcode != format::Opcode::kSpring ? valueAt(track, cursor) : Parts{}};
   const format::Slot* operands = operandsAt(cursor);
   const Blend blend = blendOf(timeline_, track, it, *frame_.environment);
   const float fraction = fractionOf(cursor.offset, it.length);
@@ -90,8 +90,12 @@ Parts Evaluator::velocityAt(const format::Track& track, const Cursor& cursor) co
   if (it.opcode == format::Opcode::kFollow) {
     for (std::size_t i = 0; i < it.width; ++i) whole[i] = frame_[operands[2 * std::size_t{it.width} + i]];
     weights = 1;
-  } else if (isSpring(it.opcode)) {
-    whole = kernels_.springVelocity(frame_, blend, weight);
+  } else if (it.opcode == format::Opcode::kSpring) {
+    const Motion spring = kernels_.springOne(frame_, blend, weight);
+    for (std::size_t i = 0; i < track.fields.size(); ++i) motion.value[i] = spring.value[partFor(it, i)];
+    whole = spring.velocity;
+  } else if (it.opcode == format::Opcode::kSpringQuat) {
+    whole = kernels_.quatSpringVelocity(frame_, blend, weight);
   } else if (it.opcode == format::Opcode::kLinear) {
     for (std::size_t i = 0; i < it.width; ++i) whole[i] = frame_[operands[it.width + i]] - frame_[operands[i]];
   } else {
@@ -104,10 +108,9 @@ Parts Evaluator::velocityAt(const format::Track& track, const Cursor& cursor) co
   }
   const format::Curve& curve = frame_.curves.curves[it.ease];
   if (curve.kind != format::CurveKind::kNamed || curve.a != 0) weights *= slopeOfEase(it.ease, fraction);
-  Parts velocity{};
   for (std::size_t i = 0; i < track.fields.size(); ++i)
-    velocity[i] = whole[partFor(it, i)] * (cursor.mirrored ? -weights : weights);
-  return velocity;
+    motion.velocity[i] = whole[partFor(it, i)] * (cursor.mirrored ? -weights : weights);
+  return motion;
 }
 
 Event Evaluator::eventOf(const format::Emit& emit, std::span<const std::int64_t> periods) const {

@@ -42,8 +42,8 @@ class Evaluator {
   [[nodiscard]] const format::Slot* operandsAt(const Cursor& cursor) const;
   /// One for each of the track's fields.
   [[nodiscard]] Parts valueAt(const format::Track& track, const Cursor& cursor) const;
-  /// How fast those change, in a second of the playback's time. A jump counts for nothing.
-  [[nodiscard]] Parts velocityAt(const format::Track& track, const Cursor& cursor) const;
+  /// Within a tween: those, and how fast they change in a second of the playback's time. A jump counts for nothing.
+  [[nodiscard]] Motion motionAt(const format::Track& track, const Cursor& cursor) const;
   /// The name and numbers of an emit. `periods` has those of the repeats around it, the timeline's own first.
   [[nodiscard]] Event eventOf(const format::Emit& emit, std::span<const std::int64_t> periods) const;
 
