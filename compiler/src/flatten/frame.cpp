@@ -107,7 +107,9 @@ Frame::Operand Frame::draw(std::uint32_t salt, check::Use use) {
 Frame::Operand Frame::apply(const check::Formula& formula, const std::array<Operand, 3>& inputs) {
   Schedule& schedule = shared_.schedule;
   const auto [a, b, c] = inputs;
-  const auto valueNode = [&] { return schedule.graph.apply(formula.op, a.node, b.node, c.node); };
+  const auto valueNode = [&] {
+    return schedule.graph.apply(formula.op, inputs[0].node, inputs[1].node, inputs[2].node);
+  };
   if (formula.use != check::Use::kTimed) return {valueNode()};
   const auto numberOf = [&](const Operand& it) {
     return it.step != kNone ? schedule.times.number(it.step) : check::Number{it.node.value(), it.exact};
