@@ -92,13 +92,23 @@ class Builder::Line {
     return *this;
   }
 
+  /// Rounds the end to a flick, and not the length, so that it meets a statement that begins at that sum.
+  Line& lengthAfter(const Expression& length, const Expression& after) {
+    const double* const seconds = std::get_if<double>(&length.content_);
+    const double* const begin = std::get_if<double>(&after.content_);
+    if (seconds == nullptr || begin == nullptr || !(*seconds > 0 && *begin > 0 && *begin + *seconds < 1e7))
+      return expression(length, Role::kTime);
+    const Time meeting = Time(*begin + *seconds) - Time(*begin);
+    return expression(meeting == Time(*seconds) ? length : Expression(meeting), Role::kTime);
+  }
+
   /// `length` is that of `over`, for the statements that have one.
   Line& clauses(const Clauses& given, const Expression* length = nullptr) {
     const auto point = [&](const Expression& each) { expression(each); };
     clause(" from ", given.from).list(" via ", given.via, point).list(" through ", given.through, point);
     const bool hasSpring = spring(given.spring);
     const bool hasLength = length != nullptr && (*length || !hasSpring);
-    if (hasLength) add(" over ").expression(*length, Role::kTime).clause(" ", given.ease, Role::kEase);
+    if (hasLength) add(" over ").lengthAfter(*length, given.after).clause(" ", given.ease, Role::kEase);
     if (!hasLength && given.ease)
       fault("", hasSpring ? "a spring takes no ease" : "only 'to' and 'adjust' take an ease");
     clause(" velocity ", given.velocity);
@@ -108,7 +118,8 @@ class Builder::Line {
       add(given.inOklab ? " in oklab" : " in").add(given.premultiplied ? " premultiplied" : "");
     if (!given.facing.empty()) add(" facing ").property(given.facing);
     if (given.times) add(" times ").add(*given.times == kForever ? "forever" : std::to_string(*given.times));
-    clause(" for ", given.length, Role::kTime).clause(" after ", given.after, Role::kTime);
+    if (given.length) add(" for ").lengthAfter(given.length, given.after);
+    clause(" after ", given.after, Role::kTime);
     if (!given.on.empty()) add(" on ").name(given.on);
     return given.overlay ? prefix("overlay ") : *this;
   }

@@ -2,6 +2,13 @@ if(NOT TARGET tween::tweenc)
   return()
 endif()
 
+# The card game but for its window, so that it can be played without one.
+add_library(tween_card_game STATIC cards/game.cpp)
+tween_target_defaults(tween_card_game)
+target_include_directories(tween_card_game INTERFACE cards)
+target_link_libraries(tween_card_game PUBLIC tween::vm)
+tween_compile(tween_card_game cards/cards.tween)
+
 tween_find_optional(SDL2 2.0.18)
 tween_find_optional(SDL2_ttf)
 tween_find_optional(TBB)
@@ -28,10 +35,18 @@ function(add_sdl_example name)
   target_link_libraries(tween-sdl-${name} PRIVATE tween_sdl_window tween::vm)
 endfunction()
 
-# The showcase compiles its file while it runs. The other two embed theirs, and link the VM alone.
-add_sdl_example(showcase showcase.cpp showcase_drawing.cpp)
-target_link_libraries(tween-sdl-showcase PRIVATE tween::compiler)
-target_compile_definitions(tween-sdl-showcase PRIVATE SHOWCASE_FILE="${CMAKE_CURRENT_SOURCE_DIR}/showcase.tween")
+# The showcase compiles its file while it runs. The others embed theirs, and link the VM alone.
+tween_find_imgui()
+if(TARGET tween_imgui)
+  add_sdl_example(showcase showcase.cpp showcase_drawing.cpp inspector.cpp)
+  target_link_libraries(tween-sdl-showcase PRIVATE tween::compiler tween_imgui)
+  target_compile_definitions(tween-sdl-showcase PRIVATE SHOWCASE_FILE="${CMAKE_CURRENT_SOURCE_DIR}/showcase.tween")
+else()
+  tween_leave_out("the SDL2 showcase" "Dear ImGui (libimgui-dev)")
+endif()
+
+add_sdl_example(cards cards/main.cpp)
+target_link_libraries(tween-sdl-cards PRIVATE tween_card_game)
 
 add_sdl_example(chain chain.cpp)
 tween_compile(tween-sdl-chain chain.tween)

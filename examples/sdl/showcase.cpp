@@ -1,5 +1,6 @@
 // A springy menu and camera, a character with crossfades, and homing missiles. All the motion is in showcase.tween,
-// which is reloaded whenever it is saved; if it has errors, they are shown and the old code plays on.
+// which is reloaded whenever it is saved; if it has errors, they are shown and the old code plays on. Tab shows what is
+// playing.
 //
 //   tween-sdl-showcase [FILE.tween]
 
@@ -13,11 +14,19 @@
 #include <tween/vm.hpp>
 #include <utility>
 
+#include "inspector.hpp"
+
 namespace {
 
 using tween::Entity;
 
 constexpr std::array kGaits{"idle", "walk", "sprint"};
+constexpr tween::Tag kMissileTag = tween::Tag::of("missiles");
+
+std::string nameOf(Entity entity) {
+  if (entity >= kFirstMissile) return "missile " + std::to_string(entity - kFirstMissile);
+  return entity >= kFirstButton ? kButtonLabels[entity - kFirstButton] : std::array{"hero", "drone", "camera"}[entity];
+}
 
 class Showcase {
  public:
@@ -49,6 +58,7 @@ class Showcase {
     }
   }
 
+  tween::Vm& vm() { return vm_; }
   [[nodiscard]] const World& world() const { return world_; }
 
  private:
@@ -120,7 +130,7 @@ class Showcase {
       vm_.settle(missile);
       world_.sprites[missile] = {.x = kHeroFeet.x - 10, .y = kHeroFeet.y - 150 - world_.poses[kHero].height};
       world_.trails[slot].clear();
-      const tween::PlayOptions inTurn{.delay = 0.07 * i};
+      const tween::PlayOptions inTurn{.delay = 0.07 * i, .tag = kMissileTag};
       flights_[slot] = play("home", missile, {{"target", tween::Value::fromEntity(kDrone)}}, inTurn);
       play("swerve", missile, {{"by", {-170 + 12.0 * i * i, -230 + 42.0 * i}}}, inTurn);
     }
@@ -204,9 +214,13 @@ class Showcase {
 int main(int argc, char** argv) {
   Window window("tween: showcase");
   Showcase showcase(argc > 1 ? argv[1] : SHOWCASE_FILE);
+  Inspector inspector(window);
   while (window.nextFrame()) {
-    for (const SDL_Event& event : window.events()) showcase.handle(event);
+    for (const SDL_Event& event : window.events()) {
+      if (!inspector.handle(event)) showcase.handle(event);
+    }
     showcase.update(window.dt());
     draw(window, showcase.world());
+    inspector.draw(showcase.vm(), {.nameOfEntity = nameOf, .nameOfTag = [](tween::Tag) { return "missiles"; }});
   }
 }

@@ -2,7 +2,7 @@ if(NOT TARGET tween::c_shared OR NOT TARGET tween::compiler)
   return()
 endif()
 
-tween_add_test(capi SOURCES capi_test.cpp checkpoint_test.cpp misuse_test.cpp motion_test.cpp LIBRARIES tween::c_shared)
+tween_add_test(capi SOURCES capi_test.cpp checkpoint_test.cpp misuse_test.cpp motion_test.cpp gameplay_test.cpp LIBRARIES tween::c_shared)
 
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   add_test(NAME CApi.ExportsTheHeadersFunctionsAndNothingElse

@@ -53,6 +53,21 @@ TEST(Builder, GivesTheInstructionsOfTheSameText) {
     })");
 }
 
+TEST(Builder, LegsThatMeetInSecondsMeetInFlicks) {
+  Builder leg("leg");
+  leg.adjust("translateY", 1, 1);
+  Builder route("route");
+  double begin = 0;
+  for (int i = 1; i <= 200; ++i) {
+    const double length = std::sqrt(i) / 11;
+    route.to("translateX", i, length, {.after = begin}).run(leg, {.length = length, .after = begin});
+    begin += length;
+  }
+  const Result<Timeline> built = route.build();
+  ASSERT_TRUE(built) << built.error().message();
+  EXPECT_EQ(built->length(), Time(begin));
+}
+
 TEST(Builder, HasOverlaysSpringsAndTurns) {
   Builder glow("glow");
   glow.overlay().to("alpha", "start * random(0, 1)", 1);

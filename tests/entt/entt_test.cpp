@@ -180,4 +180,33 @@ TEST(EnttLifetime, TheRegistryMayOutliveTheBinding) {
   EXPECT_TRUE(registry.on_destroy<entt::entity>().empty());
 }
 
+TEST_F(Entt, FollowsTheRegistryThroughASwapAndAnAssignment) {
+  const entt::entity first = spawn();
+  const tween::Handle both = slide(first);
+  const tween::Handle onlyBefore = slide(spawn());
+  binding.tick(0.25).value();
+  entt::registry other;
+  other.emplace<Position>(other.create());
+  registry.swap(other);
+  other.destroy(first);
+  binding.tick(0.25).value();
+  EXPECT_EQ(x(first), 50);
+  EXPECT_FALSE(vm.info(onlyBefore));
+  registry.destroy(first);
+  EXPECT_EQ(vm.info(both)->state, tween::State::kCancelled);
+
+  registry = entt::registry();
+  binding.tick(0).value();
+  const entt::entity fresh = spawn();
+  slide(fresh);
+  registry.destroy(fresh);
+  EXPECT_FALSE(vm.isAnimating(binding.id(fresh)));
+
+  // What has been swapped away outlives its binding.
+  auto brief = std::make_unique<tween::EnttBinding<>>(vm, registry);
+  registry.swap(other);
+  brief.reset();
+  other.destroy(other.create());
+}
+
 }  // namespace

@@ -199,6 +199,114 @@ function tests.aHotLoopIsSafeToCompile(vm)
   equal(sprite.x, 1000)
 end
 
+function tests.aPlaybackHasCallbacksOfItsOwn(vm)
+  local sprite, log = {}, {}
+  local function note(word) return function(first) table.insert(log, word or first) end end
+  vm:on("half", note("vm"))
+  vm:play(motion.slide, sprite, { tag = "menu" }):onEvent(note()):onEnd(note()):onFinish(note("finish"))
+  vm:play(motion.drift, {}, { tag = "menu" }):onFinish(error):onEnd(note())
+  vm:onEnd("menu", note("menu"))
+  vm:onEnd("empty", note("empty"))
+  vm:after(2, function() vm:cancel("menu") end)
+  vm:pause("menu")
+  vm:update(0.5)
+  equal(sprite.x, 0)
+  vm:resume("menu")
+  equal(vm:isAnimating("menu"), true)
+  vm:update(5)
+  equal(table.concat(log, " "), "empty half vm finished finish cancelled menu")
+end
+
+function tests.aCoroutineLosesNoTime()
+  for _, dt in ipairs({ 1 / 16, 2.5 }) do
+    local vm, sprite, log = tween.new(), {}, {}
+    coroutine.wrap(function()
+      local slide = vm:play(motion.slide, sprite)
+      log[1] = slide:waitFor("half") and sprite.x
+      log[2] = tostring(slide:waitFor("half"))
+      log[3] = slide:wait()
+      vm:wait(0.25)
+      vm:play(motion.fade, sprite, { tag = "out" })
+      log[4] = vm:wait("out") .. " " .. vm:wait("none")
+      vm:play(motion.drift, sprite)
+    end)()
+    for _ = 1, 2.5 / dt do vm:update(dt) end
+    equal(table.concat(log, " "), "50 false finished finished finished")
+    equal(sprite.x, 102.5)
+    raises("only a coroutine", vm.wait, vm, 1)
+    coroutine.wrap(function() vm:wait(0); error("boom") end)()
+    raises("boom", vm.update, vm, 0)
+  end
+end
+
+function tests.theLibraryNeverCallsLua(vm)
+  -- Only by a cast, or as an argument, can a function get there; and no function of the library is declared to take one.
+  local cast = ffi.cast
+  ffi.cast = function(type_, value)
+    assert(type(value) ~= "function")
+    return cast(type_, value)
+  end
+  local source = assert(io.open("tools/lua/tween.lua")):read("*a")
+  equal(source:find("(*", 1, true), nil)
+  local sprite = {}
+  vm:play(motion.slide, sprite, { onComplete = function() sprite.x = -1 end })
+  vm:update(2)
+  ffi.cast = cast
+  equal(sprite.x, -1)
+end
+
+function tests.whatTheGameWritesIsRead(vm)
+  local sprite, other = { x = 0.1, name = "kept" }, {}
+  vm:play(motion.drift, sprite, { delay = 1 })
+  vm:play(motion.drift, other, { delay = 1 })
+  vm:update(0.5)
+  equal(sprite.x, 0.1)
+  sprite.x = 100
+  vm:after(0.25, function() vm:settle(other); other.x = 200 end)
+  vm:update(1)
+  equal(sprite.x, 105)
+  equal(other.x, 205)
+  raises("'x' is a string", vm.play, vm, motion.drift, { x = "left" })
+end
+
+function tests.aTableIsKeptUntilItsCrossfadeIsOver(vm)
+  local sprite = {}
+  vm:play(motion.hold, sprite)
+  vm:update(1)
+  vm:play(motion.slide, sprite, { length = 0.5, fade = 2 })
+  vm:update(1)
+  equal(sprite.x, 70)
+  vm:update(2)
+  equal(sprite.x, 100)
+end
+
+function tests.rowsAreAddedAndReused(vm)
+  for _ = 1, 2 do
+    local crowd = {}
+    for i = 1, 200 do
+      crowd[i] = { x = i }
+      vm:play(motion.drift, crowd[i], { times = 1 + i % 2, delay = 0.5 })
+      vm:update(0)
+    end
+    for _ = 1, 6 do vm:update(0.5) end
+    for i = 1, 200 do equal(crowd[i].x, i + 10 + i % 2 * 10) end
+  end
+end
+
+function tests.aReloadMovesPlaybacksAndLetsGoOfTheOldProgram(vm)
+  local sprite, alive = {}, setmetatable({}, { __mode = "k" })
+  local old = assert(tween.compile("timeline t { to translateX 8 from 0 over 1s; loop }"))
+  vm:play(old.t, sprite)
+  vm:update(0.25)
+  local new = assert(tween.compile("timeline t { to translateXY 16 from 0 over 1s; loop }"))
+  vm:reload(old, new)
+  alive[old.t], old = true, nil
+  vm:update(0.25)
+  equal(sprite.y, 8)
+  collectgarbage()
+  equal(next(alive), old)
+end
+
 function tests.mistakesAreNamed(vm)
   local none, diagnostics = tween.compile("timeline a { to alpha 0 over 1 }", "a.tween")
   equal(none, nil)

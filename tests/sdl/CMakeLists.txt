@@ -1,4 +1,15 @@
-if(NOT TARGET tween-sdl-showcase OR CMAKE_CROSSCOMPILING)
+if(TARGET tween_card_game)
+  tween_add_test(cards SOURCES cards_test.cpp LIBRARIES tween_card_game)
+endif()
+
+tween_find_imgui()
+if(NOT TARGET tween_imgui)
+  tween_leave_out("the test of the Dear ImGui window" "Dear ImGui (libimgui-dev)")
+elseif(TARGET tween::compiler)
+  tween_add_test(imgui SOURCES inspector_test.cpp LIBRARIES tween::compiler tween::vm tween_imgui)
+endif()
+
+if(NOT TARGET tween-sdl-chain OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 

@@ -25,6 +25,33 @@ TEST(Memory, TheCounterCounts) {
   EXPECT_GT(allocationsOf([] { World(1).vm.tick(1).value(); }), 0);
 }
 
+TEST(Memory, OnceWarmACallbackOfTwoPointersAllocatesNothing) {
+  struct Hopper {
+    void hop(float* variable) {
+      const Handle handle = vm.to(variable, 1 - *variable, 0.1, {.ease = ease::quadOut, .tag = Tag{++hops}}).value();
+      vm.onFinish(handle, [this, variable] { hop(variable); }).value();
+      vm.onEnd(Tag{hops}, [this, variable] {
+          vm.after(0.05, [this, variable] { vm.settle(variable); }).value();
+        }).value();
+    }
+    Vm vm;
+    std::uint64_t hops = 0;
+  } hopper;
+  std::array<float, 100> variables{};
+  for (float& variable : variables) hopper.hop(&variable);
+  Checkpoint checkpoint;
+  const auto frames = [&] {
+    for (int frame = 0; frame < 60; ++frame) {
+      hopper.vm.save(checkpoint).value();
+      hopper.vm.tick(0.03).value();
+      hopper.vm.restore(checkpoint).value();
+      hopper.vm.tick(0.03).value();
+    }
+  };
+  frames();
+  EXPECT_EQ(allocationsOf(frames), 0);
+}
+
 TEST(Memory, AStreamOfNewLengthsStopsAllocating) {
   Rig rig("timeline t(a: time = 1s) { channel move; to alpha 0 over a; emit half after a / 2 }", 100);
   const Timeline timeline = rig.program.timeline("t");

@@ -34,6 +34,8 @@ struct Widget {
 inline float speedOf(std::size_t entity, std::size_t frame) {
   return 0.5F + static_cast<float>((entity + frame) % 16) / 16;
 }
+/// In whole ticks.
+inline float lengthOf(std::size_t entity) { return static_cast<float>(30 + entity % 61) / kFramesPerSecond; }
 inline float homeOf(std::size_t entity) { return static_cast<float>(entity % 500); }
 inline float placeOf(std::size_t entity, std::size_t turn) {
   return static_cast<float>((entity * 7 + turn * 13) % 500);
@@ -78,6 +80,7 @@ PlainPointer<Widget> plainEffects();
 PlainPointer<Sprite> plainPaths();
 PlainPointer<Sprite> plainSprings();
 PlainPointer<Sprite> plainFollowers();
+PlainPointer<Sprite> plainVariables();
 
 /// The VM's side and then the plain one. The first one's `check` compares them.
 using Sides = std::array<WorkloadPointer, 2>;
@@ -96,6 +99,9 @@ Sides effects();
 Sides paths();
 Sides springs();
 Sides followers();
+Sides variables();
+/// Its plain side is that of `churn`, and it checks itself.
+Sides chained();
 
 /// Both sides are on the VM, and the second does without the feature.
 Sides overlays();

@@ -40,6 +40,18 @@ struct PlainPatrols : Plain<Sprite> {
   std::vector<TwoTweens> moves;
 };
 
+struct PlainVariables final : Plain<Sprite> {
+  PlainVariables() {
+    for (std::size_t e = 0; e < entities(); ++e) moves.emplace_back(0, homeOf(e), lengthOf(e), quadInOut);
+  }
+
+  void tick() override {
+    for (std::size_t e = 0; e < entities(); ++e) items[e].x = moves[e].pingPong();
+  }
+
+  std::vector<Tween> moves;
+};
+
 struct PlainLayered final : PlainPatrols {
   PlainLayered() {
     for (std::size_t e = 0; e < entities(); ++e) {
@@ -241,6 +253,7 @@ struct PlainFew final : Plain<Sprite> {
 }  // namespace
 
 PlainPointer<Sprite> plainPatrols() { return std::make_unique<PlainPatrols>(); }
+PlainPointer<Sprite> plainVariables() { return std::make_unique<PlainVariables>(); }
 PlainPointer<Sprite> plainLayered() { return std::make_unique<PlainLayered>(); }
 PlainPointer<Sprite> plainHoming() { return std::make_unique<PlainHoming>(); }
 PlainPointer<Sprite> plainFootsteps() { return std::make_unique<PlainFootsteps>(); }

@@ -48,7 +48,7 @@ struct FrameRow {
   const char* name;
   frames::Sides (*make)();
 };
-constexpr std::array<FrameRow, 18> kFrameRows{{
+constexpr std::array<FrameRow, 20> kFrameRows{{
     {"patrols", frames::patrols},
     {"layered", frames::layered},
     {"homing", frames::homing},
@@ -63,6 +63,8 @@ constexpr std::array<FrameRow, 18> kFrameRows{{
     {"paths", frames::paths},
     {"springs", frames::springs},
     {"followers", frames::followers},
+    {"variables", frames::variables},
+    {"chained", frames::chained},
     {"overlays", frames::overlays},
     {"lengths", frames::lengths},
     {"knownLengths", frames::knownLengths},

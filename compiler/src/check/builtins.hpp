@@ -1,5 +1,7 @@
 #pragma once
 
+#include "api/access.hpp"
+
 #include <array>
 #include <optional>
 #include <span>
@@ -19,14 +21,8 @@ namespace tween::check {
 inline constexpr std::array kNamedEases{TWEEN_NAMED_EASES(TWEEN_EASE_NAME)};
 #undef TWEEN_EASE_NAME
 
-struct CssEase {
-  std::string_view name;
-  std::array<float, 4> bezier;
-};
-inline constexpr std::array<CssEase, 4> kCssEases{{{"cssEase", {0.25F, 0.1F, 0.25F, 1}},
-                                                   {"cssEaseIn", {0.42F, 0, 1, 1}},
-                                                   {"cssEaseOut", {0, 0, 0.58F, 1}},
-                                                   {"cssEaseInOut", {0.42F, 0, 0.58F, 1}}}};
+using detail::CssEase;
+using detail::kCssEases;
 
 /// The eases that need no arguments.
 std::vector<std::string_view> builtinEaseNames();

@@ -13,14 +13,15 @@ namespace {
 
 template <class Storage, class Fields>
 tween_status bindWithFlags(tween_vm& vm, const char* component, Storage storage, const Fields& fields,
-                           std::uint32_t flags) {
+                           std::uint32_t flags, Entity first = 0) {
   TWEEN_TRY(checkFlags(flags, TWEEN_BIND_LIST_CHANGES));
-  return statusOf(vm.vm.bind(component, std::move(storage), std::span(fields), {.listChanges = flags != 0}));
+  return statusOf(
+      vm.vm.bind(component, std::move(storage), std::span(fields), {.listChanges = flags != 0, .first = first}));
 }
 
 template <class Storage>
 tween_status bindLayout(tween_vm& vm, const char* component, Storage storage, const tween_field* fields,
-                        std::size_t count, std::uint32_t flags) {
+                        std::size_t count, std::uint32_t flags, Entity first = 0) {
   std::vector<Field> layout;
   const auto add = [&](const tween_field& field) -> tween_status {
     TWEEN_TRY(refuseNull({TWEEN_NEED(field.name)}));
@@ -32,7 +33,7 @@ tween_status bindLayout(tween_vm& vm, const char* component, Storage storage, co
     return TWEEN_OK;
   };
   TWEEN_TRY(readArray(fields, count, {.additive_output = -1}, add));
-  return bindWithFlags(vm, component, std::move(storage), layout, flags);
+  return bindWithFlags(vm, component, std::move(storage), layout, flags, first);
 }
 
 void runJob(std::size_t index, void* context) {
@@ -43,14 +44,25 @@ void runJob(std::size_t index, void* context) {
 
 tween_status tween_vm_bind_array(tween_vm* vm, const char* component, void* data, size_t stride, size_t count,
                                  const tween_field* fields, size_t fieldCount, uint32_t flags) {
+  return tween_vm_bind_array_from(vm, component, 0, data, stride, count, fields, fieldCount, flags);
+}
+
+tween_status tween_vm_bind_array_from(tween_vm* vm, const char* component, tween_entity first, void* data,
+                                      size_t stride, size_t count, const tween_field* fields, size_t fieldCount,
+                                      uint32_t flags) {
   return guarded({TWEEN_NEED(vm), TWEEN_NEED(component), TWEEN_NEED_ARRAY(fields, fieldCount)}, [&] {
-    return bindLayout(*vm, component, StridedArray{data, stride, count}, fields, fieldCount, flags);
+    return bindLayout(*vm, component, StridedArray{data, stride, count}, fields, fieldCount, flags, first);
   });
 }
 
 tween_status tween_vm_rebind_array(tween_vm* vm, const char* component, void* data, size_t stride, size_t count) {
+  return tween_vm_rebind_array_from(vm, component, 0, data, stride, count);
+}
+
+tween_status tween_vm_rebind_array_from(tween_vm* vm, const char* component, tween_entity first, void* data,
+                                        size_t stride, size_t count) {
   return guarded({TWEEN_NEED(vm), TWEEN_NEED(component)}, [&] {
-    return statusOf(vm->vm.rebind(component, StridedArray{data, stride, count}));
+    return statusOf(vm->vm.rebind(component, StridedArray{data, stride, count}, first));
   });
 }
 

@@ -31,6 +31,29 @@ tween_status readArguments(const tween_argument* arguments, std::size_t count, S
   });
 }
 
+tween_status readPlayOptions(const tween_play_options* options, PlayOptions& out, SmallVector<Argument>& arguments) {
+  tween_play_options given = TWEEN_PLAY_OPTIONS_INIT;
+  TWEEN_TRY(readStruct(options, given));
+  TWEEN_TRY(checkFlags(given.flags, TWEEN_PLAY_PING_PONG | TWEEN_PLAY_NO_PING_PONG | TWEEN_PLAY_PRIME |
+                                        TWEEN_PLAY_SYNC | TWEEN_PLAY_KEEP | TWEEN_PLAY_TAKE_OVER | TWEEN_PLAY_RESTART |
+                                        TWEEN_PLAY_QUEUE | TWEEN_PLAY_CUT | TWEEN_PLAY_WEIGHT | TWEEN_PLAY_SEED));
+  TWEEN_TRY(readCommon(given, out));
+  if ((given.flags & TWEEN_PLAY_SEED) != 0) out.seed = given.seed;
+  out.speed = given.speed;
+  out.delay = given.delay;
+  if (given.length != -1) out.length = given.length;
+  out.fade = given.fade;
+  out.sync = (given.flags & TWEEN_PLAY_SYNC) != 0;
+  out.keep = (given.flags & TWEEN_PLAY_KEEP) != 0;
+  out.takeOver = (given.flags & TWEEN_PLAY_TAKE_OVER) != 0;
+  out.restart = (given.flags & TWEEN_PLAY_RESTART) != 0;
+  out.queue = (given.flags & TWEEN_PLAY_QUEUE) != 0;
+  out.cut = (given.flags & TWEEN_PLAY_CUT) != 0;
+  out.clock = {given.clock};
+  out.tag = {given.tag};
+  return readArguments(given.arguments, given.argument_count, arguments);
+}
+
 double secondsOf(Time time) {
   return time == Time::forever() ? std::numeric_limits<double>::infinity() : time.seconds();
 }
@@ -45,7 +68,8 @@ tween_event toC(const Event& event) {
           .values = {event.values[0], event.values[1], event.values[2], event.values[3]},
           .value_count = event.valueCount,
           .flags = static_cast<std::uint32_t>((event.backwards ? TWEEN_EVENT_BACKWARDS : 0) |
-                                              (event.skipped ? TWEEN_EVENT_SKIPPED : 0))};
+                                              (event.skipped ? TWEEN_EVENT_SKIPPED : 0)),
+          .tag = event.tag.id};
 }
 
 EaseFunction easeFunction(tween_ease_fn ease, void* user) {

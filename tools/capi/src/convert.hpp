@@ -60,6 +60,8 @@ tween_status create(Result<T> result, Opaque** out) {
 
 tween_status readArguments(const tween_argument* arguments, std::size_t count, SmallVector<Argument>& out);
 
+tween_status readPlayOptions(const tween_play_options* options, PlayOptions& out, SmallVector<Argument>& arguments);
+
 /// Sets the members that PlayOptions and SampleOptions have in common.
 template <class Given, class Options>
 tween_status readCommon(const Given& given, Options& out) {

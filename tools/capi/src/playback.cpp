@@ -5,33 +5,11 @@
 using namespace tween;
 using namespace tween::capi;
 
-static_assert(TWEEN_FOREVER == kForever);
+static_assert(TWEEN_FOREVER == kForever && TWEEN_NO_ENTITY == kNoEntity);
 static_assert(TWEEN_STATE_CANCELLED == static_cast<int>(State::kCancelled));
 static_assert(TWEEN_ERROR_LIMIT == static_cast<int>(ErrorCode::kLimit));
 
 namespace {
-
-tween_status readPlayOptions(const tween_play_options* options, PlayOptions& out, SmallVector<Argument>& arguments) {
-  tween_play_options given = TWEEN_PLAY_OPTIONS_INIT;
-  TWEEN_TRY(readStruct(options, given));
-  TWEEN_TRY(checkFlags(given.flags, TWEEN_PLAY_PING_PONG | TWEEN_PLAY_NO_PING_PONG | TWEEN_PLAY_PRIME |
-                                        TWEEN_PLAY_SYNC | TWEEN_PLAY_KEEP | TWEEN_PLAY_TAKE_OVER | TWEEN_PLAY_RESTART |
-                                        TWEEN_PLAY_QUEUE | TWEEN_PLAY_CUT | TWEEN_PLAY_WEIGHT | TWEEN_PLAY_SEED));
-  TWEEN_TRY(readCommon(given, out));
-  if ((given.flags & TWEEN_PLAY_SEED) != 0) out.seed = given.seed;
-  out.speed = given.speed;
-  out.delay = given.delay;
-  if (given.length != -1) out.length = given.length;
-  out.fade = given.fade;
-  out.sync = (given.flags & TWEEN_PLAY_SYNC) != 0;
-  out.keep = (given.flags & TWEEN_PLAY_KEEP) != 0;
-  out.takeOver = (given.flags & TWEEN_PLAY_TAKE_OVER) != 0;
-  out.restart = (given.flags & TWEEN_PLAY_RESTART) != 0;
-  out.queue = (given.flags & TWEEN_PLAY_QUEUE) != 0;
-  out.cut = (given.flags & TWEEN_PLAY_CUT) != 0;
-  out.clock = {given.clock};
-  return readArguments(given.arguments, given.argument_count, arguments);
-}
 
 /// Calls a method that returns a Result or nothing.
 template <class Method, class... Arguments>
@@ -46,9 +24,11 @@ tween_status call(tween_vm* vm, Method method, Arguments... arguments) {
   });
 }
 
-tween_status callForAll(tween_vm* vm, std::size_t (Vm::*method)(Entity), Entity entity, std::size_t* changed) {
+template <class Which>
+tween_status callForAll(tween_vm* vm, std::size_t (Vm::*method)(std::type_identity_t<Which>), Which which,
+                        std::size_t* changed) {
   return guarded({TWEEN_NEED(vm)}, [&] {
-    const std::size_t count = (vm->vm.*method)(entity);
+    const std::size_t count = (vm->vm.*method)(which);
     if (changed != nullptr) *changed = count;
     return TWEEN_OK;
   });
@@ -120,6 +100,15 @@ tween_status tween_vm_tick(tween_vm* vm, double dt, tween_tick_report* report) {
   });
 }
 
+tween_status tween_vm_begin_tick(tween_vm* vm, double dt) { return call(vm, &Vm::beginTick, Time(dt)); }
+
+tween_status tween_vm_continue_tick(tween_vm* vm, bool* stopped) {
+  return guarded({TWEEN_NEED(vm), TWEEN_NEED(stopped)}, [&] {
+    *stopped = vm->vm.continueTick();
+    return TWEEN_OK;
+  });
+}
+
 double tween_vm_now(const tween_vm* vm) { return vm != nullptr ? secondsOf(vm->vm.now()) : 0; }
 
 tween_status tween_vm_pause(tween_vm* vm, tween_handle handle) { return call(vm, &Vm::pause, Handle{handle}); }
@@ -173,8 +162,26 @@ tween_status tween_vm_finish_all(tween_vm* vm, tween_entity entity, size_t* chan
   return callForAll(vm, &Vm::finishAll, entity, changed);
 }
 
+tween_status tween_vm_pause_tag(tween_vm* vm, tween_tag tag, size_t* changed) {
+  return callForAll(vm, &Vm::pauseAll, Tag{tag}, changed);
+}
+
+tween_status tween_vm_resume_tag(tween_vm* vm, tween_tag tag, size_t* changed) {
+  return callForAll(vm, &Vm::resumeAll, Tag{tag}, changed);
+}
+
+tween_status tween_vm_cancel_tag(tween_vm* vm, tween_tag tag, size_t* changed) {
+  return callForAll(vm, &Vm::cancelAll, Tag{tag}, changed);
+}
+
+tween_status tween_vm_finish_tag(tween_vm* vm, tween_tag tag, size_t* changed) {
+  return callForAll(vm, &Vm::finishAll, Tag{tag}, changed);
+}
+
 tween_status tween_vm_remove(tween_vm* vm, tween_entity entity) { return call(vm, &Vm::remove, entity); }
-tween_status tween_vm_settle(tween_vm* vm, tween_entity entity) { return call(vm, &Vm::settle, entity); }
+tween_status tween_vm_settle(tween_vm* vm, tween_entity entity) {
+  return call<void (Vm::*)(Entity)>(vm, &Vm::settle, entity);
+}
 
 tween_status tween_vm_add_clock(tween_vm* vm, tween_clock parent, tween_clock* clock) {
   return guarded({TWEEN_NEED(vm), TWEEN_NEED(clock)}, [&] {
@@ -212,13 +219,36 @@ tween_status tween_vm_info(const tween_vm* vm, tween_handle handle, tween_playba
                         .ends_at = secondsOf(found.endsAt),
                         .cycle = found.cycle,
                         .step = found.step,
-                        .weight = found.weight},
+                        .weight = found.weight,
+                        .tag = found.tag.id},
                        info);
   });
 }
 
 bool tween_vm_is_animating(const tween_vm* vm, tween_entity entity) {
   return vm != nullptr && vm->vm.isAnimating(entity);
+}
+
+bool tween_vm_is_tag_animating(const tween_vm* vm, tween_tag tag) {
+  return vm != nullptr && vm->vm.isAnimating(Tag{tag});
+}
+
+bool tween_vm_is_fading(const tween_vm* vm, tween_entity entity) { return vm != nullptr && vm->vm.isFading(entity); }
+
+tween_tag tween_tag_of(const char* name) { return name != nullptr ? Tag::of(name).id : 0; }
+
+tween_status tween_vm_handles(const tween_vm* vm, const tween_entity* entity, const tween_tag* tag,
+                              tween_handle* handles, size_t capacity, size_t* total) {
+  return guarded({TWEEN_NEED(vm), TWEEN_NEED_ARRAY(handles, capacity), TWEEN_NEED(total)}, [&] {
+    std::vector<Handle> found = entity != nullptr ? vm->vm.handles(*entity)
+                                : tag != nullptr  ? vm->vm.handles(Tag{*tag})
+                                                  : vm->vm.handles();
+    if (entity != nullptr && tag != nullptr)
+      std::erase_if(found, [&](Handle it) { return vm->vm.info(it)->tag.id != *tag; });
+    std::ranges::transform(std::span(found).first(std::min(capacity, found.size())), handles, &Handle::id);
+    *total = found.size();
+    return TWEEN_OK;
+  });
 }
 
 size_t tween_vm_playback_count(const tween_vm* vm) { return vm != nullptr ? vm->vm.playbackCount() : 0; }

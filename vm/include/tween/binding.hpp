@@ -37,11 +37,22 @@ struct Field {
   std::optional<std::size_t> additiveOutput{};
 };
 
+namespace detail {
+template <class M>
+constexpr FieldType fieldTypeOf() {
+  static_assert(std::is_arithmetic_v<M> && !std::is_same_v<M, bool> && !std::is_const_v<M> && sizeof(M) <= 8,
+                "a field is a float, a double or an integer");
+  if constexpr (std::is_floating_point_v<M>) return sizeof(M) == 4 ? FieldType::kFloat : FieldType::kDouble;
+  const int size = sizeof(M) == 1 ? 0 : sizeof(M) == 2 ? 1 : sizeof(M) == 4 ? 2 : 3;
+  return static_cast<FieldType>(static_cast<int>(FieldType::kInt8) + 2 * size + (std::is_signed_v<M> ? 0 : 1));
+}
+}  // namespace detail
+
 /// A Field of the struct T, given by a member pointer: `{"x", &Transform::x}`.
 template <class T>
 struct Member : Field {
   template <class M, class Base>
-  Member(std::string_view field, M Base::*member) : Field{field, offsetOf<M>(member), typeOf<M>(), {}} {}
+  Member(std::string_view field, M Base::*member) : Field{field, offsetOf<M>(member), detail::fieldTypeOf<M>(), {}} {}
   /// `{"r", &Pixel::r, FieldType::kColor8}`. `bind` refuses a type that is wider than the byte.
   template <class Base>
   Member(std::string_view field, std::uint8_t Base::*member, FieldType byteType)
@@ -49,8 +60,19 @@ struct Member : Field {
   /// With an additive output: `{"x", &Body::x, &Body::shakeX}`.
   template <class M, class Base>
   Member(std::string_view field, M Base::*member, float T::*output)
-      : Field{field, offsetOf<M>(member), typeOf<M>(), offsetOf<float>(output)} {}
-  /// Anything that a member pointer cannot reach: `Field{"x", offsetof(Body, position[0])}`.
+      : Field{field, offsetOf<M>(member), detail::fieldTypeOf<M>(), offsetOf<float>(output)} {}
+  /// A nested member: `{"x", [](Body& b) -> auto& { return b.position.x; }}`. The function is called once, on a T that
+  /// was never constructed, so it may only name a place. `bind` refuses one outside the T.
+  template <class Reach>
+  requires(std::is_class_v<Reach>&& std::is_invocable_v<Reach&, T&>) Member(std::string_view field, Reach reach)
+      : Field{field,
+              offsetBy(reach),
+              detail::fieldTypeOf<std::remove_reference_t<std::invoke_result_t<Reach&, T&>>>(),
+              {}} {
+    static_assert(std::is_lvalue_reference_v<std::invoke_result_t<Reach&, T&>>, "return the member itself: -> auto&");
+    if (offset >= sizeof(T)) type = FieldType{0xFF};
+  }
+  /// Anything else: `Field{"x", offsetof(Body, position[0])}`.
   Member(const Field& field) : Field(field) {}
 
  private:
@@ -61,6 +83,11 @@ struct Member : Field {
 
   template <class M>
   static std::size_t offsetOf(M T::*member) {
+    return offsetBy([member](T& object) -> M& { return object.*member; });
+  }
+
+  template <class Reach>
+  static std::size_t offsetBy(Reach reach) {
     // Room for a T that is never constructed: only an address is taken.
     union Room {
       Room() : bytes{} {}
@@ -68,21 +95,12 @@ struct Member : Field {
       unsigned char bytes[sizeof(T)];
       T object;
     } room;
-    return static_cast<std::size_t>(reinterpret_cast<const unsigned char*>(&(room.object.*member)) - room.bytes);
-  }
-
-  template <class M>
-  static constexpr FieldType typeOf() {
-    static_assert(std::is_arithmetic_v<M> && !std::is_same_v<M, bool> && !std::is_const_v<M> && sizeof(M) <= 8,
-                  "a field is a float, a double or an integer");
-    if constexpr (std::is_floating_point_v<M>) return sizeof(M) == 4 ? FieldType::kFloat : FieldType::kDouble;
-    const int size = sizeof(M) == 1 ? 0 : sizeof(M) == 2 ? 1 : sizeof(M) == 4 ? 2 : 3;
-    return static_cast<FieldType>(static_cast<int>(FieldType::kInt8) + 2 * size + (std::is_signed_v<M> ? 0 : 1));
+    return reinterpret_cast<std::uintptr_t>(&reach(room.object)) - reinterpret_cast<std::uintptr_t>(&room);
   }
 };
 
-/// Entity `e` is at `data + e * stride`, and is dead if `e >= count`. The host owns the memory, and calls Vm::rebind
-/// when it moves.
+/// Entity `first + i` is at `data + i * stride`, for each i below `count`; an entity in no array is dead. The host owns
+/// the memory, and calls Vm::rebind when it moves.
 struct StridedArray {
   void* data = nullptr;
   std::size_t stride = 0;
@@ -105,6 +123,8 @@ struct Accessors {
 struct BindOptions {
   /// Keep the list that Vm::changes returns.
   bool listChanges = false;
+  /// For an array: the entity of its first item. A component has an array for each `first` that it was bound with.
+  Entity first = 0;
 };
 
 }  // namespace tween

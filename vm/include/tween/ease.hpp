@@ -48,8 +48,10 @@ class Ease {
 
   /// `linear`.
   Ease() = default;
+  /// `ease::quadOut`. Any other function must be pure, and serves only as ToOptions::ease or to be called.
+  Ease(float (*function)(float t));
 
-  /// One of the 41, as the language spells it: "quadOut".
+  /// One that takes no arguments, as the language spells it: "quadOut", "cssEaseIn".
   static Result<Ease> named(std::string_view name);
   static Result<Ease> bezier(float x1, float y1, float x2, float y2);
   static Result<Ease> steps(int count, bool jumpNone = false);

@@ -4,6 +4,7 @@
 #include <entt/entity/registry.hpp>
 #include <initializer_list>
 #include <limits>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,17 +28,23 @@ struct EnttOptions {
 /// Components are looked up when they are needed, so their storage may grow, shrink or be sorted at any time, in
 /// callbacks too. Destroying an entity cancels its playbacks at once. Taking a component away cancels those that drive
 /// it, when they next need it.
+///
+/// If the registry is swapped or assigned, playbacks go on with the entities of the same ids in what it holds now, and
+/// the others are cancelled when they next need them. Destroying an entity cancels at once again from the next `tick`
+/// on.
 template <class Registry = entt::registry>
 class EnttBinding {
  public:
   using EnttEntity = typename Registry::entity_type;
 
-  EnttBinding(Vm& vm, Registry& registry) : vm_(vm), registry_(registry) {
-    registry_.template on_destroy<EnttEntity>().template connect<&EnttBinding::remove>(*this);
-  }
+  EnttBinding(Vm& vm, Registry& registry) : vm_(vm), registry_(registry) { listen(); }
   EnttBinding(const EnttBinding&) = delete;
   EnttBinding& operator=(const EnttBinding&) = delete;
-  ~EnttBinding() { registry_.template on_destroy<EnttEntity>().disconnect(this); }
+  ~EnttBinding() {
+    listener_->binding = nullptr;
+    registry_.template on_destroy<EnttEntity>().disconnect(listener_.get());
+    if (auto* listeners = registry_.ctx().template find<Listeners>()) std::erase(*listeners, listener_);
+  }
 
   /// The Vm's id for an entity. It includes the version, so a recycled entity is a different one.
   static constexpr Entity id(EnttEntity entity) { return static_cast<Entity>(entt::to_integral(entity)); }
@@ -64,6 +71,7 @@ class EnttBinding {
 
   /// Vm::tick, and then the signals: one for each component that it wrote.
   Result<TickReport> tick(Time dt) {
+    listen();
     Result<TickReport> report = vm_.tick(dt);
     // By index, as a listener may bind.
     for (std::size_t i = 0; report && i < signalled_.size(); ++i) {
@@ -77,6 +85,23 @@ class EnttBinding {
     std::string component;
     void (EnttBinding::*patch)(std::string_view component);
   };
+
+  // A registry's signals go with its contents, and so does its context: that keeps alive what they are connected to.
+  struct Listener {
+    EnttBinding* binding;
+
+    void remove(Registry& registry, EnttEntity destroyed) const {
+      if (binding != nullptr && &registry == &binding->registry_) binding->vm_.remove(id(destroyed));
+    }
+  };
+  using Listeners = std::vector<std::shared_ptr<Listener>>;
+
+  void listen() {
+    auto& listeners = registry_.ctx().template emplace<Listeners>();
+    if (std::find(listeners.begin(), listeners.end(), listener_) != listeners.end()) return;
+    listeners.push_back(listener_);
+    registry_.template on_destroy<EnttEntity>().template connect<&Listener::remove>(*listener_);
+  }
 
   // Threads may call this at once, so it asks a const registry, which never makes a storage.
   template <class Component>
@@ -100,10 +125,9 @@ class EnttBinding {
     }
   }
 
-  void remove(Registry& /*registry*/, EnttEntity destroyed) { vm_.remove(id(destroyed)); }
-
   Vm& vm_;
   Registry& registry_;
+  std::shared_ptr<Listener> listener_ = std::make_shared<Listener>(Listener{this});
   std::vector<Signalled> signalled_;
   std::vector<Entity> changed_;
 };

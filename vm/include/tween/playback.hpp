@@ -27,6 +27,24 @@ struct Clock {
   friend auto operator<=>(const Clock&, const Clock&) = default;
 };
 
+/// Names a group of playbacks: `Tag::of("menu")`, or `Tag{42}`. Zero is none. Those with the top bit set are for Scope.
+struct Tag {
+  std::uint64_t id = 0;
+
+  /// The same for a name on every platform and in every version.
+  static constexpr Tag of(std::string_view name) {
+    std::uint64_t hash = 0xCBF29CE484222325;
+    for (const char c : name) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
+    return {hash >> 2 | std::uint64_t{1} << 62};
+  }
+
+  constexpr explicit operator bool() const { return id != 0; }
+  friend auto operator<=>(const Tag&, const Tag&) = default;
+};
+
+/// The entity of a timer, and of a playback on a variable.
+inline constexpr Entity kNoEntity = ~Entity{0};
+
 struct PlayOptions {
   /// Negative: a finite playback begins at its end and completes at 0.
   double speed = 1;
@@ -63,6 +81,27 @@ struct PlayOptions {
   std::uint32_t count = 1;
   /// For `random`. By default it comes from VmOptions::seed and the number of plays so far.
   std::optional<std::uint64_t> seed{};
+  Tag tag{};
+};
+
+/// For Vm::to. All but the ease are as in PlayOptions. Each cycle begins where the first did.
+struct ToOptions {
+  Ease ease{};
+  Time delay{};
+  std::optional<std::int64_t> times{};
+  bool pingPong = false;
+  Clock clock{};
+  Tag tag{};
+};
+
+/// For Vm::spring: the language's `with spring(period, bounce)`.
+struct SpringOptions {
+  Time period = Time::fromFlicks(Time::kFlicksPerSecond / 2);
+  /// Above -1 and below 1. From 0 down it does not overshoot.
+  double bounce = 0;
+  Time delay{};
+  Clock clock{};
+  Tag tag{};
 };
 
 enum class State : std::uint8_t { kWaiting, kPlaying, kPaused, kFinished, kCancelled };
@@ -92,6 +131,19 @@ struct PlaybackInfo {
   double weight = 1;
   /// At the times that this play's arguments give them. The list lasts until the next call that changes the Vm.
   std::span<const LabelInfo> labels{};
+  Tag tag{};
+};
+
+/// What one playback does to one field.
+struct LayerInfo {
+  enum class Kind : std::uint8_t { kBase, kAdditive, kOverlay };
+  /// These last as long as the Vm.
+  std::string_view component;
+  std::string_view field;
+  Kind kind = Kind::kBase;
+  Handle handle;
+  /// What the field holds, with all its layers.
+  float shown = 0;
 };
 
 /// An `emit`, `onComplete` or `onCancel`.
@@ -110,6 +162,7 @@ struct Event {
   bool backwards = false;
   /// Vm::finish jumped over it.
   bool skipped = false;
+  Tag tag{};
 };
 
 /// The end of a playback. It follows the playback's `onComplete` or `onCancel` event.
@@ -119,6 +172,7 @@ struct End {
   Time time;
   /// kFinished or kCancelled.
   State state = State::kFinished;
+  Tag tag{};
 };
 
 }  // namespace tween

@@ -24,7 +24,25 @@ namespace tween {
 
 namespace detail {
 class Runtime;
+
+/// Where a variable lies, and the bytes that it is to have.
+struct Aim {
+  void* variable = nullptr;
+  const void* target = nullptr;
+  FieldType type = FieldType::kFloat;
+  std::size_t width = 1;
+};
+
+template <class T>
+Aim aimOf(T* variable, const T& target) {
+  static_assert(std::is_arithmetic_v<T> || FloatVector<T>, "a variable is a number, or a struct of two to four floats");
+  if constexpr (FloatVector<T>) {
+    return {variable, &target, FieldType::kFloat, sizeof(T) / sizeof(float)};
+  } else {
+    return {variable, &target, fieldTypeOf<T>()};
+  }
 }
+}  // namespace detail
 
 /// The host's job system: calls `job(i)` once for each i below `count`, on any threads, and returns when all are done.
 using ParallelFor = std::function<void(std::size_t count, const std::function<void(std::size_t)>& job)>;
@@ -81,7 +99,8 @@ class Vm {
   Vm& operator=(Vm&& other) noexcept;
   ~Vm();
 
-  // ---- Binding. Names and layouts are copied. Binding a component again replaces its binding.
+  // ---- Binding. Names and layouts are copied. Binding a component again replaces its binding, but for its arrays
+  // with another BindOptions::first.
 
   Result<> bind(std::string_view component, StridedArray array, std::span<const Field> fields,
                 const BindOptions& options = {});
@@ -110,6 +129,12 @@ class Vm {
   requires std::ranges::borrowed_range<Range> Result<> rebind(std::string_view component, Range&& items) {
     return rebind(component, arrayOf(items));
   }
+  /// The same for its array with this BindOptions::first.
+  Result<> rebind(std::string_view component, StridedArray array, Entity first);
+  template <std::ranges::contiguous_range Range>
+  requires std::ranges::borrowed_range<Range> Result<> rebind(std::string_view component, Range&& items, Entity first) {
+    return rebind(component, arrayOf(items), first);
+  }
 
   /// Supplies an `extern ease`.
   Result<> registerEase(std::string_view name, EaseFunction function);
@@ -136,6 +161,25 @@ class Vm {
   Result<> playMany(const Timeline& timeline, std::span<const Entity> entities, Time stagger = {},
                     std::span<const Argument> arguments = {}, const PlayOptions& options = {},
                     std::span<Handle> handles = {});
+  Result<> playMany(const Timeline& timeline, std::span<const Entity> entities, Time stagger,
+                    std::initializer_list<Argument> arguments, const PlayOptions& options = {},
+                    std::span<Handle> handles = {}) {
+    return playMany(timeline, entities, stagger, std::span(arguments.begin(), arguments.size()), options, handles);
+  }
+
+  /// Moves a number, or a FloatVector, that needs no binding. It must outlive the playback. This cancels any other
+  /// playback on the same address; variables that overlap in another way must not move at once.
+  template <class T>
+  Result<Handle> to(T* variable, const std::type_identity_t<T>& target, Time length, const ToOptions& options = {}) {
+    return playTo(detail::aimOf(variable, target), length, options);
+  }
+  /// The same by a spring, which takes over the variable's velocity.
+  template <class T>
+  Result<Handle> spring(T* variable, const std::type_identity_t<T>& target, const SpringOptions& options = {}) {
+    return playSpring(detail::aimOf(variable, target), options);
+  }
+  /// A timer: a playback of this length that moves nothing, with the callback as its `onFinish`.
+  Result<Handle> after(Time length, std::function<void()> callback, const PlayOptions& options = {});
 
   /// Sets aside room for `count` playbacks of a timeline at once, on top of the room for other timelines. Within it,
   /// `play` and `tick` allocate nothing, but for plays that change its times. Bind and set the callbacks first. An
@@ -145,6 +189,11 @@ class Vm {
   /// Moves time on, writes the fields, and delivers events and ends. Meanwhile no other thread may touch a field that a
   /// running playback drives, even between its tweens.
   Result<TickReport> tick(Time dt);
+  /// The same tick, for a language that cannot be called back. Each call of `continueTick` goes on to the next moment
+  /// that puts something in `events` or `ends`, and gives true; the host is then as if in a callback for those. It
+  /// gives false when the tick is over.
+  Result<> beginTick(Time dt);
+  bool continueTick();
   /// The sum of the ticks; in a callback, the event's moment.
   [[nodiscard]] Time now() const;
 
@@ -179,6 +228,11 @@ class Vm {
   std::size_t cancelAll(Entity entity);
   /// Endless playbacks go on.
   std::size_t finishAll(Entity entity);
+  /// And for every playback with a tag.
+  std::size_t pauseAll(Tag tag);
+  std::size_t resumeAll(Tag tag);
+  std::size_t cancelAll(Tag tag);
+  std::size_t finishAll(Tag tag);
 
   /// Says that an entity has died: its playbacks end as cancelled without touching it again, and others stop acting on
   /// it and tracking it. The VM also finds this out by itself, but only when it next needs the entity's memory.
@@ -186,6 +240,11 @@ class Vm {
   /// In a callback, brings an entity other than the event's up to the event's moment, before the host reads or writes
   /// it.
   void settle(Entity entity);
+  /// The same for a variable of `to` or `spring`.
+  template <class T>
+  void settle(T* variable) {
+    settleVariable(variable);
+  }
 
   // ---- Queries
 
@@ -193,6 +252,16 @@ class Vm {
   [[nodiscard]] Result<PlaybackInfo> info(Handle handle) const;
   /// Whether a playback that is waiting, playing or paused acts on the entity.
   [[nodiscard]] bool isAnimating(Entity entity) const;
+  [[nodiscard]] bool isAnimating(Tag tag) const;
+  /// Whether a side of a crossfade names the entity. That may still write and track after its end.
+  [[nodiscard]] bool isFading(Entity entity) const;
+  /// The playbacks that are waiting, playing or paused, oldest first: all, those played on an entity, or those with a
+  /// tag.
+  [[nodiscard]] std::vector<Handle> handles() const;
+  [[nodiscard]] std::vector<Handle> handles(Entity entity) const;
+  [[nodiscard]] std::vector<Handle> handles(Tag tag) const;
+  /// Of the playbacks under way that act on an entity: by field, and for each from the lowest up.
+  [[nodiscard]] std::vector<LayerInfo> layers(Entity entity) const;
   /// Playbacks whose end has not been delivered, and those that are kept.
   [[nodiscard]] std::size_t playbackCount() const;
   /// Whether ticks have nothing left to do: whatever remains is paused, or finished and kept.
@@ -210,7 +279,14 @@ class Vm {
 
   void onEvent(std::function<void(const Event&)> callback);
   void onEnd(std::function<void(const End&)> callback);
-  /// Those of the last tick that no callback took. They last until the next tick.
+  /// A playback's own callbacks run in the order given, before those above, and are destroyed with it. The first runs
+  /// only if it finishes.
+  Result<> onFinish(Handle handle, std::function<void()> callback);
+  Result<> onEnd(Handle handle, std::function<void(const End&)> callback);
+  Result<> onEvent(Handle handle, std::function<void(const Event&)> callback);
+  /// Runs once, after the end of the last playback with the tag; if there is none, in the next tick.
+  Result<> onEnd(Tag tag, std::function<void()> callback);
+  /// Those of the last tick that the Vm's own callbacks did not take. They last until the next tick.
   [[nodiscard]] std::span<const Event> events() const;
   [[nodiscard]] std::span<const End> ends() const;
 
@@ -221,14 +297,16 @@ class Vm {
 
   // ---- Snapshots, checkpoints and hot reload
 
-  /// Time, clocks and playbacks, as portable bytes. The host's memory, bindings and callbacks are not in it.
+  /// Time, clocks and playbacks, as portable bytes. The host's memory, bindings and callbacks are not in it, nor
+  /// timers and playbacks on variables, which run on through a restore.
   [[nodiscard]] Result<std::vector<std::uint8_t>> save() const;
   /// Goes back to a snapshot. `programs` holds those that it plays, which must have the same bytes as then.
   Result<> restore(std::span<const std::uint8_t> snapshot, std::span<const Program> programs);
   Result<> restore(std::span<const std::uint8_t> snapshot, const Program& program) {
     return restore(snapshot, std::span(&program, 1));
   }
-  /// The same state as a plain copy, which is quick enough for every frame. Only this Vm can restore it.
+  /// The same state as a plain copy, which is quick enough for every frame. Only this Vm can restore it. It holds
+  /// timers, playbacks on variables, and the callbacks of playbacks and tags too.
   Result<> save(Checkpoint& checkpoint) const;
   Result<> restore(const Checkpoint& checkpoint);
   /// Moves the playbacks of `old` to the timelines of the same names in `replacement`, each at its time. The room that
@@ -241,8 +319,32 @@ class Vm {
     return {std::ranges::data(items), sizeof(std::ranges::range_value_t<Range>), std::ranges::size(items)};
   }
 
+  Result<Handle> playTo(const detail::Aim& aim, Time length, const ToOptions& options);
+  Result<Handle> playSpring(const detail::Aim& aim, const SpringOptions& options);
+  void settleVariable(const void* variable);
+
   friend struct detail::Access;
   std::unique_ptr<detail::Runtime> runtime_;
+};
+
+/// A tag of its own, for as long as some object lives. When it goes, the playbacks with that tag are cancelled at once,
+/// and their callbacks and variables are never touched again, not even after a restore. It may go inside one of those
+/// callbacks, or after the Vm.
+class Scope {
+ public:
+  explicit Scope(Vm& vm);
+  Scope(const Scope&) = delete;
+  Scope& operator=(const Scope&) = delete;
+  /// One that was moved from has no tag.
+  Scope(Scope&& other) noexcept;
+  Scope& operator=(Scope&& other) noexcept;
+  ~Scope();
+
+  [[nodiscard]] Tag tag() const { return tag_; }
+
+ private:
+  std::shared_ptr<detail::Runtime* const> runtime_;
+  Tag tag_;
 };
 
 }  // namespace tween

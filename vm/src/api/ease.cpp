@@ -5,6 +5,7 @@
 
 #include "api/access.hpp"
 #include "format/floats.hpp"
+#include "format/names.hpp"
 
 namespace tween {
 
@@ -67,8 +68,27 @@ TWEEN_NAMED_EASES(TWEEN_DEFINE_EASE)
 
 Result<Ease> Ease::named(std::string_view name) {
   const std::uint32_t code = codeOf(name);
-  if (code == kNames.size()) return Error(ErrorCode::kNotFound, "there is no ease called " + detail::inQuotes(name));
-  return Access::makeEase(nullptr, code);
+  if (code < kNames.size()) return Access::makeEase(nullptr, code);
+  std::vector<std::string_view> names(kNames.begin(), kNames.end());
+  for (const auto& [css, points] : detail::kCssEases) {
+    if (css == name) return bezier(points[0], points[1], points[2], points[3]);
+    names.push_back(css);
+  }
+  return Error(ErrorCode::kNotFound,
+               "there is no ease called " + detail::inQuotes(name) + format::suggestion(name, names, std::identity()));
+}
+
+Ease::Ease(float (*function)(float t)) {
+#define TWEEN_FUNCTION(name) ease::name,
+  static constexpr std::array<float (*)(float), format::kNamedEaseCount> kFunctions{TWEEN_NAMED_EASES(TWEEN_FUNCTION)};
+#undef TWEEN_FUNCTION
+  const auto code = static_cast<std::uint32_t>(std::ranges::find(kFunctions, function) - kFunctions.begin());
+  if (code < kFunctions.size()) {
+    index_ = code;
+  } else if (function != nullptr) {
+    const std::string name = "function " + std::to_string(reinterpret_cast<std::uintptr_t>(function));
+    *this = easeFrom({{{.kind = CurveKind::kExtern}}, {}, {name}, function});
+  }
 }
 
 Result<Ease> Ease::bezier(float x1, float y1, float x2, float y2) {
@@ -111,6 +131,7 @@ Result<Ease> Ease::crossFade(const Ease& first, const Ease& second) {
 
 float Ease::operator()(float t) const {
   if (!curves_) return detail::kernels().namedEaseOne(index_, clampToUnit(t));
+  if (curves_->function != nullptr && t > 0 && t < 1) return curves_->function(t);
   const detail::Environment environment;
   return detail::kernels().easeOne({.curves = detail::curvesOf(*curves_), .environment = &environment}, index_,
                                    clampToUnit(t));

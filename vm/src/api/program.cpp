@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "api/access.hpp"
+#include "format/names.hpp"
 #include "timeline/program_data.hpp"
 
 namespace tween {
@@ -106,7 +107,8 @@ Timeline Program::timeline(std::string_view name) const {
   for (const detail::TimelineData& data : dataOr(data_).timelines) {
     if (data.code->name == name) return timelineAt(data.index);
   }
-  return missing("called " + detail::inQuotes(name));
+  return missing("called " + detail::inQuotes(name) +
+                 format::suggestion(name, dataOr(data_).module.timelines, &format::Timeline::name));
 }
 
 Timeline Program::findTimeline(std::string_view part) const {

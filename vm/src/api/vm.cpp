@@ -1,6 +1,7 @@
 #include "tween/vm.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "persist/checkpoint.hpp"
 #include "persist/reload.hpp"
@@ -21,8 +22,9 @@ using detail::Runtime;
 Result<> bindStorage(Runtime& runtime, std::string_view name, detail::Storage storage, std::span<const Field> fields,
                      const BindOptions& options) {
   detail::Component& component = runtime.core.host.component(name);
-  if (Result<> fits = component.check(storage, fields); !fits) return fits;
-  if (Result<> suffices = runtime.core.links.checkNewBinding(component, fields); !suffices) return suffices;
+  if (Result<> fits = component.check(storage, fields, options.first); !fits) return fits;
+  if (Result<> suffices = runtime.core.links.checkNewBinding(component, storage, fields, options.first); !suffices)
+    return suffices;
   runtime.core.host.bind(component, std::move(storage), fields, options);
   return {};
 }
@@ -50,6 +52,46 @@ bool hasEnd(const Playback& playback) { return playback.end() != kNever && playb
 
 Time timeOrForever(Flicks time) { return time > detail::kMaxTime ? Time::forever() : Time::fromFlicks(time); }
 
+/// To the nearest flick, within the Vm's limit.
+Time scaled(Time time, double factor) {
+  constexpr auto kLimit = static_cast<double>(detail::kMaxTime);
+  return Time::fromFlicks(std::llround(std::clamp(static_cast<double>(time.flicks()) * factor, -kLimit, kLimit)));
+}
+
+HWY_NOINLINE Result<> setStretchedSpeed(Runtime& runtime, PlaybackId id, detail::Variables::Variable& variable,
+                                        double speed) {
+  if (speed == variable.speed) return {};
+  Result<> set = runtime.controls.setSpeed(runtime.core.playbacks[id], speed / variable.stretch);
+  if (set) variable.speed = speed;
+  return set;
+}
+
+/// For a call that may leave callbacks to be destroyed.
+struct Retiring {
+  Runtime& runtime;
+  ~Retiring() { runtime.destroyRetiredHooks(); }
+};
+
+template <class Which>
+std::size_t pauseEach(Runtime& runtime, Which which) {
+  return runtime.controls.forAll(which, [&](const Playback& it) { return runtime.controls.pause(it); });
+}
+
+template <class Which>
+std::size_t resumeEach(Runtime& runtime, Which which) {
+  return runtime.controls.forAll(which, [&](const Playback& it) { return runtime.controls.resume(it); });
+}
+
+template <class Which>
+std::size_t cancelEach(Runtime& runtime, Which which) {
+  return runtime.controls.forAll(which, [&](const Playback& it) { return runtime.controls.cancel(it); });
+}
+
+template <class Which>
+std::size_t finishEach(Runtime& runtime, Which which) {
+  return runtime.controls.forAll(which, [&](const Playback& it) { return hasEnd(it) && runtime.controls.finish(it); });
+}
+
 State stateOf(const Runtime& runtime, const Playback& playback) {
   const detail::Record& record = playback.record;
   if (!record.isUnderWay()) return record.phase() == Phase::kFinished ? State::kFinished : State::kCancelled;
@@ -67,8 +109,16 @@ Checkpoint::~Checkpoint() = default;
 
 Vm::Vm(const VmOptions& options) : runtime_(std::make_unique<Runtime>(options)) {}
 Vm::Vm(Vm&& other) noexcept = default;
-Vm& Vm::operator=(Vm&& other) noexcept = default;
-Vm::~Vm() = default;
+
+Vm& Vm::operator=(Vm&& other) noexcept {
+  if (runtime_ != nullptr && this != &other) runtime_->close();
+  runtime_ = std::move(other.runtime_);
+  return *this;
+}
+
+Vm::~Vm() {
+  if (runtime_ != nullptr) runtime_->close();
+}
 
 Result<> Vm::bind(std::string_view component, StridedArray array, std::span<const Field> fields,
                   const BindOptions& options) {
@@ -88,8 +138,10 @@ Result<> Vm::bind(std::string_view component, Accessors accessors, std::span<con
   return bindStorage(*runtime_, component, std::move(accessors), numbered, options);
 }
 
-Result<> Vm::rebind(std::string_view component, StridedArray array) {
-  if (detail::Component* found = runtime_->core.host.find(component)) return found->rebind(array);
+Result<> Vm::rebind(std::string_view component, StridedArray array) { return rebind(component, array, 0); }
+
+Result<> Vm::rebind(std::string_view component, StridedArray array, Entity first) {
+  if (detail::Component* found = runtime_->core.host.find(component)) return found->rebind(array, first);
   return Error(ErrorCode::kUnbound, "the component " + detail::inQuotes(component) + " is not bound");
 }
 
@@ -133,7 +185,11 @@ Result<> Vm::reserve(const Timeline& timeline, std::size_t count, const ReserveO
   return detail::reserve(*runtime_, timeline, count, options);
 }
 
-Result<TickReport> Vm::tick(Time dt) { return runtime_->tick(dt); }
+Result<TickReport> Vm::tick(Time dt) {
+  const Retiring retiring{*runtime_};
+  return runtime_->tick(dt);
+}
+
 Time Vm::now() const { return Time::fromFlicks(runtime_->core.now); }
 
 Result<> Vm::pause(Handle handle) {
@@ -145,6 +201,7 @@ Result<> Vm::resume(Handle handle) {
 }
 
 Result<> Vm::cancel(Handle handle) {
+  const Retiring retiring{*runtime_};
   return control(*runtime_, handle, [&](const Playback& it) {
     if (!runtime_->controls.cancel(it)) runtime_->controls.release(it);
   });
@@ -160,15 +217,24 @@ Result<> Vm::finish(Handle handle) {
 }
 
 Result<> Vm::release(Handle handle) {
+  const Retiring retiring{*runtime_};
   return control(*runtime_, handle, [&](const Playback& it) { runtime_->controls.release(it); });
 }
 
 HWY_FLATTEN Result<> Vm::setSpeed(Handle handle, double speed) {
-  return control(*runtime_, handle, [&](const Playback& it) { return runtime_->controls.setSpeed(it, speed); });
+  return control(*runtime_, handle, [&](const Playback& it) {
+    if (detail::Variables::Variable* stretched = runtime_->variables.stretched(it))
+      return setStretchedSpeed(*runtime_, it.id, *stretched, speed);
+    return runtime_->controls.setSpeed(it, speed);
+  });
 }
 
 Result<> Vm::seek(Handle handle, Time time) {
-  return control(*runtime_, handle, [&](const Playback& it) { return runtime_->controls.seek(it, time); });
+  return control(*runtime_, handle, [&](const Playback& it) {
+    const auto* stretched = runtime_->variables.stretched(it);
+    return runtime_->controls.seek(
+        it, stretched != nullptr && detail::isValid(time) ? scaled(time, 1 / stretched->stretch) : time);
+  });
 }
 
 Result<> Vm::seekLabel(Handle handle, std::string_view label) {
@@ -188,24 +254,20 @@ Result<> Vm::setWeight(Handle handle, double weight, Time over) {
   return control(*runtime_, handle, [&](const Playback& it) { return runtime_->controls.setWeight(it, weight, over); });
 }
 
-std::size_t Vm::pauseAll(Entity entity) {
-  return runtime_->controls.forAll(entity, [&](const Playback& it) { return runtime_->controls.pause(it); });
+std::size_t Vm::pauseAll(Entity entity) { return pauseEach(*runtime_, entity); }
+std::size_t Vm::resumeAll(Entity entity) { return resumeEach(*runtime_, entity); }
+std::size_t Vm::cancelAll(Entity entity) { return cancelEach(*runtime_, entity); }
+std::size_t Vm::finishAll(Entity entity) { return finishEach(*runtime_, entity); }
+std::size_t Vm::pauseAll(Tag tag) { return pauseEach(*runtime_, tag); }
+std::size_t Vm::resumeAll(Tag tag) { return resumeEach(*runtime_, tag); }
+std::size_t Vm::cancelAll(Tag tag) { return cancelEach(*runtime_, tag); }
+std::size_t Vm::finishAll(Tag tag) { return finishEach(*runtime_, tag); }
+
+void Vm::remove(Entity entity) {
+  runtime_->controls.remove(entity);
+  runtime_->destroyRetiredHooks();
 }
 
-std::size_t Vm::resumeAll(Entity entity) {
-  return runtime_->controls.forAll(entity, [&](const Playback& it) { return runtime_->controls.resume(it); });
-}
-
-std::size_t Vm::cancelAll(Entity entity) {
-  return runtime_->controls.forAll(entity, [&](const Playback& it) { return runtime_->controls.cancel(it); });
-}
-
-std::size_t Vm::finishAll(Entity entity) {
-  return runtime_->controls.forAll(entity,
-                                   [&](const Playback& it) { return hasEnd(it) && runtime_->controls.finish(it); });
-}
-
-void Vm::remove(Entity entity) { runtime_->controls.remove(entity); }
 void Vm::settle(Entity entity) { runtime_->mixer.settleEntity(entity); }
 
 Result<PlaybackInfo> Vm::info(Handle handle) const {
@@ -219,27 +281,35 @@ Result<PlaybackInfo> Vm::info(Handle handle) const {
   const State state = stateOf(*runtime_, playback);
   const bool isHeadingForEnd = (state == State::kWaiting || state == State::kPlaying) &&
                                !playback.has(detail::kQueued) && (playback.speed() != 0 || playback.length() == 0);
-  return PlaybackInfo{
-      .state = state,
-      .entity = playback.entity(),
-      .timeline = playback.timeline().original().code->name,
-      .elapsed = Time::fromFlicks(playhead.time),
-      .length = timeOrForever(playback.length()),
-      .progress = playback.length() == 0 && state != State::kFinished ? 0 : progress.fraction,
-      .speed = playback.speed(),
-      .direction = playback.has(detail::kBackwards) != progress.at.mirrored ? -1 : 1,
-      .cycle = progress.at.cycle,
-      .step = progress.step,
-      .endsAt =
-          timeOrForever(isHeadingForEnd ? std::max(playback.momentOf(playback.end(), core.clocks), core.now) : kNever),
-      .weight = core.weightOf(playback),
-      .labels = playback.timeline().labels};
+  PlaybackInfo info{.state = state,
+                    .entity = playback.hostEntity(),
+                    .timeline = playback.timeline().original().code->name,
+                    .elapsed = Time::fromFlicks(playhead.time),
+                    .length = timeOrForever(playback.length()),
+                    .progress = playback.length() == 0 && state != State::kFinished ? 0 : progress.fraction,
+                    .speed = playback.speed(),
+                    .direction = playback.has(detail::kBackwards) != progress.at.mirrored ? -1 : 1,
+                    .cycle = progress.at.cycle,
+                    .step = progress.step,
+                    .endsAt = timeOrForever(
+                        isHeadingForEnd ? std::max(playback.momentOf(playback.end(), core.clocks), core.now) : kNever),
+                    .weight = core.weightOf(playback),
+                    .labels = playback.timeline().labels,
+                    .tag = core.playbacks.tags().of(id)};
+  if (const auto* stretched = runtime_->variables.stretched(playback)) {
+    info.elapsed = scaled(info.elapsed, stretched->stretch);
+    if (info.length != Time::forever()) info.length = scaled(info.length, stretched->stretch);
+    info.speed = stretched->speed;
+  }
+  return info;
 }
 
 bool Vm::isAnimating(Entity entity) const {
-  bool found = false;
+  bool found = entity == kNoEntity && !handles(entity).empty();
+  if (found) return true;
   runtime_->core.playbacks.forEachNaming(entity, [&](const Playback& it, std::uint32_t role) {
-    found = it.record.isUnderWay() && !it.isGone(role) && (role == 0 || it.link.roles[role].acts());
+    found =
+        it.record.isUnderWay() && !it.isGone(role) && !it.link.isBuiltIn && (role == 0 || it.link.roles[role].acts());
     return !found;
   });
   return found;
@@ -257,7 +327,9 @@ bool Vm::isIdle() const {
     if (!record.has(detail::kPaused | detail::kQueued) && (record.isUnderWay() || record.has(detail::kInFade)))
       return false;
   }
-  return runtime_->core.isTicking() || !runtime_->dispatcher.announced();
+  const auto isDue = [&](const auto& it) { return core.hooks.listensTo(it.tag) && !core.playbacks.isBusy(it.tag); };
+  return core.isTicking() || (!runtime_->dispatcher.announced() && !core.hooks.awaitsTick() &&
+                              std::ranges::none_of(core.hooks.watched(), isDue));
 }
 
 Result<Clock> Vm::addClock(Clock parent) {
@@ -289,6 +361,7 @@ Result<std::vector<std::uint8_t>> Vm::save() const {
 
 Result<> Vm::restore(std::span<const std::uint8_t> snapshot, std::span<const Program> programs) {
   if (Result<> rest = runtime_->requireRest("restore"); !rest) return rest;
+  const Retiring retiring{*runtime_};
   return detail::restore(*runtime_, snapshot, programs);
 }
 
@@ -296,6 +369,7 @@ Result<> Vm::save(Checkpoint& checkpoint) const {
   if (Result<> rest = runtime_->requireRest("save"); !rest) return rest;
   if (checkpoint.state_ == nullptr) checkpoint.state_ = std::make_unique<detail::CheckpointState>();
   checkpoint.state_->save(*runtime_);
+  runtime_->destroyRetiredHooks();
   return {};
 }
 
@@ -303,11 +377,13 @@ Result<> Vm::restore(const Checkpoint& checkpoint) {
   if (Result<> rest = runtime_->requireRest("restore"); !rest) return rest;
   if (checkpoint.state_ == nullptr)
     return Error(ErrorCode::kInvalidArgument, "nothing has been saved in the checkpoint");
+  const Retiring retiring{*runtime_};
   return checkpoint.state_->restore(*runtime_);
 }
 
 Result<ReloadReport> Vm::reload(const Program& old, const Program& replacement) {
   if (const Result<> rest = runtime_->requireRest("reload"); !rest) return rest.error();
+  const Retiring retiring{*runtime_};
   return detail::reload(*runtime_, old, replacement);
 }
 

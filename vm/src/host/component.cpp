@@ -8,29 +8,6 @@
 namespace tween::detail {
 namespace {
 
-/// Calls `use` with a value of the C++ type that a field is stored as.
-template <class Use>
-auto withType(FieldType type, Use use) {
-  switch (type) {
-    case FieldType::kFloat: return use(float{});
-    case FieldType::kDouble: return use(double{});
-    case FieldType::kInt8: return use(std::int8_t{});
-    case FieldType::kInt16: return use(std::int16_t{});
-    case FieldType::kUint16: return use(std::uint16_t{});
-    case FieldType::kInt32: return use(std::int32_t{});
-    case FieldType::kUint32: return use(std::uint32_t{});
-    case FieldType::kInt64: return use(std::int64_t{});
-    case FieldType::kUint64: return use(std::uint64_t{});
-    case FieldType::kUint8:
-    case FieldType::kColor8: break;
-  }
-  return use(std::uint8_t{});
-}
-
-std::size_t sizeOf(FieldType type) {
-  return withType(type, [](auto stored) { return sizeof stored; });
-}
-
 /// Halves go away from zero, and a NaN gives 0.
 template <class Integer>
 Integer roundAndSaturate(double value) {
@@ -52,6 +29,22 @@ const char* misfit(const StridedArray& array, std::size_t offset, FieldType type
   const auto fits = [&](std::size_t at, std::size_t size) { return at <= array.stride && size <= array.stride - at; };
   if (array.count == 0 || (fits(offset, sizeOf(type)) && (!output || fits(*output, sizeof(float))))) return nullptr;
   return "does not lie within the array's stride";
+}
+
+/// How much further each field lies in the second layout than in the first, if that is all that differs. It wraps
+/// round.
+std::optional<std::size_t> shiftBetween(std::span<const Field> first, std::span<const Field> second) {
+  if (first.size() != second.size()) return std::nullopt;
+  std::optional<std::size_t> shift;
+  for (const Field& a : first) {
+    const auto b = std::ranges::find(second, a.name, &Field::name);
+    if (b == second.end() || b->type != a.type) return std::nullopt;
+    shift = shift.value_or(b->offset - a.offset);
+    if (b->offset != a.offset + *shift || b->additiveOutput.has_value() != a.additiveOutput.has_value() ||
+        b->additiveOutput.value_or(*shift) != a.additiveOutput.value_or(0) + *shift)
+      return std::nullopt;
+  }
+  return shift.value_or(0);
 }
 
 Error badField(const std::string& component, std::string_view field, const char* fault) {
@@ -90,7 +83,33 @@ HostField& Component::field(std::string_view name) {
   return added;
 }
 
-Result<> Component::check(const Storage& storage, std::span<const Field> fields) const {
+const Field* Component::Array::find(std::string_view name) const {
+  const auto found = std::ranges::find(fields, name, &Field::name);
+  return found != fields.end() ? &*found : nullptr;
+}
+
+Result<> Component::checkArray(const StridedArray& array, std::span<const Field> fields, Entity first) const {
+  for (const Field& field : fields) {
+    if (const char* fault = misfit(array, field.offset, field.type, field.additiveOutput))
+      return badField(name_, field.name, fault);
+  }
+  for (const Array& other : arrays_) {
+    if (other.first == first) continue;
+    if (other.first < first ? first - other.first < other.items.count : other.first - first < array.count) {
+      return Error(ErrorCode::kInvalidArgument, "the arrays of " + inQuotes(name_) + " from the entities " +
+                                                    std::to_string(first) + " and " + std::to_string(other.first) +
+                                                    " overlap");
+    }
+    const auto hasOutput = [](const Field& it) { return it.additiveOutput.has_value(); };
+    if ((std::ranges::any_of(fields, hasOutput) || std::ranges::any_of(other.fields, hasOutput)) &&
+        !shiftBetween(other.fields, fields))
+      return Error(ErrorCode::kInvalidArgument,
+                   "with an additive output, the arrays of " + inQuotes(name_) + " need one layout");
+  }
+  return {};
+}
+
+Result<> Component::check(const Storage& storage, std::span<const Field> fields, Entity first) const {
   const auto* callback = std::get_if<AddressCallback>(&storage);
   const auto* accessors = std::get_if<Accessors>(&storage);
   if ((callback != nullptr && !*callback) || (accessors != nullptr && !(accessors->get && accessors->set))) {
@@ -100,42 +119,80 @@ Result<> Component::check(const Storage& storage, std::span<const Field> fields)
     const auto isTwin = [&](const Field& other) { return other.name == field.name; };
     if (std::any_of(fields.data(), &field, isTwin)) return badField(name_, field.name, "is given twice");
     if (field.type > FieldType::kColor8)
-      return badField(name_, field.name, "is of no known type, or of one that does not fit its member");
-    const auto* items = std::get_if<StridedArray>(&storage);
-    const char* fault = items != nullptr ? misfit(*items, field.offset, field.type, field.additiveOutput) : nullptr;
-    if (fault != nullptr) return badField(name_, field.name, fault);
+      return badField(name_, field.name,
+                      "is of no known type, or of one that does not fit its member, or lies outside its struct");
   }
-  return {};
+  if (const auto* items = std::get_if<StridedArray>(&storage)) return checkArray(*items, fields, first);
+  if (first == 0) return {};
+  return Error(ErrorCode::kInvalidArgument, "'first' is for arrays, and " + inQuotes(name_) + " is given functions");
+}
+
+bool Component::keeps(const HostField& field, const Storage& storage, Entity first) const {
+  return std::holds_alternative<StridedArray>(storage) && std::ranges::any_of(arrays_, [&](const Array& it) {
+           return it.first != first && it.find(field.name) != nullptr;
+         });
+}
+
+void Component::layOut(std::span<const Field> fields) {
+  isUniform_ = true;
+  for (Array& array : arrays_) {
+    const std::optional<std::size_t> shift = shiftBetween(fields, array.fields);
+    isUniform_ = isUniform_ && shift;
+    array.shift = shift.value_or(0);
+  }
+  for (auto& [name, known] : fields_) known.isBound = false;
+  const auto take = [&](const Field& given) {
+    HostField& bound = field(given.name);
+    bound.isBound = true;
+    bound.type = isUniform_ ? given.type : FieldType::kFloat;
+    bound.offset = isUniform_ ? given.offset : 0;
+    bound.additiveOutput = given.additiveOutput;
+  };
+  std::ranges::for_each(fields, take);
+  for (std::size_t i = 0; !isUniform_ && i < arrays_.size(); ++i) std::ranges::for_each(arrays_[i].fields, take);
+  items_ = isUniform_ && !arrays_.empty() && arrays_[0].first == 0 ? arrays_[0].items : StridedArray();
 }
 
 void Component::bind(Storage storage, std::span<const Field> fields, const BindOptions& options) {
   storage_ = std::move(storage);
-  items_ = array() != nullptr ? *array() : StridedArray();
-  listsChanges_ = options.listChanges;
-  for (auto& [name, known] : fields_) known.isBound = false;
-  for (const Field& given : fields) {
-    HostField& bound = field(given.name);
-    bound.isBound = true;
-    bound.type = given.type;
-    bound.offset = given.offset;
-    bound.additiveOutput = given.additiveOutput;
+  const auto* items = std::get_if<StridedArray>(&storage_);
+  std::erase_if(arrays_, [&](const Array& it) { return items == nullptr || it.first == options.first; });
+  listsChanges_ = options.listChanges || (listsChanges_ && !arrays_.empty());
+  if (items != nullptr) {
+    Array added{options.first, *items, {fields.begin(), fields.end()}};
+    for (Field& it : added.fields) it.name = field(it.name).name;
+    arrays_.insert(std::ranges::upper_bound(arrays_, options.first, {}, &Array::first), std::move(added));
   }
+  layOut(items != nullptr ? arrays_[0].fields : fields);
   if (!listsChanges_) {
     noted_.clear();
     published_.clear();
   }
 }
 
-Result<> Component::rebind(StridedArray array) {
-  if (!std::holds_alternative<StridedArray>(storage_)) {
-    return Error(ErrorCode::kUnbound, "the component " + inQuotes(name_) + " is not bound to an array");
+Result<> Component::rebind(StridedArray array, Entity first) {
+  const auto found = std::ranges::find(arrays_, first, &Array::first);
+  if (found == arrays_.end()) {
+    return Error(ErrorCode::kUnbound, "the component " + inQuotes(name_) + " is not bound to an array" +
+                                          (arrays_.empty() ? "" : " from the entity " + std::to_string(first)));
   }
-  for (const auto& [name, known] : fields_) {
-    const char* fault = known.isBound ? misfit(array, known.offset, known.type, known.additiveOutput) : nullptr;
-    if (fault != nullptr) return badField(name_, name, fault);
-  }
-  storage_ = items_ = array;
+  if (Result<> fits = checkArray(array, found->fields, first); !fits) return fits;
+  found->items = array;
+  if (isUniform_ && first == 0) items_ = array;
   return {};
+}
+
+const Component::Array* Component::arrayOf(Entity entity) const {
+  const auto next = std::ranges::upper_bound(arrays_, entity, {}, &Array::first);
+  return next != arrays_.begin() && entity - next[-1].first < next[-1].items.count ? &next[-1] : nullptr;
+}
+
+const HostField* Component::findMissing(Entity entity, const FieldRun& run) const {
+  const Array* const array = arrayOf(entity);
+  for (const HostField* field : run.all()) {
+    if (array != nullptr && array->find(field->name) == nullptr) return field;
+  }
+  return nullptr;
 }
 
 Lanes Component::resolve(const Entity* entities, Lanes wanted, void** addresses) const {
@@ -169,12 +226,31 @@ Lanes Component::resolve(const Entity* entities, Lanes wanted, void** addresses)
 }
 
 std::byte* Component::addressFromCallback(Entity entity) const {
+  if (const Array* array = arrayOf(entity)) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie before the array, until a field's offset is added.
+    return reinterpret_cast<std::byte*>(reinterpret_cast<std::uintptr_t>(array->address(entity)) + array->shift);
+  }
   void* at = nullptr;
   if (const auto* callback = std::get_if<AddressCallback>(&storage_)) (*callback)({&entity, 1}, {&at, 1});
   return static_cast<std::byte*>(at);
 }
 
+template <class Visit>
+bool Component::forEachInArray(Entity entity, const FieldRun& run, Visit visit) const {
+  const Array* const array = arrayOf(entity);
+  for (std::size_t i = 0; i < run.width; ++i) {
+    const Field* const field = array != nullptr ? array->find(run.fields[i]->name) : nullptr;
+    if (field == nullptr) return false;
+    visit(i, array->address(entity) + field->offset, field->type);
+  }
+  return true;
+}
+
 bool Component::readByAccessor(Entity entity, const FieldRun& run, Parts& values) const {
+  if (!isUniform_) {
+    return forEachInArray(
+        entity, run, [&](std::size_t i, const std::byte* at, FieldType type) { values[i] = loadConverted(at, type); });
+  }
   for (std::size_t i = 0; i < run.width; ++i) {
     const std::optional<float> value = std::get_if<Accessors>(&storage_)->get(entity, run.fields[i]->offset);
     if (!value) return false;
@@ -184,6 +260,10 @@ bool Component::readByAccessor(Entity entity, const FieldRun& run, Parts& values
 }
 
 bool Component::writeByAccessor(Entity entity, const FieldRun& run, const Parts& values) const {
+  if (!isUniform_) {
+    return forEachInArray(entity, run,
+                          [&](std::size_t i, std::byte* at, FieldType type) { storeConverted(at, type, values[i]); });
+  }
   for (std::size_t i = 0; i < run.width; ++i) {
     if (!std::get_if<Accessors>(&storage_)->set(entity, run.fields[i]->offset, values[i])) return false;
   }
@@ -242,7 +322,8 @@ const Component* Host::find(std::string_view name) const { return const_cast<Hos
 void Host::bind(Component& component, Storage storage, std::span<const Field> fields, const BindOptions& options) {
   component.bind(std::move(storage), fields, options);
   std::erase(listing_, &component);
-  if (options.listChanges) listing_.push_back(&component);
+  if (component.listsChanges()) listing_.push_back(&component);
+  hasGaps_ = hasGaps_ || component.hasGaps();
   ++version_;
 }
 

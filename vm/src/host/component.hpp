@@ -39,6 +39,29 @@ struct HostField {
   }
 };
 
+/// Calls `use` with a value of the C++ type that a field is stored as.
+template <class Use>
+auto withType(FieldType type, Use use) {
+  switch (type) {
+    case FieldType::kFloat: return use(float{});
+    case FieldType::kDouble: return use(double{});
+    case FieldType::kInt8: return use(std::int8_t{});
+    case FieldType::kInt16: return use(std::int16_t{});
+    case FieldType::kUint16: return use(std::uint16_t{});
+    case FieldType::kInt32: return use(std::int32_t{});
+    case FieldType::kUint32: return use(std::uint32_t{});
+    case FieldType::kInt64: return use(std::int64_t{});
+    case FieldType::kUint64: return use(std::uint64_t{});
+    case FieldType::kUint8:
+    case FieldType::kColor8: break;
+  }
+  return use(std::uint8_t{});
+}
+
+inline std::size_t sizeOf(FieldType type) {
+  return withType(type, [](auto stored) { return sizeof stored; });
+}
+
 float loadConverted(const std::byte* at, FieldType type);
 void storeConverted(std::byte* at, FieldType type, float value);
 
@@ -90,13 +113,19 @@ class Component {
   HostField& field(std::string_view name);
 
   /// Whether these make a binding.
-  [[nodiscard]] Result<> check(const Storage& storage, std::span<const Field> fields) const;
+  [[nodiscard]] Result<> check(const Storage& storage, std::span<const Field> fields, Entity first) const;
+  /// Whether a field would stay bound through another array, if this were bound anew.
+  [[nodiscard]] bool keeps(const HostField& field, const Storage& storage, Entity first) const;
   void bind(Storage storage, std::span<const Field> fields, const BindOptions& options);
-  Result<> rebind(StridedArray array);
+  Result<> rebind(StridedArray array, Entity first);
+  /// Whether one of its arrays may lack a field that another has; and such a field of an entity, or null.
+  [[nodiscard]] bool hasGaps() const { return !isUniform_; }
+  [[nodiscard]] const HostField* findMissing(Entity entity, const FieldRun& run) const;
 
-  [[nodiscard]] bool hasAddresses() const { return !std::holds_alternative<Accessors>(storage_); }
-  /// Null unless it is bound to one.
-  [[nodiscard]] const StridedArray* array() const { return std::get_if<StridedArray>(&storage_); }
+  [[nodiscard]] bool hasAddresses() const { return isUniform_ && !std::holds_alternative<Accessors>(storage_); }
+  /// That which begins at entity 0, if it has one and has addresses.
+  [[nodiscard]] const StridedArray* array() const { return items_.count > 0 ? &items_ : nullptr; }
+  [[nodiscard]] bool hasOneArray() const { return items_.count > 0 && arrays_.size() == 1; }
   /// These two are for a component that has addresses. The first fills in those of some lanes of a column, and returns
   /// the lanes whose entity is dead. The second gives null for one that is.
   Lanes resolve(const Entity* entities, Lanes wanted, void** addresses) const;
@@ -141,12 +170,37 @@ class Component {
   [[nodiscard]] std::span<const Entity> changes() const { return published_; }
 
  private:
+  struct Array {
+    Entity first = 0;
+    StridedArray items;
+    /// Its own layout. The names are those of `fields_`.
+    std::vector<Field> fields;
+    /// If the arrays are uniform: how much further in an item its fields lie than HostField::offset says.
+    std::size_t shift = 0;
+
+    [[nodiscard]] const Field* find(std::string_view name) const;
+    [[nodiscard]] std::byte* address(Entity entity) const {
+      return static_cast<std::byte*>(items.data) + (entity - first) * items.stride;
+    }
+  };
+
+  [[nodiscard]] Result<> checkArray(const StridedArray& array, std::span<const Field> fields, Entity first) const;
+  /// Gives the fields their layout, if the arrays agree on one.
+  void layOut(std::span<const Field> fields);
+  [[nodiscard]] const Array* arrayOf(Entity entity) const;
   [[nodiscard]] std::byte* addressFromCallback(Entity entity) const;
+  /// Calls `visit(part, address, type)` for each field. Returns false if the entity lacks one.
+  template <class Visit>
+  bool forEachInArray(Entity entity, const FieldRun& run, Visit visit) const;
   bool readByAccessor(Entity entity, const FieldRun& run, Parts& values) const;
   [[nodiscard]] bool writeByAccessor(Entity entity, const FieldRun& run, const Parts& values) const;
 
-  /// The array, if it is bound to one; else one with no items.
+  /// See `array`; else one with no items.
   StridedArray items_;
+  /// By `first`, if the storage is an array.
+  std::vector<Array> arrays_;
+  /// Otherwise each array has a layout of its own, and is read and written as if through accessors.
+  bool isUniform_ = true;
   Storage storage_;
   bool listsChanges_ = false;
   std::string name_;
@@ -169,6 +223,8 @@ class Host {
   void bind(Component& component, Storage storage, std::span<const Field> fields, const BindOptions& options);
   /// Goes up whenever a binding's layout changes.
   [[nodiscard]] std::uint64_t version() const { return version_; }
+  /// See Component::hasGaps.
+  [[nodiscard]] bool hasGaps() const { return hasGaps_; }
   /// The components that keep a list of changes.
   [[nodiscard]] std::span<Component* const> listing() const { return listing_; }
 
@@ -181,6 +237,7 @@ class Host {
   std::vector<const HostField*> fields_;
   std::vector<Component*> listing_;
   std::uint64_t version_ = 1;
+  bool hasGaps_ = false;
   std::deque<std::string> externNames_;
   std::vector<Extern> externs_;
 };

@@ -58,6 +58,8 @@ struct CurveSet {
   std::vector<format::Curve> curves;
   std::vector<float> constants;
   std::vector<std::string> externEases;
+  /// If an Ease was made of one: what its extern ease stands for.
+  float (*function)(float t) = nullptr;
 };
 
 /// Of a CurveSet or a Module.

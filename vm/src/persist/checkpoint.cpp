@@ -1,5 +1,7 @@
 #include "persist/checkpoint.hpp"
 
+#include "persist/survivors.hpp"
+
 namespace tween::detail {
 
 void CheckpointState::save(Runtime& runtime) {
@@ -29,6 +31,8 @@ void CheckpointState::save(Runtime& runtime) {
   combiner_ = runtime.combiner.state();
   skips_.assign(runtime.skips.begin(), runtime.skips.end());
   announced_ = runtime.dispatcher.announced();
+  variables_ = runtime.variables.state();
+  core.hooks.save(hooks_);
 
   // As after a snapshot, new playbacks take the free records in rising order.
   while (!playbacks_.records.empty() && playbacks_.records.back().isFree()) playbacks_.records.pop_back();
@@ -42,7 +46,9 @@ Result<> CheckpointState::restore(Runtime& runtime) const {
   for (const Played& it : played_) {
     if (Result<> bound = runtime.core.links.check(*it.link); !bound) return bound;
   }
+  takeHooks(runtime.core);
   install(runtime);
+  putHooksBack(runtime, &hooks_);
   return {};
 }
 
@@ -70,6 +76,7 @@ void CheckpointState::install(Runtime& runtime) const {
   runtime.skips.clear();
   runtime.skips.insert(skips_.begin(), skips_.end());
   runtime.dispatcher.announced() = announced_;
+  runtime.variables.state() = variables_;
 }
 
 }  // namespace tween::detail

@@ -48,6 +48,8 @@ class CheckpointState {
   Combiner::State combiner_;
   std::vector<std::pair<PlaybackId, Skip>> skips_;
   std::optional<End> announced_;
+  std::vector<Variables::Variable> variables_;
+  Hooks::Saved hooks_;
 };
 
 }  // namespace tween::detail

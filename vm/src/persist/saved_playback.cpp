@@ -36,7 +36,8 @@ SavedPlayback capture(const Core& core, Mixer& mixer, const Playback& playback) 
                       .playhead = playback.playhead(),
                       .stop = record.stop,
                       .fired = record.fired,
-                      .reads = record.reads};
+                      .reads = record.reads,
+                      .tag = core.playbacks.tags().of(playback.id)};
   for (std::size_t i = 0; i < playback.timeline().entities; ++i)
     saved.entities.push_back({playback.entity(i), playback.isGone(i)});
   saved.registers.resize(savedRegisters(playback.timeline()));
@@ -78,6 +79,7 @@ Playback install(Core& core, PlaybackId id, Link& link, const SavedPlayback& sav
   auto ease = saved.eases.begin();
   forEachEaseRegister(*link.data, [&](std::size_t place) { playback.registers()[place] = core.eases.add(*ease++); });
   core.playbacks.index(playback);
+  if (saved.tag) core.playbacks.tags().add(playback.id, saved.tag);
   return playback;
 }
 

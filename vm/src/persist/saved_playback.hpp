@@ -34,6 +34,7 @@ struct SavedPlayback {
   /// For each ease parameter.
   std::vector<Ease> eases;
   Weight weight;
+  Tag tag;
 
   [[nodiscard]] bool has(Flags any) const { return (flags & any) != 0; }
   void set(Flags flag, bool value) { flags = value ? flags | flag : flags & ~flag; }

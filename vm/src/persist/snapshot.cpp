@@ -4,6 +4,7 @@
 
 #include "persist/checkpoint.hpp"
 #include "persist/snapshot_format.hpp"
+#include "persist/survivors.hpp"
 #include "timeline/eases.hpp"
 
 namespace tween::detail {
@@ -41,7 +42,8 @@ class Saver {
     addClaimsAndMutes();
     addCells();
     for (const auto& [id, skip] : runtime_.skips) snapshot_.skipped.push_back({savedId(id), skip});
-    if (const std::optional<End>& end = runtime_.dispatcher.announced()) snapshot_.announced = {*end};
+    const std::optional<End>& end = runtime_.dispatcher.announced();
+    if (end && end->entity != kNoEntity) snapshot_.announced = {*end};
     return std::move(snapshot_);
   }
 
@@ -55,6 +57,7 @@ class Saver {
 
   void numberPlaybacks() {
     core_.playbacks.forEach([&](PlaybackId id) {
+      if (core_.playbacks[id].link.isBuiltIn) return;
       ids_.push_back(id);
       snapshot_.handleIds.push_back(static_cast<PlaybackId>(core_.playbacks.handleOf(id).id >> 32));
     });
@@ -151,6 +154,7 @@ class Saver {
 
     if (playback.link.variant != nullptr)
       snapshot_.variants.push_back({savedId(playback.id), playback.timeline().isWeighted, playback.timeline().key});
+    if (saved.saved.tag) snapshot_.tags.push_back({savedId(playback.id), saved.saved.tag});
     if (saved.saved.weight != Weight()) snapshot_.weights.push_back({savedId(playback.id), saved.saved.weight});
     const Fade* fade = runtime_.mixer.fades().ownedBy(playback);
     if (fade == nullptr) return;
@@ -184,8 +188,8 @@ bool fitsVersion1(const Snapshot& it) {
   const auto hasDiscrete = [](const Snapshot::Fade& fade) {
     return std::ranges::count(fade.frozen, FadeField::Kind::kDiscrete, &Snapshot::Frozen::kind) > 0;
   };
-  return it.seed == 0 && it.handleIds.empty() && it.announced.empty() && it.mutes.empty() && it.variants.empty() &&
-         it.weights.empty() && it.cells.empty() && it.frozenOverlays.empty() &&
+  return it.seed == 0 && it.tags.empty() && it.handleIds.empty() && it.announced.empty() && it.mutes.empty() &&
+         it.variants.empty() && it.weights.empty() && it.cells.empty() && it.frozenOverlays.empty() &&
          std::ranges::none_of(it.fades, hasDiscrete) &&
          std::ranges::all_of(it.playbacks, [](auto& each) { return each.saved.flags <= kVersion1Flags; }) &&
          format::fitsVersion1(it.curves.curves);
@@ -270,12 +274,15 @@ Result<> restore(Runtime& runtime, std::span<const std::uint8_t> bytes, std::spa
   }
 
   // Nothing fails from here on.
+  Survivors survivors(runtime, snapshot);
+  takeHooks(core);
   CheckpointState(snapshot.now, snapshot.clocks).install(runtime);
   core.playbacks.state().serial = snapshot.serial;
   core.playbacks.state().seed = snapshot.seed;
   runtime.launcher.passGeneration(snapshot.generation);
   for (std::size_t i = 0; i < played.size(); ++i)
     install(core, snapshot.playbacks[i].id, *played[i], snapshot.playbacks[i].saved);
+  survivors.putBack();
   restoreHandles(core.playbacks, snapshot);
   std::vector<const HostField*> fields;
   fields.reserve(snapshot.fields.size());
@@ -297,6 +304,7 @@ Result<> restore(Runtime& runtime, std::span<const std::uint8_t> bytes, std::spa
     runtime.lifecycle.reschedule(playback);
   }
   for (const Snapshot::Cell& it : snapshot.cells) restoreCell(runtime.mixer, it, *fields[it.field]);
+  putHooksBack(runtime, nullptr);
   return {};
 }
 

@@ -69,6 +69,10 @@ class Checker {
     if (!numberPlaybacks()) return damaged("its ids do not match its playbacks");
     if (!takeEases()) return damaged("an ease makes no sense");
     if (!takeVariants()) return damaged("a playback's times make no sense");
+    for (const Snapshot::Tagged& it : snapshot_.tags) {
+      if (savedAs(it.id) == nullptr) return damaged("a tag has no playback");
+      snapshot_.playbacks[places_[it.id]].saved.tag = it.tag;
+    }
     if (!takeWeights() || !areOverlaysSound()) return damaged("an overlay makes no sense");
     for (std::size_t i = 0; i < played_.size(); ++i) {
       if (!isSound(snapshot_.playbacks[i].saved, *played_[i]->data))

@@ -16,7 +16,7 @@ namespace tween {
 template <class Archive>
 void transfer(Archive& archive, End& it) {
   std::int64_t flicks = it.time.flicks();
-  archive(it.handle.id, it.entity, flicks, it.state);
+  archive(it.handle.id, it.entity, flicks, it.state, it.tag.id);
   if (flicks != it.time.flicks()) it.time = Time::fromFlicks(flicks);
 }
 
@@ -89,6 +89,10 @@ struct Snapshot {
     std::vector<std::uint32_t> fields;
     std::vector<float> values;
   };
+  struct Tagged {
+    PlaybackId id = kNoPlayback;
+    Tag tag;
+  };
   struct Skipped {
     PlaybackId id = kNoPlayback;
     Skip skip;
@@ -119,6 +123,7 @@ struct Snapshot {
   std::vector<Cell> cells;
   std::vector<FrozenOverlay> frozenOverlays;  ///< Sorted by owner.
   std::uint64_t seed = 0;
+  std::vector<Tagged> tags;
 };
 
 template <class Archive>
@@ -185,6 +190,11 @@ void transfer(Archive& archive, Snapshot::FrozenOverlay& it) {
 }
 
 template <class Archive>
+void transfer(Archive& archive, Snapshot::Tagged& it) {
+  archive(it.id, it.tag.id);
+}
+
+template <class Archive>
 void transfer(Archive& archive, Snapshot::Skipped& it) {
   archive(it.id, it.skip.from, it.skip.to, it.skip.fired, it.skip.backwards);
 }
@@ -194,11 +204,12 @@ void transfer(Archive& archive, Snapshot& it) {
   archive(it.now, it.serial, it.generation, it.clocks, it.programs, it.fields, it.curves.curves, it.curves.constants,
           it.curves.externEases, it.ids, it.playbacks, it.fades, it.claims, it.skipped);
   if (archive.version() >= 2)
-    archive(it.handleIds, it.announced, it.mutes, it.variants, it.weights, it.cells, it.frozenOverlays, it.seed);
+    archive(it.handleIds, it.announced, it.mutes, it.variants, it.weights, it.cells, it.frozenOverlays, it.seed,
+            it.tags);
 }
 
 /// Decodes a snapshot, and checks all that playing relies on but the host's bindings. Fills in each playback's id,
-/// eases and weight, and links its timeline from among the programs.
+/// eases, weight and tag, and links its timeline from among the programs.
 Result<> openSnapshot(std::span<const std::uint8_t> bytes, std::span<const Program> programs, Links& links,
                       Snapshot& snapshot, std::vector<Link*>& played);
 

@@ -99,6 +99,8 @@ struct Link {
   bool hasOverlays = false;
   /// A spring in it may inherit a velocity.
   bool inherits = false;
+  /// It is one of those of Variables, so its entities are not the host's.
+  bool isBuiltIn = false;
 
   std::vector<LinkedTrack> tracks;
   std::vector<LinkedTrack> overlays;  ///< For format::Timeline::overlays.
@@ -130,6 +132,7 @@ struct Link {
 };
 
 void planOverlays(Link& link);
+Error unbound(const Link& link, const HostField& field, const std::string& where);
 /// For a timeline with a follower, which cannot do something.
 Error refuseFollower(const Link& link, const char* what);
 

@@ -49,6 +49,14 @@ void planOverlays(Link& link) {
     link.overlayPlans[pingPong ? 1 : 0] = planLockstep(*link.data, link.code->overlays, pingPong);
 }
 
+Error unbound(const Link& link, const HostField& field, const std::string& where) {
+  const std::string& name = field.name;
+  return Error(ErrorCode::kUnbound, inQuotes(link.code->name) + " needs the field " + nameOf(field) +
+                                        ", which is not bound" + where + ": add it as in vm.bind(\"" +
+                                        field.component->name() + "\", items, {{\"" + name + "\", &Item::" + name +
+                                        "}})");
+}
+
 Error refuseFollower(const Link& link, const char* what) {
   return Error(ErrorCode::kNotAllowed,
                inQuotes(link.code->name) + " follows a target with a spring, so it cannot " + what);
@@ -219,16 +227,16 @@ void Links::linkTracks(Link& link) {
 Result<> Links::checkAnew(Link& link) const {
   if (Result<> supplied = checkExterns(*link.data, environment_); !supplied) return supplied;
   if (const HostField* field = findField(link, [](const HostField& it) { return !it.isBound; })) {
-    return Error(ErrorCode::kUnbound,
-                 inQuotes(link.code->name) + " needs the field " + nameOf(*field) + ", which is not bound");
+    return unbound(link, *field, "");
   }
   link.checkedAt = host_.version();
   return {};
 }
 
-Result<> Links::checkNewBinding(const Component& component, std::span<const Field> fields) const {
+Result<> Links::checkNewBinding(const Component& component, const Storage& storage, std::span<const Field> fields,
+                                Entity first) const {
   const auto isLost = [&](const HostField& field) {
-    return field.component == &component &&
+    return field.component == &component && !component.keeps(field, storage, first) &&
            std::none_of(fields.begin(), fields.end(), [&](const Field& given) { return given.name == field.name; });
   };
   for (const auto& link : links_) {

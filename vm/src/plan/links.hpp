@@ -39,7 +39,8 @@ class Links {
   /// Whether all that the timeline needs of the host has been supplied.
   Result<> check(Link& link) const { return link.checkedAt == host_.version() ? Result<>() : checkAnew(link); }
   /// Whether the playbacks under way can do with just these fields of a component.
-  [[nodiscard]] Result<> checkNewBinding(const Component& component, std::span<const Field> fields) const;
+  [[nodiscard]] Result<> checkNewBinding(const Component& component, const Storage& storage,
+                                         std::span<const Field> fields, Entity first) const;
 
   /// Forgets the programs and the variants that nothing plays and nothing else holds. Calls `forget` with each of their
   /// links first.

@@ -24,11 +24,10 @@ class Agenda {
   }
 
   /// Calls `visit` with each playback that is due by the limit, having set `now` to its moment. It stays due until it
-  /// is scheduled anew.
+  /// is scheduled anew. If `visit` returns false, so does this, and the next call goes on from there.
   template <class Visit>
-  void drain(Flicks limit, Flicks& now, Visit visit) {
-    limit_ = limit;
-    for (bool goesOn = collect(); goesOn;) {
+  bool drain(Flicks limit, Flicks& now, Visit visit) {
+    for (bool goesOn = std::exchange(limit_, limit) == limit || collect(); goesOn;) {
       const Item item = takeFirst();
       if (item.id == kNoPlayback || horizon_ < item) {
         goesOn = (horizon_ < item || collectedTo_ < limit_) && collect();
@@ -42,10 +41,12 @@ class Agenda {
       assert(now <= item.moment && item.moment <= limit_);
       now = item.moment;
       visiting_ = item.id;
-      visit(playback);
+      const bool mayGoOn = visit(playback);
       visiting_ = kNoPlayback;
+      if (!mayGoOn) return false;
     }
     close();
+    return true;
   }
   /// After a drain that a callback has thrown out of, returns the playback that it was visiting.
   PlaybackId close();

@@ -27,7 +27,9 @@ struct Core {
   Links links{host, environment};
   Arena arena;
   Tables tables{arena};
-  Playbacks playbacks{tables, eases};
+  Hooks hooks;
+  Playbacks playbacks{tables, eases, hooks};
+  ScopeTags scopes;
   Clocks clocks;
   Agenda agenda{tables, playbacks};
   /// Working memory for evaluating one playback on the thread that calls the Vm. See makeRoomFor.

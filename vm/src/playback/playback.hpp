@@ -146,6 +146,9 @@ struct Playback {
     return {record.stop, has(kBackwards) ? Substep{} : Substep::endings()};
   }
 
+  /// The entity that it was played on, as the host knows it.
+  [[nodiscard]] Entity hostEntity() const { return link.isBuiltIn ? kNoEntity : entity(); }
+
   // ---- What the sweep knows of it
 
   /// Says that its time or registers have changed behind the pool's back.

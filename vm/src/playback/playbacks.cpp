@@ -85,6 +85,7 @@ HWY_NOINLINE void Playbacks::indexRest(PlaybackId id) {
 void Playbacks::vacate(const Playback& playback) {
   leaveRing(state_.byEntity[playback.entity()], playback.id, ringOf());
   if (playback.roles() > 1 || playback.clock() != 0 || playback.timeline().hasEaseParameters) vacateRest(playback.id);
+  if (tags().of(playback.id)) tags().remove(playback.id);
   playback.table.remove(playback.record.place);
   playback.record.moveTo(Phase::kFree);
   --playback.link.playbacks;
@@ -109,6 +110,7 @@ void Playbacks::free(PlaybackId id) {
 }
 
 void Playbacks::expire(PlaybackId id) {
+  if (hooks_.has(id)) hooks_.retire(id);
   if (!record(id).has(kInFade)) return free(id);
   state_.expired += !record(id).has(kExpired) ? 1 : 0;
   record(id).set(kExpired);

@@ -6,7 +6,9 @@
 
 #include "host/ease_table.hpp"
 #include "kernels/prefetch.hpp"
+#include "playback/hooks.hpp"
 #include "playback/playback.hpp"
+#include "playback/tags.hpp"
 
 // The runtime and a restore add and remove playbacks here. All other parts only look them up.
 
@@ -33,7 +35,7 @@ struct Weight {
   friend bool operator==(const Weight&, const Weight&) = default;
 };
 
-/// Holds the playbacks, and finds them by handle, by entity and by clock.
+/// Holds the playbacks, and finds them by handle, by entity, by clock and by tag.
 class Playbacks {
  public:
   /// A node of the index of entities for a role from 1 on. That of role 0 is the record itself.
@@ -60,9 +62,10 @@ class Playbacks {
     std::vector<Ring> clockRings;
     std::vector<MovedHandle> moved;  ///< Sorted by generation.
     std::vector<Weight> weights;     ///< By id, as far as there have been playbacks with overlays.
+    Tags tags;
   };
 
-  Playbacks(Tables& tables, EaseTable& eases) : tables_(tables), eases_(eases) {}
+  Playbacks(Tables& tables, EaseTable& eases, Hooks& hooks) : tables_(tables), eases_(eases), hooks_(hooks) {}
 
   HWY_INLINE Playback operator[](PlaybackId id) const {
     Record& record = state_.records[id];
@@ -83,6 +86,11 @@ class Playbacks {
   [[nodiscard]] Weight& weight(const Playback& playback) const {
     assert(playback.link.hasOverlays);
     return state_.weights[playback.id];
+  }
+  [[nodiscard]] Tags& tags() const { return state_.tags; }
+  /// Whether a playback with the tag has an end that is yet to be delivered.
+  [[nodiscard]] bool isBusy(Tag tag) const {
+    return tags().any(tag, [&](PlaybackId id) { return record(id).isUnderWay() || record(id).owesEnd(); });
   }
   void fetchRecord(PlaybackId id) const { prefetch(&state_.records[id]); }
   void fetchBucket(Entity entity) const { prefetch(&state_.byEntity[entity]); }
@@ -226,6 +234,7 @@ class Playbacks {
 
   Tables& tables_;
   EaseTable& eases_;
+  Hooks& hooks_;
   mutable State state_;  // Views of a const Playbacks can still change them.
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "format/floats.hpp"
+#include "format/names.hpp"
 #include "playback/parameters.hpp"
 #include "timeline/arguments.hpp"
 
@@ -131,7 +132,8 @@ Result<> Controls::seekLabel(const Playback& playback, std::string_view label) {
   const auto found =
       std::find_if(labels.begin(), labels.end(), [&](const format::Label& it) { return it.name == label; });
   if (found == labels.end()) {
-    return Error(ErrorCode::kNotFound, inQuotes(playback.code().name) + " has no label called " + inQuotes(label));
+    return Error(ErrorCode::kNotFound, inQuotes(playback.code().name) + " has no label called " + inQuotes(label) +
+                                           format::suggestion(label, labels, &format::Label::name));
   }
   const format::Repeat repeat = playback.repeat();
   const Playhead playhead = playback.playheadAt(core_.now, core_.clocks);
@@ -378,17 +380,36 @@ Result<> Controls::setRate(Clock clock, double rate) {
 void Controls::choose(Entity entity) {
   chosen_.clear();
   core_.playbacks.forEachNaming(entity, [&](const Playback& playback, std::uint32_t role) {
-    if (role == 0) chosen_.push_back(playback.id);
+    if (role == 0 && !playback.link.isBuiltIn) chosen_.push_back(playback.id);
     return true;
   });
+  if (entity != kNoEntity) return;
+  core_.playbacks.forEach([&](PlaybackId id) {
+    if (core_.playbacks[id].link.isBuiltIn) chosen_.push_back(id);
+  });
+}
+
+void Controls::choose(Tag tag) {
+  chosen_.clear();
+  core_.playbacks.tags().forEach(tag, [&](PlaybackId id) { chosen_.push_back(id); });
+}
+
+void Controls::choose(Every /*all*/) {
+  chosen_.clear();
+  core_.playbacks.forEach([&](PlaybackId id) { chosen_.push_back(id); });
+}
+
+void Controls::discard(const Playback& playback) {
+  cancel(playback);
+  if (!playback.record.isFree()) release(playback);
 }
 
 void Controls::remove(Entity entity) {
   mixer_.forget(entity);
   choose(entity);
   forEachChosen([&](const Playback& playback) {
-    cancel(playback);
-    if (!playback.record.isFree()) release(playback);
+    if (playback.link.isBuiltIn) mixer_.forget(playback.entity());
+    discard(playback);
   });
 }
 

@@ -13,6 +13,8 @@ class Controls {
   Controls(Core& core, Mixer& mixer, Lifecycle& lifecycle, Outbox& outbox, Skips& skips)
       : core_(core), mixer_(mixer), lifecycle_(lifecycle), outbox_(outbox), skips_(skips) {}
 
+  struct Every {};
+
   // These return whether they changed anything.
   bool pause(const Playback& playback);
   bool resume(const Playback& playback);
@@ -30,11 +32,14 @@ class Controls {
   Result<> setWeight(const Playback& playback, double weight, Time over);
   Result<> setRate(Clock clock, double rate);
   void remove(Entity entity);
+  /// Cancels it, and ends its `keep`.
+  void discard(const Playback& playback);
 
-  /// Calls `act` for each playback that was played on an entity, oldest first, and counts those that it changed.
-  template <class Act>
-  std::size_t forAll(Entity entity, Act act) {
-    choose(entity);
+  /// Calls `act` for each playback that was played on an entity, has a tag, or is among Every, oldest first. Counts
+  /// those that it changed.
+  template <class Which, class Act>
+  std::size_t forAll(Which which, Act act) {
+    choose(which);
     std::size_t changed = 0;
     forEachChosen([&](const Playback& playback) { changed += act(playback) ? 1U : 0U; });
     return changed;
@@ -44,6 +49,8 @@ class Controls {
  private:
   /// Those that were played on an entity.
   void choose(Entity entity);
+  void choose(Tag tag);
+  void choose(Every /*all*/);
   /// Lets a paused or kept playback write again, from the present on.
   void rejoin(const Playback& playback);
   template <class Visit>

@@ -44,11 +44,18 @@ HWY_NOINLINE bool Dispatcher::serveFade(PlaybackId id) {
   return false;
 }
 
-void Dispatcher::deliverAnnounced() {
-  if (!announced_) return;
-  const End end = *std::exchange(announced_, std::nullopt);
-  if (outbox_.callsOnEnd()) mixer_.settleEntity(end.entity);
-  outbox_.send(end, 0);
+void Dispatcher::deliverOverdue() {
+  Hooks& hooks = core_.hooks;
+  const bool hasCalledHooks = hooks.awaitsTick() && outbox_.resume();
+  if (announced_) {
+    const End end = *announced_;
+    const PlaybackId id = core_.playbacks.find(end.handle);
+    mixer_.settleEntity(end.entity);
+    sendEnd(end, hasCalledHooks ? kNoPlayback : id, 0);
+  }
+  if (!hooks.awaitsTick() && hooks.watched().empty()) return;
+  hooks.beginTick([this](Tag tag) { return core_.playbacks.isBusy(tag); });
+  outbox_.callDueHooks(0);
 }
 
 bool Dispatcher::arrive(const Playback& playback) {
@@ -80,14 +87,14 @@ bool Dispatcher::fireEvents(PlaybackId id) {
     if (next++ < fired) return true;
     const Playback playback = core_.playbacks[id];
     playback.record.fired = next;
-    if (outbox_.callsOnEvent() && !outbox_.isFull())
+    if (callsOnEventOf(id) && !outbox_.isFull())
       core_.playbacks.specialise(playback, [&](const Playback& it) { settleFor(it, substep, it.entity(emit.entity)); });
     if (!isAlive(playback, 0)) return false;
     const bool isHeard = emit.entity == 0 || isAlive(playback, emit.entity);
     isHeard ? send(playback, emit, periods, time, next, nullptr) : outbox_.passOver();
     const Record& after = core_.playbacks.record(id);
     return after.isMoving() && !after.owesEnd() && after.stop == time && after.fired == next &&
-           after.has(kBackwards) == backwards && after.cycles == cycles;
+           after.has(kBackwards) == backwards && after.cycles == cycles && !outbox_.mustStop();
   };
   return core_.playbacks[id].events().visit(time, backwards, fire);
 }
@@ -158,12 +165,16 @@ void Dispatcher::deliverEnds(PlaybackId id) {
 
   const Record& record = core_.playbacks.record(id);
   if (record.isFree() || record.serial != serial) return;  // The callback has released it.
+  const std::uint32_t chain = record.chain;
   if (record.isSpent()) {
     core_.playbacks.expire(id);
   } else if (record.isKept() && !record.owesEnd() && core_.playbacks[id].isGone(0)) {
     lifecycle_.release(core_.playbacks[id]);
   }
   if (!record.isFree()) reschedule(id);
+  if (!core_.hooks.hasRetired() && !core_.hooks.hasOrphans()) return;
+  core_.hooks.lineUpOrphans();
+  outbox_.callDueHooks(chain);
 }
 
 void Dispatcher::deliverEnd(const Playback& playback) {
@@ -171,20 +182,36 @@ void Dispatcher::deliverEnd(const Playback& playback) {
   const bool isFinished = playback.has(kOwesComplete);
   const State state = isFinished ? State::kFinished : State::kCancelled;
   playback.record.clear(isFinished ? kOwesComplete : kOwesCancel);
-  const End end{core_.playbacks.handleOf(playback.id), playback.entity(), Time::fromFlicks(core_.now), state};
+  const End end{core_.playbacks.handleOf(playback.id), playback.hostEntity(), Time::fromFlicks(core_.now), state,
+                core_.playbacks.tags().of(playback.id)};
   const std::uint32_t chain = playback.record.chain;
   const std::uint32_t name = isFinished ? playback.code().onComplete : playback.code().onCancel;
-  if (outbox_.callsOnEnd() || (name != format::kNone && outbox_.callsOnEvent()))
-    playback.has(kJoined) ? mixer_.settleEntity(end.entity) : mixer_.settleOthers(playback);
+  const PlaybackId id = playback.id;
+  if (outbox_.showsEnds() || (name != format::kNone && outbox_.showsEvents()) || core_.hooks.has(id) || end.tag)
+    playback.has(kJoined) ? mixer_.settleEntity(playback.entity()) : mixer_.settleOthers(playback);
   if (name != format::kNone) {
     Event event{.name = playback.timeline().module().events[name],
                 .entity = end.entity,
                 .backwards = isFinished && playback.has(kBackwards)};
     announced_ = end;
     send(playback, event, playback.position(), isFinished ? kOnComplete : kOnCancel);
-    announced_.reset();
   }
+  if (name == format::kNone && !core_.hooks.has(id) && !end.tag) return outbox_.send(end, chain);
+  sendEnd(end, id, chain);
+}
+
+HWY_NOINLINE void Dispatcher::sendEnd(const End& end, PlaybackId id, std::uint32_t chain) {
+  Hooks& hooks = core_.hooks;
+  // In case a callback throws.
+  if (end.tag && hooks.listensTo(end.tag)) hooks.watch(end.tag, end.state);
+  announced_ = end;
+  // The callback for its last event may have released it, and played another.
+  if (hooks.has(id) && core_.playbacks.find(end.handle) == id) outbox_.callHooks(id, end, chain);
+  announced_.reset();
   outbox_.send(end, chain);
+  if (!end.tag || !hooks.listensTo(end.tag) || core_.playbacks.isBusy(end.tag)) return;
+  hooks.lineUp(end.tag, end.state);
+  outbox_.callDueHooks(chain);
 }
 
 HWY_NOINLINE void Dispatcher::deliverSkipped(PlaybackId id) {
@@ -202,7 +229,7 @@ void Dispatcher::deliverSkipped(PlaybackId id, Skip& skip) {
           if (next++ < skip.fired) return true;
           skip.fired = next;
           const Playback playback = core_.playbacks[id];
-          if (outbox_.callsOnEvent()) mixer_.settleEntity(playback.entity(emit.entity));
+          if (callsOnEventOf(id)) mixer_.settleEntity(playback.entity(emit.entity));
           isAlive(playback, emit.entity) ? send(playback, emit, periods, skip.from, next, &skip) : outbox_.passOver();
           return true;
         });
@@ -237,13 +264,14 @@ void Dispatcher::send(const Playback& playback, Event& event, Flicks time, std::
   if (outbox_.isFull()) return outbox_.drop(1);
   event.handle = core_.playbacks.handleOf(playback.id);
   event.time = Time::fromFlicks(core_.now);
+  event.tag = core_.playbacks.tags().of(playback.id);
   event.id = playback.record.serial;
   for (const std::uint64_t word :
        {std::uint64_t{0}, event.entity, static_cast<std::uint64_t>(core_.now), static_cast<std::uint64_t>(time),
         std::uint64_t{playback.timeline().index} << 33 | std::uint64_t{ordinal} << 1 | (event.backwards ? 1 : 0)}) {
     event.id = stir(event.id, word);
   }
-  outbox_.send(event, playback.record.chain);
+  outbox_.send(event, playback.id, playback.record.chain);
 }
 
 }  // namespace tween::detail

@@ -27,10 +27,10 @@ class Dispatcher {
 
   /// Leaves it rescheduled, or gone.
   void process(const Playback& due);
-  /// The end whose onComplete or onCancel has fired, while that callback runs or after it has thrown.
+  /// An end while its onComplete, onCancel or hooks run, or after one of them has thrown.
   std::optional<End>& announced() { return announced_; }
-  /// At the beginning of a tick: delivers that end, if a callback has thrown.
-  void deliverAnnounced();
+  /// At the beginning of a tick: delivers what a throw has left over, and calls the hooks that wait for a tick.
+  void deliverOverdue();
 
  private:
   /// What tells the events of one playback and moment apart, besides their time.
@@ -53,6 +53,9 @@ class Dispatcher {
 
   void deliverEnds(PlaybackId id);
   void deliverEnd(const Playback& playback);
+  /// To a playback's hooks, the Vm's own callback, and its tag's hooks.
+  void sendEnd(const End& end, PlaybackId id, std::uint32_t chain);
+  [[nodiscard]] bool callsOnEventOf(PlaybackId id) const { return outbox_.showsEvents() || core_.hooks.has(id); }
   void deliverSkipped(PlaybackId id);
   void deliverSkipped(PlaybackId id, Skip& skip);
   [[nodiscard]] bool isAlive(const Playback& playback, std::uint32_t role);

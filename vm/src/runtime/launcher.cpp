@@ -45,6 +45,8 @@ Result<> Launcher::checkOptions(const Link& link, const format::Repeat& repeat, 
     return Error(ErrorCode::kNotAllowed, inQuotes(link.code->name) + " has no channel, so it cannot be queued");
   if (options.queue && (options.sync || options.fade.flicks() > 0))
     return Error(ErrorCode::kInvalidArgument, "a play that is queued displaces nothing, so it cannot fade or sync");
+  if (options.tag && core_.scopes.isClosed(options.tag))
+    return Error(ErrorCode::kNotAllowed, "the tag is that of a Scope that has gone");
   if (options.speed < 0 && link.data->hasFollowers) return refuseFollower(link, "run backwards");
   return core_.clocks.check(options.clock);
 }
@@ -58,6 +60,25 @@ bool Launcher::areAlive(const Link& link, const Arguments& arguments, std::span<
     }
   }
   return true;
+}
+
+HWY_NOINLINE Result<> Launcher::checkFields(const Link& link, const Arguments& arguments,
+                                            std::span<const Entity> entities) {
+  const TimelineData& timeline = *link.data;
+  for (const auto* tracks : {&link.tracks, &link.overlays}) {
+    for (const LinkedTrack& track : *tracks) {
+      Entity named = 0;
+      for (std::size_t i = 0; i < timeline.parameters.size(); ++i) {
+        if (timeline.parameters[i].type == Type::kEntity && timeline.places[i] == track.role)
+          named = arguments[i]->entity();
+      }
+      for (const Entity entity : track.role == 0 ? entities : std::span(&named, 1)) {
+        if (const HostField* field = track.run.component->findMissing(entity, track.run))
+          return unbound(link, *field, " for the array of entity " + std::to_string(entity));
+      }
+    }
+  }
+  return {};
 }
 
 Result<> Launcher::prepare(Launch& call, Link& root, const PlayOptions& options, const Place& place) {
@@ -111,6 +132,7 @@ Result<> Launcher::play(const Timeline& timeline, std::span<const Entity> entiti
       entities.size() > 1 + static_cast<std::uint64_t>((kMaxTime - options.delay.flicks()) / stagger.flicks())) {
     return badTime("the last entity's delay");
   }
+  if (Result<> bound = core_.host.hasGaps() ? checkFields(link, matched, entities) : Result<>(); !bound) return bound;
   if (!areAlive(link, matched, entities)) return bare(ErrorCode::kDeadEntity);
   const std::optional<std::uint32_t> chain = outbox_.extendChain();
   if (!chain) return bare(ErrorCode::kLimit);
@@ -129,15 +151,17 @@ void Launcher::plan(Launch& call, const format::Repeat& repeat, const PlayOption
   const Flicks length = format::totalLength(repeat);
   const bool backwards = options.speed < 0;
   const bool isStretched = options.length && length != 0;
-  const double rate = isStretched ? rateToCover(length, options.length->flicks()) : 0;
+  const Flicks stretchedTo = options.length.value_or(Time()).flicks();
+  const double rate = isStretched ? rateToCover(length, stretchedTo) : 0;
   call.timeMap = {0, backwards && length != kNever ? length : 0,
                   isStretched ? (backwards ? -rate : rate) : rateFor(options.speed)};
   call.fade = options.fade.flicks();
   call.clock = static_cast<std::uint16_t>(options.clock.id);
+  call.tag = options.tag;
   call.syncs = options.sync;
   call.channelFade = call.fade == 0 && !options.cut ? call.link->code->channelFade : 0;
   call.restarts = options.restart || call.channelFade > 0;
-  call.isInstant = isStretched && options.length->flicks() == 0;
+  call.isInstant = isStretched && stretchedTo == 0;
   call.weight = static_cast<float>(options.weight.value_or(1));
   call.record.cycles = repeat.cycles;
   call.record.flags = 0;
@@ -177,7 +201,7 @@ Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
   }
 
   record.serial = ++core_.playbacks.state().serial;
-  record.generation = generation_ += generation_ == format::kNone ? 2 : 1;  // A handle of 0 is none.
+  record.generation = newGeneration();
   const Flicks anchor = (record.has(kQueued) ? 0 : core_.clocks.timeAt(call.clock, core_.now)) + delay;
   const Playback playback = core_.playbacks.add(*call.link, record);
   playback.columns.clock[playback.lane] = call.clock;
@@ -188,6 +212,7 @@ Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
   playback.entity() = entity;
   takeArguments(playback, call.arguments);
   core_.playbacks.index(playback);
+  if (call.tag) core_.playbacks.tags().add(playback.id, call.tag);
   if (playback.hasOverlays()) core_.playbacks.weight(playback) = {call.weight, call.weight};
 
   if (fade > 0) fadeIn(playback.id, outgoing, fade);

@@ -25,6 +25,9 @@ class Launcher {
   void makeRoomFor(const TimelineData& timeline);
   /// The generation of the newest handle.
   [[nodiscard]] std::uint32_t generation() const { return generation_; }
+  std::uint32_t newGeneration() {
+    return generation_ += generation_ == format::kNone ? 2 : 1;
+  }  // A handle of 0 is none.
   /// Goes on from another generation, if that is ahead: no handle is given out twice.
   void passGeneration(std::uint32_t generation) {
     generation_ = static_cast<std::int32_t>(generation - generation_) > 0 ? generation : generation_;
@@ -48,6 +51,7 @@ class Launcher {
     /// It is played `for` no time, and so is at its end at once.
     bool isInstant = false;
     float weight = 1;
+    Tag tag;
   };
   /// What a displaced playback leaves to a crossfade.
   struct Outgoing {
@@ -58,6 +62,8 @@ class Launcher {
 
   [[nodiscard]] Result<> checkOptions(const Link& link, const format::Repeat& repeat, const PlayOptions& options) const;
   [[nodiscard]] static bool areAlive(const Link& link, const Arguments& arguments, std::span<const Entity> entities);
+  /// Where the arrays of a component differ in their fields.
+  static Result<> checkFields(const Link& link, const Arguments& arguments, std::span<const Entity> entities);
   /// Finds the link for a place, fills in the rest of the registers, and checks the options against its times.
   Result<> prepare(Launch& call, Link& root, const PlayOptions& options, const Place& place);
   static void plan(Launch& call, const format::Repeat& repeat, const PlayOptions& options);

@@ -15,7 +15,19 @@ std::optional<std::uint32_t> Chains::extend() {
   return child_ = parent_;
 }
 
-void Outbox::beginTick() {
+void Outbox::stop() {
+  chains_.enterCallback(lastChain_);
+  core_.isHostLooking = true;
+}
+
+void Outbox::goOn() {
+  chains_.leaveCallback();
+  events_.clear();
+  ends_.clear();
+}
+
+void Outbox::beginTick(bool isStepping) {
+  isStepping_ = isStepping;
   events_.clear();
   ends_.clear();
   room_ = maxEvents_;
@@ -23,7 +35,28 @@ void Outbox::beginTick() {
   chains_.beginTick();
 }
 
+HWY_NOINLINE void Outbox::callDueHooks(std::uint32_t chain) {
+  const bool wasLooking = std::exchange(core_.isHostLooking, true);
+  while (core_.hooks.hasDue()) {
+    chains_.enterCallback(chain);
+    core_.hooks.callNext();
+  }
+  core_.hooks.occasion() = {};
+  chains_.enterCallback(chain);
+  core_.hooks.destroyRetired();
+  chains_.leaveCallback();
+  core_.isHostLooking = wasLooking;
+}
+
+bool Outbox::resume() {
+  const Hooks::Occasion occasion = core_.hooks.occasion();
+  callDueHooks(0);
+  if (const Event* event = std::get_if<Event>(&occasion)) deliver(*event, 0);
+  return std::holds_alternative<End>(occasion);
+}
+
 void Outbox::endTick() {
+  core_.hooks.keepOccasion();
   chains_.leaveCallback();
   running_ = nullptr;
   retired_.reset();

@@ -55,10 +55,18 @@ class Outbox {
   void onEnd(std::function<void(const End&)> callback) { replace(onEnd_, std::move(callback)); }
   [[nodiscard]] bool callsOnEvent() const { return onEvent_ != nullptr; }
   [[nodiscard]] bool callsOnEnd() const { return onEnd_ != nullptr; }
+  /// Whether the host sees the world at their moments.
+  [[nodiscard]] bool showsEvents() const { return callsOnEvent() || isStepping_; }
+  [[nodiscard]] bool showsEnds() const { return callsOnEnd() || isStepping_; }
   [[nodiscard]] std::span<const Event> events() const { return events_; }
   [[nodiscard]] std::span<const End> ends() const { return ends_; }
 
-  void beginTick();
+  /// In a tick that goes by steps, the lists take the place of callbacks.
+  void beginTick(bool isStepping);
+  [[nodiscard]] bool mustStop() const { return isStepping_ && !(events_.empty() && ends_.empty()); }
+  /// Between these two the host is as if in a callback.
+  void stop();
+  void goOn();
   /// Also after a callback has thrown.
   void endTick();
   [[nodiscard]] const TickReport& report() const { return report_; }
@@ -68,13 +76,25 @@ class Outbox {
   /// An event on a dead entity is not delivered, but it takes up room: nothing else would bound a tick full of them.
   void passOver() { room_ -= isFull() ? 0 : 1; }
   /// `chain` is that of the playback concerned.
-  void send(const Event& event, std::uint32_t chain) {
+  void send(const Event& event, PlaybackId id, std::uint32_t chain) {
     assert(!isFull());
     --room_;
-    callsOnEvent() ? call(*onEvent_, event, chain) : events_.push_back(event);
+    if (core_.hooks.has(id)) callHooks(id, event, chain);
+    deliver(event, chain);
   }
+  /// Those of an end come before `send`.
+  template <class T>
+  HWY_NOINLINE void callHooks(PlaybackId id, const T& item, std::uint32_t chain) {
+    core_.hooks.lineUp(id, item);
+    callDueHooks(chain);
+  }
+  /// Calls those that are lined up, and destroys those that have been retired.
+  void callDueHooks(std::uint32_t chain);
+  /// At the beginning of a tick: goes on where a hook has thrown. Returns whether that was for an end.
+  bool resume();
   void send(End end, std::uint32_t chain) {
-    callsOnEnd() ? call(*onEnd_, End{end.handle, end.entity, end.time, end.state}, chain)
+    lastChain_ = chain;
+    callsOnEnd() ? call(*onEnd_, End{end.handle, end.entity, end.time, end.state, end.tag}, chain)
                  : void(ends_.emplace_back() = end);
   }
 
@@ -91,6 +111,10 @@ class Outbox {
   template <class T>
   using Callback = std::function<void(const T&)>;
 
+  void deliver(const Event& event, std::uint32_t chain) {
+    lastChain_ = chain;
+    callsOnEvent() ? call(*onEvent_, event, chain) : events_.push_back(event);
+  }
   template <class T>
   void call(const Callback<T>& callback, const T& item, std::uint32_t chain) {
     assert(running_ == nullptr && core_.isTicking());
@@ -121,6 +145,8 @@ class Outbox {
   std::uint64_t room_ = 0;
   TickReport report_;
   Chains chains_;
+  std::uint32_t lastChain_ = 0;
+  bool isStepping_ = false;
 };
 
 }  // namespace tween::detail

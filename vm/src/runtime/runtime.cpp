@@ -16,31 +16,17 @@ std::uint32_t seedFor(const void* address) {
 /// there.
 class TickScope {
  public:
-  TickScope(Runtime& runtime, Flicks end) : runtime_(runtime) {
-    runtime.core.tickBegin = runtime.core.now;
-    runtime.core.tickEnd = end;
-    runtime.outbox.beginTick();
-    if (const auto& owed = runtime.dispatcher.announced()) announced_ = runtime.core.playbacks.find(owed->handle);
-  }
+  explicit TickScope(Runtime& runtime) : runtime_(&runtime) {}
   TickScope(const TickScope&) = delete;
   TickScope& operator=(const TickScope&) = delete;
   ~TickScope() {
-    Core& core = runtime_.core;
-    core.tickBegin = core.tickEnd = kNever;
-    core.isHostLooking = true;
-    // If it was the callback for an end that threw, that playback has nothing left to do.
-    PlaybackId last = core.agenda.close();
-    if (last == kNoPlayback) last = announced_;
-    if (last != kNoPlayback && !runtime_.dispatcher.announced() && !core.playbacks.record(last).isFree() &&
-        core.playbacks.record(last).isSpent())
-      core.playbacks.expire(last);
-    runtime_.outbox.endTick();
+    if (runtime_ != nullptr) runtime_->endTick();
   }
+  /// The tick goes on in a later call.
+  void leaveOpen() { runtime_ = nullptr; }
 
  private:
-  Runtime& runtime_;
-  /// The playback whose end this tick delivers before it opens the agenda.
-  PlaybackId announced_ = kNoPlayback;
+  Runtime* runtime_;
 };
 
 }  // namespace
@@ -51,19 +37,72 @@ Runtime::Runtime(const VmOptions& options)
   core.playbacks.state().seed = options.seed;
 }
 
-Result<TickReport> Runtime::tick(Time dt) {
-  if (Result<> rest = requireRest("tick"); !rest) return rest.error();
+Result<> Runtime::beginTick(Time dt, bool isStepping) {
+  if (Result<> rest = requireRest("tick"); !rest) return rest;
   if (!isSpan(dt)) return badTime("dt");
   if (dt.flicks() > kMaxTime - core.now)
     return Error(ErrorCode::kLimit, "a Vm's time cannot pass the limit of 100 years");
+  core.tickBegin = core.now;
+  core.tickEnd = core.now + dt.flicks();
+  outbox.beginTick(isStepping);
+  const std::optional<End>& owed = dispatcher.announced();
+  announced_ = owed ? core.playbacks.find(owed->handle) : kNoPlayback;
+  stage_ = Stage::kLook;
+  isStopped_ = isStepping;
+  return {};
+}
 
-  const TickScope scope(*this, core.now + dt.flicks());
-  if (core.links.isTimeToCollect()) collectPrograms();
-  sweep.look();
-  mixer.noteLook();
-  dispatcher.deliverAnnounced();
-  drainAgenda(false);
+void Runtime::endTick() {
+  core.tickBegin = core.tickEnd = kNever;
+  core.isHostLooking = true;
+  // If it was the callback for an end that threw, that playback has nothing left to do.
+  PlaybackId last = core.agenda.close();
+  if (last == kNoPlayback) last = announced_;
+  if (last != kNoPlayback && !dispatcher.announced() && !core.playbacks.record(last).isFree() &&
+      core.playbacks.record(last).isSpent())
+    core.playbacks.expire(last);
+  outbox.endTick();
+}
 
+Result<TickReport> Runtime::tick(Time dt) {
+  if (const Result<> begun = beginTick(dt, false); !begun) return begun.error();
+  const TickScope scope(*this);
+  advance();
+  return outbox.report();
+}
+
+bool Runtime::step() {
+  if (!std::exchange(isStopped_, false)) return false;
+  TickScope scope(*this);
+  outbox.goOn();
+  if (advance()) return false;
+  outbox.stop();
+  scope.leaveOpen();
+  return isStopped_ = true;
+}
+
+bool Runtime::advance() {
+  if (stage_ == Stage::kLook) {
+    stage_ = Stage::kAgenda;
+    if (core.links.isTimeToCollect()) collectPrograms();
+    sweep.look();
+    mixer.noteLook();
+    dispatcher.deliverOverdue();
+    if (outbox.mustStop()) return false;
+  }
+  if (stage_ == Stage::kAgenda) {
+    if (!drainAgenda(false)) return false;
+    evaluate();
+    stage_ = mixer.takeDeaths() ? Stage::kDeaths : Stage::kOver;
+  }
+  // This cancels the playbacks whose entities the writes found dead. What their callbacks start has missed the sweep.
+  if (stage_ == Stage::kDeaths && !drainAgenda(true)) return false;
+  compact();
+  for (Component* component : core.host.listing()) component->publishChanges();
+  return true;
+}
+
+void Runtime::evaluate() {
   combiner.prepare();
   sweep.evaluate();
   combiner.run();
@@ -73,23 +112,19 @@ Result<TickReport> Runtime::tick(Time dt) {
   };
   sweep.finish(settle, [&](const Playback& playback) { mixer.noteGone(playback.id, 0); });
   combiner.state().sweptAt = core.now;
-
-  // This cancels the playbacks whose entities the writes found dead. What their callbacks start has missed the sweep.
-  if (mixer.takeDeaths()) drainAgenda(true);
-  compact();
-  for (Component* component : core.host.listing()) component->publishChanges();
-  return outbox.report();
 }
 
-HWY_FLATTEN void Runtime::drainAgenda(bool settles) {
+HWY_NOINLINE HWY_FLATTEN bool Runtime::drainAgenda(bool settles) {
   core.isHostLooking = false;
-  core.agenda.drain(core.tickEnd, core.now, [&](const Playback& playback) {
+  const bool isOver = core.agenda.drain(core.tickEnd, core.now, [&](const Playback& playback) {
     const PlaybackId id = playback.id;
     dispatcher.process(playback);
     if (settles) settleLate(id);
+    return !outbox.mustStop();
   });
-  core.now = core.tickEnd;
+  if (isOver) core.now = core.tickEnd;
   core.isHostLooking = true;
+  return isOver;
 }
 
 HWY_NOINLINE void Runtime::settleLate(PlaybackId id) {
@@ -107,6 +142,27 @@ void Runtime::compact() {
       core.playbacks.record(id).place = place;
       mixer.invalidate(core.playbacks[id]);
     }
+  }
+}
+
+void Runtime::closeScope(Tag tag, bool isRestored) {
+  core.scopes.close(tag);
+  core.hooks.retire(tag);
+  controls.forAll(tag, [&](const Playback& playback) {
+    core.hooks.retire(playback.id);
+    if (isRestored && playback.link.isBuiltIn && playback.record.isUnderWay()) mixer.forget(playback.entity());
+    controls.discard(playback);
+    return true;
+  });
+}
+
+void Runtime::close() {
+  *self = nullptr;
+  // What a callback holds may call the Vm as it goes.
+  while (true) {
+    core.hooks.retireTags([](Tag) { return true; });
+    if (!core.hooks.hasRetired()) return;
+    core.hooks.destroyRetired();
   }
 }
 

@@ -47,7 +47,8 @@ class Scatter {
   static HWY_INLINE bool lieTogether(const Component& a, const Component& b) {
     const StridedArray* const x = a.array();
     const StridedArray* const y = b.array();
-    return &a == &b || (x && y && x->data == y->data && x->stride == y->stride && x->count == y->count);
+    return &a == &b ||
+           (a.hasOneArray() && b.hasOneArray() && x->data == y->data && x->stride == y->stride && x->count == y->count);
   }
 
   HWY_NOINLINE void writeOutputs(const StorePlan::Batch& batch, const Column* columns, const Lanes* written) const {

@@ -5,13 +5,15 @@
 #include <algorithm>
 
 #include "format/floats.hpp"
+#include "format/names.hpp"
 
 namespace tween::detail {
 namespace {
 
 Error unregistered(const char* kind, std::string_view name) {
+  const char* const call = kind == std::string_view("ease") ? "registerEase" : "registerInterpolator";
   return Error(ErrorCode::kUnbound,
-               std::string("the extern ") + kind + ' ' + inQuotes(name) + " has not been registered");
+               std::string("the extern ") + kind + ' ' + inQuotes(name) + " has not been registered: call " + call);
 }
 
 Result<> checkCurve(const Curves& curves, std::uint32_t index, const Environment& environment) {
@@ -29,7 +31,11 @@ const char* misfit(const ParameterInfo& parameter, const Value& value) {
   const std::span<const float> numbers = value.numbers();
   if (!isNumeric(parameter.type)) {
     const bool isSeconds = parameter.type == Type::kTime && numbers.size() == 1;
-    if (value.type() != parameter.type && !isSeconds) return "is of the wrong type";
+    if (value.type() != parameter.type && !isSeconds) {
+      return parameter.type == Type::kEntity ? "is of the wrong type: give it Value::fromEntity(entity)"
+             : parameter.type == Type::kEase ? "is of the wrong type: give it an Ease"
+                                             : "is of the wrong type: give it seconds, a Time or a duration";
+    }
     if (parameter.type != Type::kTime) return nullptr;
     const Time time = value.time();
     if (time == parameter.defaultValue->time()) return nullptr;
@@ -37,11 +43,16 @@ const char* misfit(const ParameterInfo& parameter, const Value& value) {
     const bool fits = time.flicks() >= -format::kMaxLength && time.flicks() <= format::kMaxLength;
     return fits ? nullptr : "is not finite, or passes the limit of 100 days";
   }
-  if (numbers.empty()) return "is of the wrong type";
+  if (numbers.empty()) return "is of the wrong type: give it numbers";
   const bool fits = numbers.size() == format::registersOf(parameter.type) ||
                     (numbers.size() == 1 && parameter.type != Type::kQuat) ||
                     (numbers.size() == 3 && parameter.type == Type::kColor);
-  if (!fits) return "has the wrong count of numbers";
+  if (!fits) {
+    constexpr std::array kWanted{
+        "has the wrong count of numbers: it takes 1", "has the wrong count of numbers: it takes 2",
+        "has the wrong count of numbers: it takes 3", "has the wrong count of numbers: it takes 4"};
+    return kWanted[format::registersOf(parameter.type) - 1];
+  }
   for (const float number : numbers) {
     if (!format::isFinite(number)) return "is not finite";
   }
@@ -62,7 +73,8 @@ Result<std::size_t> findParameter(const TimelineData& timeline, std::string_view
   for (std::size_t i = 0; i < timeline.parameters.size(); ++i) {
     if (timeline.parameters[i].name == name) return i;
   }
-  return Error(ErrorCode::kNotFound, inQuotes(timeline.code->name) + " has no parameter called " + inQuotes(name));
+  return Error(ErrorCode::kNotFound, inQuotes(timeline.code->name) + " has no parameter called " + inQuotes(name) +
+                                         format::suggestion(name, timeline.parameters, &ParameterInfo::name));
 }
 
 Result<> checkArgument(const TimelineData& timeline, std::size_t parameter, const Value& value,

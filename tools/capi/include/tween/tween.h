@@ -114,7 +114,7 @@ tween_status tween_timeline_field_at(const tween_timeline* timeline, size_t inde
 
 typedef struct tween_ease tween_ease;
 
-/* One of the 41, as the language spells it: "quadOut". */
+/* One that takes no arguments, as the language spells it: "quadOut", "cssEaseIn". */
 tween_status tween_ease_named(const char* name, tween_ease** ease);
 tween_status tween_ease_bezier(float x1, float y1, float x2, float y2, tween_ease** ease);
 /* A null ease is linear. */
@@ -212,6 +212,12 @@ enum { TWEEN_BIND_LIST_CHANGES = 1 };
 tween_status tween_vm_bind_array(tween_vm* vm, const char* component, void* data, size_t stride, size_t count,
                                  const tween_field* fields, size_t field_count, uint32_t flags);
 tween_status tween_vm_rebind_array(tween_vm* vm, const char* component, void* data, size_t stride, size_t count);
+/* The same for an array whose items are the entities from `first` on. A component has one for each `first`. */
+tween_status tween_vm_bind_array_from(tween_vm* vm, const char* component, tween_entity first, void* data,
+                                      size_t stride, size_t count, const tween_field* fields, size_t field_count,
+                                      uint32_t flags);
+tween_status tween_vm_rebind_array_from(tween_vm* vm, const char* component, tween_entity first, void* data,
+                                        size_t stride, size_t count);
 
 /* Fills in each entity's address, or null if it is dead. It must not call the VM. */
 typedef void (*tween_addresses_fn)(const tween_entity* entities, void** addresses, size_t count, void* user);
@@ -238,7 +244,13 @@ const tween_entity* tween_vm_changes(const tween_vm* vm, const char* component, 
 typedef uint64_t tween_handle; /* Names a playback, and may outlive it. Zero is none. */
 typedef uint32_t tween_clock;  /* Zero is the VM's own. */
 
+typedef uint64_t tween_tag; /* Names a group of playbacks: any number below 2^63. Zero is none. */
+
 #define TWEEN_FOREVER INT64_MAX
+#define TWEEN_NO_ENTITY UINT64_MAX /* That of a timer. */
+
+/* The tag for a name, as in C++ and in scenes. */
+tween_tag tween_tag_of(const char* name);
 
 /* Flags. Without one of the first two, the timeline decides whether every second cycle is mirrored. */
 enum {
@@ -270,9 +282,10 @@ typedef struct tween_play_options {
   uint64_t seed;
   uint32_t index; /* The language's `index` and `count`, for tween_vm_play. */
   uint32_t count; /* 0 stands for 1. */
+  tween_tag tag;
 } tween_play_options;
 #define TWEEN_PLAY_OPTIONS_INIT \
-  { sizeof(tween_play_options), NULL, 0, 1, 0, -1, 0, 0, 0, 0, 1, 0, 0, 1 }
+  { sizeof(tween_play_options), NULL, 0, 1, 0, -1, 0, 0, 0, 0, 1, 0, 0, 1, 0 }
 
 /* `handle` may be null. */
 tween_status tween_vm_play(tween_vm* vm, const tween_timeline* timeline, tween_entity entity,
@@ -306,6 +319,11 @@ typedef struct tween_tick_report {
 /* Moves time on, writes the fields, and delivers events and ends. Meanwhile no other thread may touch a field that a
  * running playback drives, even between its tweens. `report` may be null. */
 tween_status tween_vm_tick(tween_vm* vm, double dt, tween_tick_report* report);
+/* The same tick, for a language that cannot be called back. Each call of the second goes on to the next moment that
+ * lists events or ends, and sets `stopped`; the host is then as if in a callback for those. It clears it when the tick
+ * is over. */
+tween_status tween_vm_begin_tick(tween_vm* vm, double dt);
+tween_status tween_vm_continue_tick(tween_vm* vm, bool* stopped);
 /* The sum of the ticks; in a callback, the event's moment. */
 double tween_vm_now(const tween_vm* vm);
 
@@ -336,6 +354,11 @@ tween_status tween_vm_pause_all(tween_vm* vm, tween_entity entity, size_t* chang
 tween_status tween_vm_resume_all(tween_vm* vm, tween_entity entity, size_t* changed);
 tween_status tween_vm_cancel_all(tween_vm* vm, tween_entity entity, size_t* changed);
 tween_status tween_vm_finish_all(tween_vm* vm, tween_entity entity, size_t* changed);
+/* And for every playback with a tag. */
+tween_status tween_vm_pause_tag(tween_vm* vm, tween_tag tag, size_t* changed);
+tween_status tween_vm_resume_tag(tween_vm* vm, tween_tag tag, size_t* changed);
+tween_status tween_vm_cancel_tag(tween_vm* vm, tween_tag tag, size_t* changed);
+tween_status tween_vm_finish_tag(tween_vm* vm, tween_tag tag, size_t* changed);
 /* Says that an entity has died: its playbacks end as cancelled without touching it again. */
 tween_status tween_vm_remove(tween_vm* vm, tween_entity entity);
 /* In a callback, brings an entity other than the event's up to the event's moment. */
@@ -364,12 +387,20 @@ typedef struct tween_playback_info {
   int64_t cycle;
   int64_t step; /* The index of the current top-level group. */
   double weight;
+  tween_tag tag;
 } tween_playback_info;
 #define TWEEN_PLAYBACK_INFO_INIT \
-  { sizeof(tween_playback_info), NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
+  { sizeof(tween_playback_info), NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
 
 tween_status tween_vm_info(const tween_vm* vm, tween_handle handle, tween_playback_info* info);
 bool tween_vm_is_animating(const tween_vm* vm, tween_entity entity);
+bool tween_vm_is_tag_animating(const tween_vm* vm, tween_tag tag);
+/* Whether a side of a crossfade names the entity. That may still write and track after its end. */
+bool tween_vm_is_fading(const tween_vm* vm, tween_entity entity);
+/* Fills `handles` with the first `capacity` playbacks that are waiting, playing or paused, oldest first, and gives how
+ * many there are in all. Unless they are null, `entity` and `tag` point to what the playbacks must have. */
+tween_status tween_vm_handles(const tween_vm* vm, const tween_entity* entity, const tween_tag* tag,
+                              tween_handle* handles, size_t capacity, size_t* total);
 size_t tween_vm_playback_count(const tween_vm* vm);
 /* Whether ticks have nothing left to do. */
 bool tween_vm_is_idle(const tween_vm* vm);
@@ -389,9 +420,10 @@ typedef struct tween_event {
   float values[4];
   uint32_t value_count;
   uint32_t flags;
+  tween_tag tag;
 } tween_event;
 #define TWEEN_EVENT_INIT \
-  { sizeof(tween_event), NULL, 0, 0, 0, 0, {0, 0, 0, 0}, 0, 0 }
+  { sizeof(tween_event), NULL, 0, 0, 0, 0, {0, 0, 0, 0}, 0, 0, 0 }
 
 typedef struct tween_end {
   size_t struct_size;
@@ -399,9 +431,10 @@ typedef struct tween_end {
   tween_entity entity;
   int32_t state; /* TWEEN_STATE_FINISHED or TWEEN_STATE_CANCELLED. */
   double time;
+  tween_tag tag;
 } tween_end;
 #define TWEEN_END_INIT \
-  { sizeof(tween_end), 0, 0, 0, 0 }
+  { sizeof(tween_end), 0, 0, 0, 0, 0 }
 
 /* A callback may call anything but tick, save, restore, reload and destroy, and what it does takes effect at its
  * event's moment. It must return: no longjmp. Null goes back to the lists. */
@@ -410,7 +443,22 @@ typedef void (*tween_end_fn)(const tween_end* end, void* user);
 tween_status tween_vm_on_event(tween_vm* vm, tween_event_fn callback, void* user);
 tween_status tween_vm_on_end(tween_vm* vm, tween_end_fn callback, void* user);
 
-/* Those of the last tick that no callback took. */
+/* A playback's own callbacks run in the order given, before those above. The first runs only if it finishes. `release`,
+ * unless it is null or the call fails, is given `user` once the callback can no longer run. */
+typedef void (*tween_fn)(void* user);
+tween_status tween_vm_on_playback_finish(tween_vm* vm, tween_handle handle, tween_fn callback, void* user,
+                                         tween_fn release);
+tween_status tween_vm_on_playback_end(tween_vm* vm, tween_handle handle, tween_end_fn callback, void* user,
+                                      tween_fn release);
+tween_status tween_vm_on_playback_event(tween_vm* vm, tween_handle handle, tween_event_fn callback, void* user,
+                                        tween_fn release);
+/* Runs once, after the end of the last playback with the tag; if there is none, in the next tick. */
+tween_status tween_vm_on_tag_end(tween_vm* vm, tween_tag tag, tween_fn callback, void* user, tween_fn release);
+/* A timer: a playback that moves nothing, and calls back when it finishes. `callback` and `handle` may be null. */
+tween_status tween_vm_after(tween_vm* vm, double length, tween_fn callback, void* user, tween_fn release,
+                            const tween_play_options* options, tween_handle* handle);
+
+/* Those of the last tick that the VM's own callbacks did not take. */
 size_t tween_vm_event_count(const tween_vm* vm);
 tween_status tween_vm_event_at(const tween_vm* vm, size_t index, tween_event* event);
 size_t tween_vm_end_count(const tween_vm* vm);

@@ -28,11 +28,12 @@ enum class PlayOption : std::uint8_t {
   kWeight,
   kIndex,
   kCount,
-  kSeed
+  kSeed,
+  kTag
 };
 constexpr auto kPlayOptions = std::to_array<std::string_view>(
-    {"as", "speed", "delay", "for", "times", "pingPong", "fade", "sync", "prime", "keep", "clock", "takeOver",
-     "restart", "queue", "cut", "weight", "index", "count", "seed"});
+    {"as",    "speed",    "delay",   "for",   "times", "pingPong", "fade",  "sync",  "prime", "keep",
+     "clock", "takeOver", "restart", "queue", "cut",   "weight",   "index", "count", "seed",  "tag"});
 
 const Library& libraryOfTimeline(const Word& name, const LineReader& reader, const Libraries& libraries) {
   for (auto library = libraries.rbegin(); library != libraries.rend(); ++library) {
@@ -129,15 +130,23 @@ void ActionReader::readPlayOptions(LineReader& reader, const tween::ValueParser&
       case PlayOption::kIndex: play.options.index = reader.whole<std::uint32_t>(); break;
       case PlayOption::kCount: play.options.count = reader.whole<std::uint32_t>(); break;
       case PlayOption::kSeed: play.options.seed = reader.whole<std::uint64_t>(); break;
+      case PlayOption::kTag: play.options.tag = readTag(reader); break;
       case PlayOption::kClock: play.clock = builder_.clocks.add(reader.name("the name of a clock").text); break;
     }
   }
 }
 
 action::Control ActionReader::readControl(action::Control::Verb verb, LineReader& reader) {
-  const Word name = reader.name("a handle or an entity");
+  const Word name = reader.name("a handle, a tag or an entity");
   if (const auto handle = builder_.handles.find(name.text)) return {verb, false, *handle};
+  if (builder_.tags.find(name.text)) return {.verb = verb, .tag = tween::Tag::of(name.text)};
   return {verb, true, knownEntity(name, reader, "handle or entity")};
+}
+
+tween::Tag ActionReader::readTag(LineReader& reader) {
+  const Word name = reader.name("the name of a tag");
+  builder_.tags.add(name.text);
+  return tween::Tag::of(name.text);
 }
 
 action::Seek ActionReader::readSeek(LineReader& reader) {
@@ -222,6 +231,7 @@ std::size_t ActionReader::knownEntity(const Word& name, const LineReader& reader
   if (!builder_.entities.find(name.text) && warnings_.size() < kMaxWarnings) {
     std::vector<std::string_view> known = builder_.entities.views();
     std::ranges::copy(builder_.handles.views(), back_inserter(known));
+    std::ranges::copy(builder_.tags.views(), back_inserter(known));
     warnings_.push_back(reader.diagnose(
         name, "no 'play' or 'set' names the " + std::string(what) + " " + quote(name.text), suggest(name.text, known)));
   }

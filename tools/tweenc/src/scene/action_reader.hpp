@@ -64,6 +64,7 @@ class ActionReader {
   action::SetRate readSetRate(LineReader& reader, const Libraries& libraries);
   Action readExpect(LineReader& reader, const Libraries& libraries);
 
+  tween::Tag readTag(LineReader& reader);
   std::size_t readEntity(LineReader& reader);
   std::size_t readHandle(LineReader& reader);
   /// Warns if nothing sets it or plays on it, which is most likely a slip.

@@ -62,6 +62,7 @@ struct SceneBuilder {
   NameList entities;
   NameList handles;
   NameList clocks;
+  NameList tags;
 
  private:
   std::size_t fieldNumber(std::string_view name) const { return fieldNumbers_.at(name); }

@@ -179,10 +179,19 @@ Result<> Host::perform(const action::Play& play) {
 Result<> Host::perform(const action::Control& control) {
   using tween::Vm;
   constexpr std::array kOnHandle = {&Vm::pause, &Vm::resume, &Vm::cancel, &Vm::finish};
-  constexpr std::array kOnEntity = {&Vm::pauseAll, &Vm::resumeAll, &Vm::cancelAll, &Vm::finishAll};
   const auto verb = static_cast<std::size_t>(control.verb);
-  if (!control.onEntity) return (vm_.*kOnHandle[verb])(world_.handle(control.target));
-  if (world_.summon(control.target)) (vm_.*kOnEntity[verb])(control.target);
+  const auto forAll = [&]<class Which>(Which which) {
+    constexpr std::array<std::size_t (Vm::*)(Which), 4> kCalls{&Vm::pauseAll, &Vm::resumeAll, &Vm::cancelAll,
+                                                               &Vm::finishAll};
+    (vm_.*kCalls[verb])(which);
+  };
+  if (control.tag) {
+    forAll(control.tag);
+  } else if (!control.onEntity) {
+    return (vm_.*kOnHandle[verb])(world_.handle(control.target));
+  } else if (world_.summon(control.target)) {
+    forAll(tween::Entity{control.target});
+  }
   return {};
 }
 

@@ -64,6 +64,8 @@ struct Control {
   Verb verb = Verb::kPause;
   bool onEntity = false;
   std::size_t target = 0;
+  /// Unless it is none, this stands in place of the two before it.
+  tween::Tag tag{};
 };
 struct SetSpeed {
   std::size_t handle = 0;
