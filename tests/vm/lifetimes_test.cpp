@@ -177,7 +177,13 @@ class Mischief {
       switch (random_.below(16)) {
         case 0: vm().cancel(anyHandle()); break;
         case 1: vm().finishAll(anyTag()); break;
-        case 2: vm().remove(random_.below(4)); break;
+        case 2: {
+          // The id is used again, for a new entity.
+          const int entity = random_.below(4);
+          vm().remove(entity);
+          rig_->things[entity] = {};
+          break;
+        }
         case 3: {
           const Owner gone = std::exchange(anyOwner(), {.scope = std::make_unique<Scope>(vm())});
           closed_.insert(gone.scope->tag());
@@ -221,7 +227,8 @@ TEST(Lifetimes, NothingRunsTwiceLeaksOrDependsOnTheFrameRate) {
   for (std::uint32_t seed = 1; seed <= seeds && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     const std::vector<std::int64_t> log = Mischief(seed).run(1);
-    EXPECT_TRUE(Mischief(seed).run(1.0 / 61) == log);
+    const std::vector<std::int64_t> other = Mischief(seed).run(1.0 / 61);
+    EXPECT_TRUE(other == log) << "they part at " << std::ranges::mismatch(log, other).in1 - log.begin();
     entries += log.size();
   }
   EXPECT_GT(entries, 400 * std::size_t{seeds});

@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <exception>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include "tween/vm.hpp"
@@ -37,12 +39,10 @@ class Wait {
   Wait& operator=(Wait&&) = delete;
   ~Wait();
 
-  // NOLINTBEGIN(readability-identifier-naming): the language's names.
-  [[nodiscard]] bool await_ready() const noexcept {
-    return false;
-  }  // NOLINT(readability-convert-member-functions-to-static)
+  // NOLINTBEGIN(readability-identifier-naming, readability-convert-member-functions-to-static): the language's.
+  [[nodiscard]] bool await_ready() const noexcept { return false; }
   bool await_suspend(std::coroutine_handle<> coroutine);
-  // NOLINTEND(readability-identifier-naming)
+  // NOLINTEND(readability-identifier-naming, readability-convert-member-functions-to-static)
 
  protected:
   /// For an event, kFinished says that it came.
@@ -162,7 +162,8 @@ class Task::promise_type {
     if (awaiter_ != nullptr) {
       awaiter_->thrown_ = std::current_exception();
     } else if (task_ != nullptr) {
-      stage_ = Stage::kDone;
+      // Out of the call that began it, a throw takes the coroutine's frame along.
+      if (hasLeftCall_) stage_ = Stage::kDone;
       std::rethrow_exception(std::current_exception());
     }
   }
@@ -198,12 +199,21 @@ class Task::promise_type {
       constexpr bool kTransfers = std::is_class_v<Answer>;
       using Own = std::conditional_t<kTransfers, std::coroutine_handle<>, Answer>;
       promise.stage_ = Stage::kWaiting;
-      if (promise.task_ != nullptr) return static_cast<Own>(inner.await_suspend(own));
-      own.destroy();
-      if constexpr (kTransfers) {
-        return Own(std::noop_coroutine());
+      [[maybe_unused]] const bool hadLeftCall = std::exchange(promise.hasLeftCall_, true);
+      if (promise.task_ == nullptr) {
+        own.destroy();
+        if constexpr (kTransfers) {
+          return Own(std::noop_coroutine());
+        } else {
+          return static_cast<Own>(true);
+        }
+      }
+      if constexpr (std::is_same_v<Answer, bool>) {
+        if (inner.await_suspend(own)) return true;
+        promise.hasLeftCall_ = hadLeftCall;
+        return false;
       } else {
-        return static_cast<Own>(true);
+        return static_cast<Own>(inner.await_suspend(own));
       }
     }
     decltype(auto) await_resume() {
@@ -228,6 +238,7 @@ class Task::promise_type {
   Task* task_ = nullptr;
   Awaiter* awaiter_ = nullptr;
   Stage stage_ = Stage::kRunning;
+  bool hasLeftCall_ = false;
 };
 
 inline void Task::adopt(promise_type* promise) {

@@ -165,9 +165,12 @@ void Hooks::beginTick(const std::function<bool(Tag)>& isBusy) {
   lineUpOrphans();
   for (SharedHook& hook : deferred_) due_.push_back(std::move(hook));
   deferred_.clear();
-  for (const Watched& it : watched_) {
-    if (listensTo(it.tag) && !isBusy(it.tag)) lineUp(it.tag, it.outcome);
+  // The older entries for a tag are there only if no tick has begun since, so they must count for nothing.
+  const auto first = static_cast<std::ptrdiff_t>(due_.size());
+  for (auto it = watched_.rbegin(); it != watched_.rend(); ++it) {
+    if (listensTo(it->tag) && !isBusy(it->tag)) lineUp(it->tag, it->outcome);
   }
+  std::sort(due_.begin() + first, due_.end(), [](const auto& a, const auto& b) { return a->order < b->order; });
   watched_.clear();
 }
 

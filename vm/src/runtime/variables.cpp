@@ -155,6 +155,10 @@ Result<Handle> Variables::to(const Aim& aim, Time length, const ToOptions& optio
 }
 
 Result<Handle> Variables::spring(const Aim& aim, const SpringOptions& options) {
+  if (!isSpan(options.period) || options.period.flicks() == 0)
+    return Error(ErrorCode::kInvalidArgument, "the period must be a time above 0");
+  if (!format::isFinite(options.bounce) || std::abs(options.bounce) >= 1)
+    return Error(ErrorCode::kInvalidArgument, "the bounce must be above -1 and below 1");
   std::array<Argument, 3> arguments{0.0, Value::fromTime(options.period), options.bounce};
   return play(kSpring, aim, arguments, {.delay = options.delay, .clock = options.clock, .tag = options.tag}, {});
 }
