@@ -41,7 +41,7 @@ Result<Handle> Vm::playSpring(const detail::Aim& aim, const SpringOptions& optio
   return runtime_->variables.spring(aim, options);
 }
 
-void Vm::settleVariable(const void* variable) { settle(detail::Variables::entityOf(variable)); }
+void Vm::settleVariable(const void* variable) { settle(detail::Anywhere::entityAt(variable)); }
 
 Result<Handle> Vm::after(Time length, std::function<void()> callback, const PlayOptions& options) {
   Result<Handle> timer = runtime_->variables.after(length, options);

@@ -102,7 +102,15 @@ struct FieldRun {
   friend bool operator==(const FieldRun&, const FieldRun&) = default;
 };
 
-using Storage = std::variant<std::monostate, StridedArray, AddressCallback, Accessors>;
+/// The storage of variables, whose entities stand for their addresses.
+struct Anywhere {
+  static Entity entityAt(const void* address) { return ~Entity{reinterpret_cast<std::uintptr_t>(address)}; }
+  static std::byte* addressOf(Entity entity) {
+    return reinterpret_cast<std::byte*>(static_cast<std::uintptr_t>(~entity));  // NOLINT(performance-no-int-to-ptr)
+  }
+};
+
+using Storage = std::variant<std::monostate, StridedArray, AddressCallback, Accessors, Anywhere>;
 
 class Component {
  public:
@@ -126,11 +134,12 @@ class Component {
   /// That which begins at entity 0, if it has one and has addresses.
   [[nodiscard]] const StridedArray* array() const { return items_.count > 0 ? &items_ : nullptr; }
   [[nodiscard]] bool hasOneArray() const { return items_.count > 0 && arrays_.size() == 1; }
+  [[nodiscard]] bool isAnywhere() const { return std::holds_alternative<Anywhere>(storage_); }
   /// These two are for a component that has addresses. The first fills in those of some lanes of a column, and returns
   /// the lanes whose entity is dead. The second gives null for one that is.
   Lanes resolve(const Entity* entities, Lanes wanted, void** addresses) const;
   [[nodiscard]] std::byte* address(Entity entity) const {
-    if (entity >= items_.count) return addressFromCallback(entity);
+    if (entity >= items_.count) return isAnywhere() ? Anywhere::addressOf(entity) : addressFromCallback(entity);
     return static_cast<std::byte*>(items_.data) + entity * items_.stride;
   }
 

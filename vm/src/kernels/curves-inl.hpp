@@ -147,10 +147,8 @@ inline void ease(const Frame& frame, std::uint32_t index, const float* t, float*
 inline HWY_NOINLINE void easeUnnamed(const Frame& frame, const format::Curve& curve, const float* t, float* weight) {
   const std::size_t lanes = lanesOf(frame);
   Column other;
-  if (curve.kind == format::CurveKind::kParameter) {
-    for (std::size_t i = 0; i < lanes; i += kLanes) store(Input(frame, curve.numbers[0])(i), other.lanes + i);
-    return easeById(frame, other.lanes, t, weight);
-  }
+  if (curve.kind == format::CurveKind::kParameter)
+    return easeById(frame, Input(frame, curve.numbers[0]).column(other), t, weight);
   if (curve.kind == format::CurveKind::kCrossFade) {
     ease(frame, curve.a, t, other.lanes);
     ease(frame, curve.b, t, weight);

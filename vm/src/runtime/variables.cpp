@@ -13,10 +13,6 @@ namespace {
 // Names that no source can spell.
 constexpr std::array<const char*, 2> kComponents{"variables of floats", "other variables"};
 
-std::byte* addressOf(Entity entity) {
-  return reinterpret_cast<std::byte*>(static_cast<std::uintptr_t>(~entity));  // NOLINT(performance-no-int-to-ptr)
-}
-
 std::shared_ptr<const ProgramData> loadBuiltIn() {
   format::Module module = format::decode(tweens::variables::kBytes).value();
   for (format::Component& component : module.components) {
@@ -80,14 +76,11 @@ FieldBytes sum(FieldType type, const FieldBytes& base, double offset) {
 }  // namespace
 
 HWY_NOINLINE void Variables::load() {
-  const AddressCallback addresses = [](std::span<const Entity> entities, std::span<void*> found) {
-    std::ranges::transform(entities, found.begin(), addressOf);
-  };
   const Accessors accessors{
       [this](Entity entity, std::size_t) { return std::optional(distanceOf(entity)); },
       [this](Entity entity, std::size_t, float value) { return setDistance(entity, value), true; }};
   const std::array<Field, 4> fields{{{"x", 0}, {"y", 4}, {"z", 8}, {"w", 12}}};
-  core_.host.bind(core_.host.component(kComponents[0]), addresses, fields, {});
+  core_.host.bind(core_.host.component(kComponents[0]), Anywhere(), fields, {});
   core_.host.bind(core_.host.component(kComponents[1]), accessors, std::span(fields).first(1), {});
   static const std::shared_ptr<const ProgramData> program = loadBuiltIn();
   for (const TimelineData& data : program->timelines) {
@@ -112,7 +105,7 @@ HWY_NOINLINE HWY_FLATTEN Result<Handle> Variables::play(std::size_t place, Entit
 Result<Handle> Variables::play(Place kind, const Aim& aim, std::span<Argument> arguments, const PlayOptions& options,
                                Variable variable) {
   if (aim.variable == nullptr) return Error(ErrorCode::kInvalidArgument, "the variable is a null pointer");
-  const Entity entity = entityOf(aim.variable);
+  const Entity entity = Anywhere::entityAt(aim.variable);
   if (aim.type == FieldType::kFloat) {
     Parts target{};
     std::memcpy(target.data(), aim.target, aim.width * sizeof(float));
@@ -182,7 +175,7 @@ float Variables::distanceOf(Entity entity) {
   const PlaybackId id = holderOf(entity);
   if (id == kNoPlayback) return 0;
   Variable& it = state_[id];
-  const FieldBytes now = bytesAt(addressOf(entity), it.type);
+  const FieldBytes now = bytesAt(Anywhere::addressOf(entity), it.type);
   // What an integer has lost in rounding is not a write by the host.
   const float distance = now == it.last ? it.lastDistance : difference(it.type, now, it.target);
   if (core_.playbacks.record(id).reads == 0) {
@@ -201,7 +194,7 @@ void Variables::setDistance(Entity entity, float distance) {
   it.last =
       std::abs(travelled) < std::abs(distance) ? sum(it.type, it.first, travelled) : sum(it.type, it.target, distance);
   it.lastDistance = distance;
-  std::memcpy(addressOf(entity), it.last.data(), sizeOf(it.type));
+  std::memcpy(Anywhere::addressOf(entity), it.last.data(), sizeOf(it.type));
 }
 
 }  // namespace tween::detail

@@ -27,8 +27,6 @@ class Variables {
 
   Variables(Core& core, Launcher& launcher) : core_(core), launcher_(launcher) {}
 
-  static Entity entityOf(const void* variable) { return ~Entity{reinterpret_cast<std::uintptr_t>(variable)}; }
-
   Result<Handle> to(const Aim& aim, Time length, const ToOptions& options);
   Result<Handle> spring(const Aim& aim, const SpringOptions& options);
   Result<Handle> after(Time length, const PlayOptions& options);

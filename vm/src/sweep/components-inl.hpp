@@ -64,7 +64,13 @@ class Components {
     divertedLanes_ = divertedOffset_ = 0;
     const StridedArray* array = component.array();
     if (array != nullptr && findInArray(*array, entities, lanes, addresses_)) return 0;
-    return component.resolve(entities, wanted, addresses_);
+    if (!component.isAnywhere()) return component.resolve(entities, wanted, addresses_);
+    forEachVector(lanes, [&](std::size_t i) HWY_ATTR {
+      std::array<void*, kLanes> found;
+      for (std::size_t k = 0; k < kLanes; ++k) found[k] = Anywhere::addressOf(entities[i + k]);
+      std::memcpy(addresses_ + i, found.data(), sizeof found);
+    });
+    return 0;
   }
 
   /// The other lanes get numbers of no meaning.
