@@ -20,8 +20,9 @@ int main() {
   vm.bind("Transform", sprites, {{"x", &Sprite::x}, {"y", &Sprite::y}}).value();
   vm.bind("Color", sprites, {{"a", &Sprite::alpha}}).value();
 
-  vm.play(program.timeline("moveAndFade"), 0).value();
-  vm.play(program.timeline("moveAndFade"), 1, {.speed = 2, .delay = 0.25}).value();
+  const tween::Timeline leave = program.timeline("moveAndFade");
+  const tween::Handle first = vm.play(leave, 0).value();
+  vm.onFinish(first, [&] { vm.play(leave, 1, {.speed = 2}).value(); }).value();
 
   while (!vm.isIdle()) {
     vm.tick(0.25).value();

@@ -3,7 +3,7 @@ if(NOT TARGET tween::tweenc)
 endif()
 
 find_package(Threads REQUIRED)
-tween_add_test(embedding SOURCES manual_test.cpp LIBRARIES tween::compiler tween::vm Threads::Threads)
+tween_add_test(embedding SOURCES gameplay_test.cpp manual_test.cpp LIBRARIES tween::compiler tween::vm Threads::Threads)
 tween_compile(tween-test-embedding door.tween)
 
 tween_find_optional(glm)

@@ -1,4 +1,4 @@
-// The examples of docs/embedding.md, and what it says of them.
+// The examples of docs/embedding.md and docs/saving.md, and what they say of them.
 
 #include <gtest/gtest.h>
 
@@ -66,6 +66,25 @@ TEST_F(Manual, AddressCallback) {
   vm.tick(0.5).value();
   EXPECT_EQ(sparse[door].x, 100);
   EXPECT_EQ(vm.changes("Transform").size(), 1U);
+}
+
+TEST_F(Manual, SeveralArrays) {
+  struct Body {
+    Transform position;
+  };
+  struct Widget {
+    int left = 0;
+  };
+  std::vector<Body> bodies(1);
+  std::vector<Widget> widgets(1);
+  vm.bind("Transform", bodies, {{"x", [](Body& b) -> float& { return b.position.x; }}}).value();
+  vm.bind("Transform", widgets, {{"x", &Widget::left}}, {.first = 1'000'000}).value();
+
+  const tween::Program slide = tween::Program::load(tween::compile("timeline t { set translateX 8 }").bytes).value();
+  for (const tween::Entity entity : {0, 1'000'000}) vm.play(slide.timeline("t"), entity).value();
+  vm.tick(0).value();
+  EXPECT_EQ(bodies[0].position.x, 8);
+  EXPECT_EQ(widgets[0].left, 8);
 }
 
 TEST_F(Manual, Playing) {

@@ -13,14 +13,19 @@ def lines_of(name):
 
 
 class Programs(unittest.TestCase):
-    def test_embed_moves_two_sprites_at_their_own_pace(self):
+    def test_first_fades_a_variable(self):
+        self.assertEqual(lines_of("first"), ["0.56", "0.25", "0.06", "0.00"])
+
+    def test_embed_moves_two_sprites_in_turn(self):
         self.assertEqual(
             lines_of("embed"),
             [
                 "0.25s ( 87.5, 43.8) alpha 1.0 ( 0.0, 0.0) alpha 1.0",
-                "0.50s (150.0, 75.0) alpha 1.0 (150.0, 75.0) alpha 1.0",
-                "0.75s (187.5, 93.8) alpha 0.5 (200.0, 100.0) alpha 0.0",
-                "1.00s (200.0, 100.0) alpha 0.0 (200.0, 100.0) alpha 0.0",
+                "0.50s (150.0, 75.0) alpha 1.0 ( 0.0, 0.0) alpha 1.0",
+                "0.75s (187.5, 93.8) alpha 0.5 ( 0.0, 0.0) alpha 1.0",
+                "1.00s (200.0, 100.0) alpha 0.0 ( 0.0, 0.0) alpha 1.0",
+                "1.25s (200.0, 100.0) alpha 0.0 (150.0, 75.0) alpha 1.0",
+                "1.50s (200.0, 100.0) alpha 0.0 (200.0, 100.0) alpha 0.0",
             ],
         )
 

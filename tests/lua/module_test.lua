@@ -239,8 +239,22 @@ function tests.aCoroutineLosesNoTime()
   end
 end
 
+function tests.theManualsCoroutine(vm)
+  local sprite = {}
+  coroutine.wrap(function()
+    local slide = vm:play(motion.slide, sprite, { tag = "hero" })
+    if slide:waitFor("half") then vm:play(motion.fade, sprite, { tag = "hero" }) end
+    vm:wait("hero")
+    vm:wait(0.25)
+    vm:play(motion.drift, sprite)
+  end)()
+  vm:update(2)
+  equal(sprite.a, 0)
+  equal(sprite.x, 102.5)
+end
+
 function tests.theLibraryNeverCallsLua(vm)
-  -- Only by a cast, or as an argument, can a function get there; and no function of the library is declared to take one.
+  -- A function can get there only by a cast, or as an argument; and none of the library is declared to take one.
   local cast = ffi.cast
   ffi.cast = function(type_, value)
     assert(type(value) ~= "function")

@@ -25,15 +25,9 @@ constexpr const char* kArrays = R"(
   timeline across { to translateX 8 over 1s; overlay adjust translateX 4 over 1s })";
 
 Result<> bindNested(Vm& vm, std::vector<Nested>& items, const BindOptions& options = {}) {
-  return vm.bind("Transform", items,
-                 {{"x", [](Nested& it) -> auto& { return it.position.x;
-}
-}  // namespace
-, {
-  "y", [](Nested & it) -> auto& { return it.position.y; }
-}
-}  // namespace tween::test
-, options);
+  const auto x = [](Nested& it) -> float& { return it.position.x; };
+  const auto y = [](Nested& it) -> float& { return it.position.y; };
+  return vm.bind("Transform", items, {{"x", x}, {"y", y}}, options);
 }
 
 TEST(Arrays, OfOneComponentEachHaveTheirEntities) {
@@ -74,10 +68,8 @@ TEST(Arrays, ThatOverlapOrReachOutsideTheirStructAreRefused) {
   EXPECT_TRUE(fails(vm.rebind("Transform", bodies), ErrorCode::kInvalidArgument, "overlap"));
   EXPECT_TRUE(fails(vm.rebind("Transform", bodies, 5), ErrorCode::kUnbound, "from the entity 5"));
   float outside = 0;
-  EXPECT_TRUE(fails(vm.bind("Color", bodies, {{"a", [&](Nested&) -> auto& { return outside;
-}
-}
-}), ErrorCode::kInvalidArgument, "outside"));
+  const auto stray = [&](Nested&) -> auto& { return outside; };
+  EXPECT_TRUE(fails(vm.bind("Color", bodies, {{"a", stray}}), ErrorCode::kInvalidArgument, "outside"));
 }
 
 TEST(Braces, DoWhatTheyLookLike) {

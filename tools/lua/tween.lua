@@ -579,7 +579,9 @@ local OPTIONS = {
 ---@return any
 local function playOptions(options)
   for key in pairs(options) do
-    if not (OPTIONS[key] or PLAY_FLAGS[key]) then error("there is no play option called '" .. tostring(key) .. "'", 3) end
+    if not (OPTIONS[key] or PLAY_FLAGS[key]) then
+      error("there is no play option called '" .. tostring(key) .. "'", 3)
+    end
   end
   local times = options.times
   if times and times ~= math.huge and (times < 1 or times % 1 ~= 0 or times > 2 ^ 53) then

@@ -21,23 +21,15 @@ bool isWithin(Vec2 point, Vec2 centre, Vec2 size) {
 
 Game::Game(unsigned seed) : random_(seed) {
   vm_.bind("Transform", table_.cards,
-           {{"x", [](Card& it) -> auto& { return it.position.x;
-}
-}  // namespace cards
-, {"y", [](Card& it) -> auto& {return it.position.y;
-}
-}
-, {"rotation", &Card::rotation}, {"scaleX", [](Card& it) -> auto& {return it.scale.x;
-}
-}
-, {
-  "scaleY", [](Card & it) -> auto& { return it.scale.y; }
-}
-})
+           {{"x", [](Card& it) -> float& { return it.position.x; }},
+            {"y", [](Card& it) -> float& { return it.position.y; }},
+            {"scaleX", [](Card& it) -> float& { return it.scale.x; }},
+            {"scaleY", [](Card& it) -> float& { return it.scale.y; }},
+            {"rotation", &Card::rotation}})
       .value();
-vm_.bind("Color", table_.cards, {{"a", &Card::alpha}}).value();
-vm_.bind("Card", table_.cards, {{"face", &Card::face}, {"lift", &Card::lift}}).value();
-newGame();
+  vm_.bind("Color", table_.cards, {{"a", &Card::alpha}}).value();
+  vm_.bind("Card", table_.cards, {{"face", &Card::face}, {"lift", &Card::lift}}).value();
+  newGame();
 }
 
 tween::Handle Game::play(std::string_view timeline, Entity card, std::initializer_list<tween::Argument> arguments) {

@@ -70,6 +70,17 @@ struct [[nodiscard]] EventWait : Wait {
 };
 // NOLINTEND(readability-identifier-naming, modernize-use-nodiscard)
 
+template <class Awaitable>
+decltype(auto) awaiterOf(Awaitable&& awaitable) {
+  if constexpr (requires { std::forward<Awaitable>(awaitable).operator co_await(); }) {
+    return std::forward<Awaitable>(awaitable).operator co_await();
+  } else if constexpr (requires { operator co_await(std::forward<Awaitable>(awaitable)); }) {
+    return operator co_await(std::forward<Awaitable>(awaitable));
+  } else {
+    return static_cast<Awaitable&>(awaitable);
+  }
+}
+
 }  // namespace detail
 
 /// Gives kFinished or kCancelled; for a playback that is gone, kCancelled at once.
@@ -179,8 +190,8 @@ class Task::promise_type {
   }
   template <class Awaitable>
   auto await_transform(Awaitable&& awaitable) {
-    return Watched<decltype(awaiterOf(std::forward<Awaitable>(awaitable)))>{
-        *this, awaiterOf(std::forward<Awaitable>(awaitable))};
+    return Watched<decltype(detail::awaiterOf(std::forward<Awaitable>(awaitable)))>{
+        *this, detail::awaiterOf(std::forward<Awaitable>(awaitable))};
   }
 
  private:
@@ -221,17 +232,6 @@ class Task::promise_type {
       return inner.await_resume();
     }
   };
-
-  template <class Awaitable>
-  static decltype(auto) awaiterOf(Awaitable&& awaitable) {
-    if constexpr (requires { std::forward<Awaitable>(awaitable).operator co_await(); }) {
-      return std::forward<Awaitable>(awaitable).operator co_await();
-    } else if constexpr (requires { operator co_await(std::forward<Awaitable>(awaitable)); }) {
-      return operator co_await(std::forward<Awaitable>(awaitable));
-    } else {
-      return static_cast<Awaitable&>(awaitable);
-    }
-  }
 
   std::coroutine_handle<> takeAwaiter() { return awaiter_ != nullptr ? awaiter_->coroutine_ : std::noop_coroutine(); }
 
