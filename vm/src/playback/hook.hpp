@@ -58,7 +58,8 @@ class SharedHook {
   }
   ~SharedHook() {
     if (hook_ == nullptr || --hook_->references > 0) return;
-    const Hook::Call call = std::exchange(hook_->call, {});
+    const Hook::Call call = std::move(hook_->call);
+    hook_->call.emplace<std::monostate>();
     hook_->pool->free.push_back(hook_);
   }
 
