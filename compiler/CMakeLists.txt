@@ -21,6 +21,8 @@ add_library(tween_compiler STATIC
   src/check/timeline_checker.cpp
   src/compiler.cpp
   src/encode/module_writer.cpp
+  src/encode/packer.cpp
+  src/encode/thinning.cpp
   src/encode/timeline_encoder.cpp
   src/flatten/algebra.cpp
   src/flatten/carry.cpp

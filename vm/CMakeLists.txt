@@ -2,18 +2,18 @@ tween_require(hwy)
 
 # Each folder includes only those before it.
 add_library(tween_vm STATIC
-  src/format/archive.cpp src/format/names.cpp src/format/serialize.cpp src/format/verify.cpp
+  src/format/archive.cpp src/format/keys.cpp src/format/names.cpp src/format/serialize.cpp src/format/verify.cpp
   src/kernels/kernels.cpp src/kernels/power.cpp
   src/timeline/analyse.cpp src/timeline/arguments.cpp src/timeline/evaluate.cpp src/timeline/events.cpp
-  src/timeline/locate.cpp src/timeline/time.cpp src/timeline/timing.cpp src/timeline/trackers.cpp
+  src/timeline/locate.cpp src/timeline/poses.cpp src/timeline/time.cpp src/timeline/timing.cpp src/timeline/trackers.cpp
   src/host/component.cpp src/host/ease_table.cpp
   src/plan/links.cpp src/plan/lockstep_plan.cpp src/plan/segments.cpp src/plan/store_plan.cpp src/plan/timetable.cpp
   src/playback/agenda.cpp src/playback/clocks.cpp src/playback/hooks.cpp src/playback/parameters.cpp
   src/playback/playbacks.cpp src/playback/table.cpp src/playback/tables.cpp src/playback/tags.cpp
-  src/sweep/page_kernels.cpp src/sweep/refill.cpp src/sweep/sweep.cpp
+  src/sweep/clips.cpp src/sweep/page_kernels.cpp src/sweep/refill.cpp src/sweep/sweep.cpp
   src/mix/combiner.cpp src/mix/fades.cpp src/mix/membership.cpp src/mix/mixer.cpp src/mix/offsets.cpp
-  src/mix/overlay_kernel.cpp src/mix/overlays.cpp src/mix/recipe.cpp src/mix/recipe_kernel.cpp src/mix/stacks.cpp
-  src/mix/takeovers.cpp src/mix/velocities.cpp
+  src/mix/overlay_kernel.cpp src/mix/overlays.cpp src/mix/pose_fades.cpp src/mix/recipe.cpp src/mix/recipe_kernel.cpp
+  src/mix/stacks.cpp src/mix/takeovers.cpp src/mix/velocities.cpp
   src/runtime/controls.cpp src/runtime/dispatcher.cpp src/runtime/launcher.cpp src/runtime/lifecycle.cpp
   src/runtime/outbox.cpp src/runtime/reserve.cpp src/runtime/runtime.cpp src/runtime/variables.cpp
   src/persist/checkpoint.cpp src/persist/reload.cpp src/persist/saved_playback.cpp src/persist/snapshot.cpp

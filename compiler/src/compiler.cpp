@@ -4,6 +4,7 @@
 
 #include "check/checker.hpp"
 #include "encode/module_writer.hpp"
+#include "encode/packer.hpp"
 #include "flatten/flatten.hpp"
 #include "syntax/unicode.hpp"
 #include "tween/diagnose.hpp"
@@ -84,6 +85,8 @@ format::Module encodeAll(std::deque<flatten::FlatTimeline> flats, const check::M
 }  // namespace
 
 Compilation compile(std::string_view source, const CompileOptions& options) {
+  if (!format::isFinite(options.tolerance) || options.tolerance < 0)
+    return {.diagnostics = {errorAt({options.path}, 0, 0, "the tolerance must be a finite number, 0 or more")}};
   syntax::Sources sources;
   syntax::Reporter reporter;
   Compilation result;
@@ -95,7 +98,12 @@ Compilation compile(std::string_view source, const CompileOptions& options) {
   }();
   // Encoding finds no errors, so it waits until there can be no more, and a refusal does not pay for it.
   std::deque<flatten::FlatTimeline> flats = flattenAll(model, reporter);
-  if (reporter.errorCount() == 0) result.bytes = format::encode(encodeAll(std::move(flats), model));
+  if (reporter.errorCount() == 0) {
+    format::Module module = encodeAll(std::move(flats), model);
+    const encode::Packer packer(module, options.tolerance);
+    result.bytes = format::encode(module);
+    result.worstError = packer.worstError();
+  }
   result.diagnostics = reporter.diagnostics(sources);
   return result;
 }

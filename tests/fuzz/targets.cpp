@@ -29,7 +29,8 @@ CompileOptions withoutFiles() {
 
 /// The bytecode without its line numbers. Empty if the source has errors.
 std::vector<std::uint8_t> meaningOf(std::string_view source) {
-  Result<format::Module> decoded = format::decode(compile(source, withoutFiles()).bytes);
+  const std::vector<std::uint8_t> bytes = compile(source, withoutFiles()).bytes;
+  Result<format::Module> decoded = format::decode(bytes);
   if (!decoded) return {};
   format::Module module = *std::move(decoded);
   for (format::Timeline& timeline : module.timelines) {

@@ -1,7 +1,8 @@
-# tween_compile(TARGET FILE...)
+# tween_compile(TARGET FILE... [TOLERANCE X])
 #
 # Compiles .tween files when TARGET is built, and again when they or their imports change. For door.tween, the target's
 # code can `#include "door.tween.hpp"`, which holds the bytecode and its names in the namespace tweens::door.
+# TOLERANCE is that of `tweenc compile`, for these files.
 #
 # When cross-compiling without an emulator, or with a VM-only build, set TWEEN_TWEENC to a tweenc that runs on the build
 # machine, or have one on the PATH.
@@ -10,8 +11,14 @@ cmake_policy(PUSH)
 cmake_policy(VERSION 3.22)  # Functions keep the policies that they were defined under; depfiles need CMP0116.
 
 function(tween_compile target)
-  if(NOT TARGET "${target}" OR NOT ARGN)
-    message(FATAL_ERROR "tween_compile takes a target and then one or more .tween files; it got: ${ARGV}")
+  cmake_parse_arguments(PARSE_ARGV 1 given "" TOLERANCE "")
+  if(NOT TARGET "${target}" OR NOT given_UNPARSED_ARGUMENTS OR given_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "tween_compile takes a target and then one or more .tween files, and perhaps TOLERANCE and "
+                        "a number; it got: ${ARGV}")
+  endif()
+  set(options "")
+  if(DEFINED given_TOLERANCE)
+    set(options --tolerance "${given_TOLERANCE}")
   endif()
   set(emulator "")
   if(TARGET tween::tweenc)
@@ -30,7 +37,7 @@ function(tween_compile target)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.tweens")
   file(MAKE_DIRECTORY "${folder}")
   set(headers "")
-  foreach(source IN LISTS ARGN)
+  foreach(source IN LISTS given_UNPARSED_ARGUMENTS)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
     cmake_path(GET source FILENAME name)
     get_property(names TARGET ${target} PROPERTY TWEEN_FILE_NAMES)
@@ -41,6 +48,7 @@ function(tween_compile target)
     set(header "${folder}/${name}.hpp")
     add_custom_command(OUTPUT "${header}"
                        COMMAND "${tweenc}" compile "${source}" --header "${header}" --depfile "${header}.d"
+                               ${options}
                        DEPENDS "${source}" "${tweenc}" DEPFILE "${header}.d" COMMENT "Compiling ${name}" VERBATIM)
     list(APPEND headers "${header}")
   endforeach()

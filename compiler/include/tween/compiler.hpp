@@ -18,6 +18,9 @@ struct CompileOptions {
   /// Gives the bytes of an imported file, for sources that are not on disk. It gets the import joined to the importer's
   /// folder, in UTF-8 with `/`, and is not asked for the standard library.
   std::function<Result<std::string>(const std::string& path)> readImport{};
+  /// Above 0, keys of clips are dropped and rounded, so long as no field is ever further than this from its exact
+  /// value.
+  double tolerance = 0;
 };
 
 struct Compilation {
@@ -27,6 +30,8 @@ struct Compilation {
   std::vector<Diagnostic> diagnostics;
   /// The files that it read or tried to read, directly or not, as given to `readImport`. A build should depend on them.
   std::vector<std::string> imports;
+  /// No field is ever further than this from its exact value. It is within CompileOptions::tolerance.
+  double worstError = 0;
 
   [[nodiscard]] bool ok() const { return !bytes.empty(); }
   explicit operator bool() const { return ok(); }

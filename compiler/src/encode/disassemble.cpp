@@ -4,10 +4,12 @@
 
 #include "api/access.hpp"
 #include "check/model.hpp"
+#include "format/serialize.hpp"
 #include "format/verify.hpp"
 #include "spelling.hpp"
 #include "syntax/source.hpp"
 #include "syntax/unicode.hpp"
+#include "timeline/program_data.hpp"
 #include "tween/text.hpp"
 
 namespace tween {
@@ -57,9 +59,8 @@ class SourceLines {
 
 class Disassembler {
  public:
-  Disassembler(const format::Module& module, const format::Timeline& timeline, const SourceLines* lines,
-               std::string& out)
-      : module_(module), timeline_(timeline), lines_(lines), out_(out) {
+  Disassembler(const detail::TimelineData& data, const SourceLines* lines, std::string& out)
+      : module_(data.module()), timeline_(*data.code), constants_(data.constants), lines_(lines), out_(out) {
     nameRegisters();
   }
 
@@ -123,7 +124,7 @@ class Disassembler {
   }
 
   [[nodiscard]] std::string slot(Slot from) const {
-    if (from.space() == Slot::Space::kConstant) return numberText(module_.constants[from.index()]);
+    if (from.space() == Slot::Space::kConstant) return numberText(constants_[from.index()]);
     return from.space() == Slot::Space::kRegister ? registers_[from.index()] : "%" + std::to_string(from.index());
   }
 
@@ -282,6 +283,7 @@ class Disassembler {
 
   const format::Module& module_;
   const format::Timeline& timeline_;
+  const float* constants_;
   const SourceLines* lines_;
   std::string& out_;
   std::vector<std::string> registers_;
@@ -289,23 +291,42 @@ class Disassembler {
   format::Location shown_;
 };
 
+/// As a program stores them.
+template <class... Parts>
+std::size_t bytesOf(const Program& program, const Parts&... parts) {
+  format::Writer writer(program.bytes()[4]);
+  writer(parts...);
+  return writer.bytes().size();
+}
+
 }  // namespace
 
 std::vector<Listing> listTimelines(const Program& program, const DisassemblyOptions& options) {
   const format::Module& module = detail::moduleOf(program);
   const SourceLines lines(module, options.source);
-  format::Module alone;
-  const std::size_t envelope = format::encode(alone).size();
   std::vector<Listing> listings;
   listings.reserve(module.timelines.size());
-  for (const format::Timeline& timeline : module.timelines) {
-    alone.timelines = {timeline};
+  for (const format::Timeline& stored : module.timelines) {
+    const detail::TimelineData& data = *detail::playable(program.timelineAt(listings.size())).value();
+    const format::Timeline& timeline = *data.code;
     listings.push_back({"", timeline.tracks.size() + timeline.overlays.size(),
                         timeline.instructions.size() + timeline.emits.size(), timeline.code.size(),
-                        format::encode(alone).size() - envelope});
-    Disassembler(module, timeline, options.locations ? &lines : nullptr, listings.back().text).run();
+                        bytesOf(program, stored)});
+    Disassembler(data, options.locations ? &lines : nullptr, listings.back().text).run();
   }
   return listings;
+}
+
+ByteCounts countBytes(const Program& program) {
+  const format::Module& module = detail::moduleOf(program);
+  ByteCounts counts{.constants = bytesOf(program, module.constants, module.curves)};
+  for (const format::Rig& rig : module.rigs) counts.rigs += bytesOf(program, rig);
+  for (const format::Timeline& timeline : module.timelines) {
+    counts.keys += timeline.keys.size();
+    counts.timelines += bytesOf(program, timeline) - timeline.keys.size();
+  }
+  counts.declarations = program.bytes().size() - counts.keys - counts.rigs - counts.timelines - counts.constants;
+  return counts;
 }
 
 std::string disassemble(const Program& program, const DisassemblyOptions& options) {

@@ -34,4 +34,18 @@ struct Listing {
 /// One for each of Program::timelines, in that order.
 std::vector<Listing> listTimelines(const Program& program, const DisassemblyOptions& options = {});
 
+/// Where the bytes of a `.twb` go.
+struct ByteCounts {
+  /// The packed keys of clips, and what those have in common.
+  std::size_t keys = 0;
+  std::size_t rigs = 0;
+  /// All else in timelines: instructions, events, names.
+  std::size_t timelines = 0;
+  /// With the eases.
+  std::size_t constants = 0;
+  /// Components, properties, named constants, and the envelope.
+  std::size_t declarations = 0;
+};
+ByteCounts countBytes(const Program& program);
+
 }  // namespace tween

@@ -64,8 +64,13 @@ std::int64_t Timeline::cycles() const { return codeOr(data_).repeat.cycles; }
 bool Timeline::pingPong() const { return codeOr(data_).repeat.pingPong; }
 bool Timeline::additive() const { return codeOr(data_).additive; }
 std::string_view Timeline::channel() const { return codeOr(data_).channel; }
-std::span<const ParameterInfo> Timeline::parameters() const { return dataOr(data_).parameters; }
-std::span<const FieldInfo> Timeline::fields() const { return dataOr(data_).publicFields(); }
+std::span<const ParameterInfo> Timeline::parameters() const {
+  const std::uint32_t rig = codeOr(data_).rig;
+  return rig != format::kNone ? data_->program->rigs[rig] : dataOr(data_).parameters;
+}
+std::span<const FieldInfo> Timeline::fields() const {
+  return (*this ? data_->original() : dataOr(data_)).publicFields();
+}
 std::span<const std::string_view> Timeline::events() const { return dataOr(data_).eventNames; }
 std::span<const LabelInfo> Timeline::labels() const { return dataOr(data_).labels; }
 std::span<const Time> Timeline::groups() const { return dataOr(data_).groups; }
@@ -79,11 +84,12 @@ std::optional<std::size_t> Timeline::fieldIndex(std::string_view name, std::stri
 }
 
 Result<Program> Program::load(std::span<const std::uint8_t> bytes) {
-  Result<format::Module> module = format::decode(bytes);
+  std::vector<std::uint8_t> kept(bytes.begin(), bytes.end());
+  Result<format::Module> module = format::decode(kept);
   if (!module) return module.error();
   if (const Result<> verified = format::verify(*module); !verified) return verified.error();
   Program program;
-  program.data_ = detail::analyse(std::move(module).value(), bytes);
+  program.data_ = detail::analyse(std::move(module).value(), std::move(kept));
   return program;
 }
 

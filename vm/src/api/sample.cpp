@@ -129,7 +129,7 @@ Error badTime() { return Error(ErrorCode::kInvalidArgument, "a time must be fini
 }  // namespace
 
 std::size_t scratchSize(const Timeline& timeline) {
-  const std::size_t floats = timeline ? detail::Access::data(timeline)->workingFloats() : 0;
+  const std::size_t floats = timeline ? detail::Access::data(timeline)->original().workingFloats() : 0;
   return floats > kStackFloats ? floats : 0;
 }
 

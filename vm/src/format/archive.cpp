@@ -82,6 +82,11 @@ void Writer::write(const std::string& text) {
   bytes_.insert(bytes_.end(), text.begin(), text.end());
 }
 
+void Writer::write(std::span<const std::uint8_t> view) {
+  writeVariable(view.size());
+  bytes_.insert(bytes_.end(), view.begin(), view.end());
+}
+
 void Writer::writeVariable(std::uint64_t value) {
   for (; value >= 0x80; value >>= 7) bytes_.push_back(static_cast<std::uint8_t>(value | 0x80));
   bytes_.push_back(static_cast<std::uint8_t>(value));
@@ -89,11 +94,17 @@ void Writer::writeVariable(std::uint64_t value) {
 
 void Writer::writeFixed(std::uint64_t value, int size) { appendLittleEndian(bytes_, value, size); }
 
-void Reader::read(std::string& text) {
+void Reader::read(std::span<const std::uint8_t>& view) {
   const std::uint64_t size = readVariable(rest_.size());
   if (!require(size <= rest_.size())) return;
-  text.assign(rest_.begin(), rest_.begin() + static_cast<std::ptrdiff_t>(size));
-  rest_ = rest_.subspan(text.size());
+  view = rest_.first(static_cast<std::size_t>(size));
+  rest_ = rest_.subspan(view.size());
+}
+
+void Reader::read(std::string& text) {
+  std::span<const std::uint8_t> view;
+  read(view);
+  text.assign(view.begin(), view.end());
 }
 
 std::uint64_t Reader::readVariable(std::uint64_t most) {

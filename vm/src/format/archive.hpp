@@ -22,7 +22,7 @@
 //   4 bytes  CRC-32 of all that comes before, little-endian
 //
 // In the contents, unsigned integers, enums and bools are LEB128; signed integers are zigzagged first; floats and
-// doubles are their IEEE bits, little-endian; strings and vectors are a count and then the items.
+// doubles are their IEEE bits, little-endian; strings, vectors and views of bytes are a count and then the items.
 //
 // A structure is described once, by a function `transfer(archive, value)` that hands its members to the archive. The
 // same function then serves the Writer and the Reader. It asks the archive for its version, and leaves out or replaces
@@ -84,6 +84,7 @@ class Writer {
     for (const T& item : items) write(item);
   }
   void write(const std::string& text);
+  void write(std::span<const std::uint8_t> view);
   void writeVariable(std::uint64_t value);
   void writeFixed(std::uint64_t value, int size);
 
@@ -137,6 +138,7 @@ class Reader {
     items.shrink_to_fit();
   }
   void read(std::string& text);
+  void read(std::span<const std::uint8_t>& view);
   std::uint64_t readVariable(std::uint64_t most);
   std::uint64_t readFixed(int size);
 

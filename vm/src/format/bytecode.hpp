@@ -15,8 +15,9 @@
 // here (archive.hpp has the envelope and how each kind of member is written). verify.cpp enforces what the comments
 // require.
 //
-// Version 2 adds members, and entries to the lists of opcodes.hpp. A module that needs none of them is written as
-// version 1, so that its bytes stay what they were, and snapshots of it still find it.
+// Version 2 adds members, and entries to the lists of opcodes.hpp. Version 3 adds clips: see keys.hpp. A module is
+// written as the first version that can hold it, so that its bytes stay what they were, and snapshots of it still find
+// it.
 //
 // A timeline is a set of tracks, each a function from time to the values of up to four fields, and a tree of events.
 // Times are flicks from the beginning of the enclosing block's cycle.
@@ -25,7 +26,7 @@ namespace tween::format {
 
 using Flicks = std::int64_t;
 
-inline constexpr std::uint32_t kBytecodeVersion = 2;
+inline constexpr std::uint32_t kBytecodeVersion = 3;
 inline constexpr Flicks kMaxLength = Flicks{100} * 24 * 60 * 60 * Time::kFlicksPerSecond;
 /// The length of what never ends. Larger than any time, yet safe to add to one.
 inline constexpr Flicks kEndless = Flicks{1} << 62;
@@ -309,6 +310,27 @@ struct Timeline {
   bool hasPlace = false;       ///< See RegisterLayout.
   bool hasVelocities = false;  ///< Likewise.
   Timing timing;
+
+  // From version 3 on.
+  /// Makes it a clip, whose parameters are those of this one of Module::rigs, and whose tracks are packed in `keys`. It
+  /// has no parameters, fields, blocks, code, trackers or timing of its own.
+  std::uint32_t rig = kNone;
+  /// Stored for a clip. It views the bytes that were decoded.
+  std::span<const std::uint8_t> keys;
+};
+
+/// A track that clips have in common.
+struct RigTrack {
+  std::uint32_t entity = 0;  ///< As in Target.
+  TrackKind kind = TrackKind::kPlain;
+  std::vector<std::uint32_t> fields;  ///< One to four of one component, in Module::fields.
+  /// A clip's first value is stored as its difference from this. Only as many as there are fields are stored.
+  std::array<float, 4> usual{};
+};
+
+struct Rig {
+  std::vector<std::string> entities;  ///< The names of the parameters.
+  std::vector<RigTrack> tracks;       ///< No two have a field in common.
 };
 
 /// Calls `visit` with each time of a timeline.
@@ -368,6 +390,7 @@ struct Module {
   std::vector<float> constants;  ///< Finite.
   std::vector<Curve> curves;
   std::vector<Timeline> timelines;  ///< With distinct names.
+  std::vector<Rig> rigs;            ///< From version 3 on.
 };
 
 /// The registers that a parameter of this type takes: its parts; one for an ease; none for a time or an entity.
@@ -408,7 +431,7 @@ constexpr std::uint64_t operandCount(const Instruction& instruction) {
 
 bool fitsVersion1(std::span<const Curve> curves);
 std::vector<std::uint8_t> encode(const Module& module);
-/// Checks the envelope and the encoding, but not what verify checks.
+/// Checks the envelope and the encoding, but not what verify checks. The bytes must outlive the module's clips.
 Result<Module> decode(std::span<const std::uint8_t> bytes);
 Result<> verify(const Module& module);
 

@@ -26,7 +26,7 @@ bool fitsVersion1(std::span<const Curve> curves) {
 std::vector<std::uint8_t> encode(const Module& module) {
   const bool isOld = fitsVersion1(module.curves) &&
                      std::ranges::all_of(module.timelines, [](const Timeline& it) { return fitsVersion1(it); });
-  Writer writer(isOld ? 1 : kBytecodeVersion);
+  Writer writer(!module.rigs.empty() ? 3 : isOld ? 1 : 2);
   writer(module);
   return seal({kBytecodeEnvelope.magic, writer.version(), kBytecodeEnvelope.noun}, writer.bytes());
 }

@@ -131,6 +131,20 @@ void transfer(Archive& archive, Timeline& it) {
   if (archive.version() < 2) return;
   archive(it.channelFade, it.takesOver, it.overlays, it.hasPlace, it.hasVelocities);
   archive(it.timing.steps, it.timing.rules, it.timing.times, it.timing.registers);
+  if (archive.version() >= 3) archive(it.rig);
+  if (it.rig != kNone) archive(it.keys);
+}
+
+template <class Archive>
+void transfer(Archive& archive, RigTrack& track) {
+  archive(track.entity, track.kind, track.fields);
+  if (!archive.require(track.fields.size() <= track.usual.size())) return;
+  for (float& number : std::span(track.usual).first(track.fields.size())) archive(number);
+}
+
+template <class Archive>
+void transfer(Archive& archive, Rig& rig) {
+  archive(rig.entities, rig.tracks);
 }
 
 template <class Archive>
@@ -157,6 +171,7 @@ template <class Archive>
 void transfer(Archive& archive, Module& it) {
   archive(it.files, it.components, it.fields, it.properties, it.namedConstants, it.externEases, it.events, it.constants,
           it.curves, it.timelines);
+  if (archive.version() >= 3) archive(it.rigs);
 }
 
 }  // namespace tween::format

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "format/floats.hpp"
+#include "format/keys.hpp"
 
 // Everything that the rest of the VM takes on trust is established here, in time linear in the size of the module.
 
@@ -141,6 +142,30 @@ Fault checkDeclarations(const Module& module, std::span<const CurveNeeds> curves
   return nullptr;
 }
 
+bool fitsKind(TrackKind kind, std::size_t width) {
+  const bool isSingle = kind == TrackKind::kAngle || kind == TrackKind::kDiscrete;
+  return kind == TrackKind::kPlain || (isSingle && width == 1) || (kind == TrackKind::kQuat && width == 4);
+}
+
+Fault checkRig(const Module& module, const Rig& rig) {
+  std::unordered_set<std::string_view> names;
+  for (const std::string& name : rig.entities) TWEEN_REQUIRE(names.insert(name).second, "two parameters have one name");
+  std::unordered_set<std::uint64_t> targets;
+  for (const RigTrack& track : rig.tracks) {
+    TWEEN_REQUIRE(track.entity <= rig.entities.size() && allBelow(track.fields, module.fields.size()),
+                  "a field is missing");
+    TWEEN_REQUIRE(!track.fields.empty() && fitsKind(track.kind, track.fields.size()),
+                  "a track's kind does not match its fields");
+    for (const float number : track.usual) TWEEN_REQUIRE(isFinite(number), "a number is not finite");
+    for (const std::uint32_t field : track.fields) {
+      TWEEN_REQUIRE(targets.insert(std::uint64_t{track.entity} << 32 | field).second, "a field is in two tracks");
+      TWEEN_REQUIRE(module.fields[field].component == module.fields[track.fields[0]].component,
+                    "a track spans components");
+    }
+  }
+  return nullptr;
+}
+
 Fault checkNestedRepeat(const Repeat& repeat) {
   TWEEN_PASS_ON(checkRepeat(repeat));
   TWEEN_REQUIRE(repeat.length > 0 && repeat.length != kEndless, "a repeated run has no length, or no end");
@@ -198,6 +223,7 @@ class TimelineVerifier {
 
   Fault check() {
     TWEEN_PASS_ON(checkHead());
+    if (timeline_.rig != kNone) TWEEN_PASS_ON(checkClip());
     TWEEN_PASS_ON(checkSetup());
     TWEEN_PASS_ON(checkFields());
     TWEEN_PASS_ON(checkTiming());
@@ -251,6 +277,17 @@ class TimelineVerifier {
       TWEEN_REQUIRE(parameter.hasDefault || parameter.value.type != Type::kTime, "a time parameter has no default");
       if (parameter.value.type == Type::kEntity) ++entities_;
     }
+    return nullptr;
+  }
+
+  Fault checkClip() {
+    const Timeline& it = timeline_;
+    TWEEN_REQUIRE(it.rig < module_.rigs.size(), "its rig is missing");
+    TWEEN_REQUIRE(layout_.count == 0 && !it.hasVelocities && it.parameters.empty() && it.blocks.empty() &&
+                      it.code.empty() && it.timing.steps.empty(),
+                  "a clip has more than keys and events");
+    TWEEN_REQUIRE(areKeysSound(module_, it), "its keys make no sense");
+    entities_ += static_cast<std::uint32_t>(module_.rigs[it.rig].entities.size());
     return nullptr;
   }
 
@@ -323,11 +360,6 @@ class TimelineVerifier {
     const auto slots = std::span(timeline_.operands).subspan(first, static_cast<std::size_t>(count));
     TWEEN_REQUIRE(allExist(slots, temporaries, layout_.count), "an operand's value is missing");
     return nullptr;
-  }
-
-  static bool fitsKind(TrackKind kind, std::size_t width) {
-    const bool isSingle = kind == TrackKind::kAngle || kind == TrackKind::kDiscrete;
-    return kind == TrackKind::kPlain || (isSingle && width == 1) || (kind == TrackKind::kQuat && width == 4);
   }
 
   Fault checkTrack(const Track& track, bool isOverlay) {
@@ -467,6 +499,10 @@ Result<> verify(const Module& module) {
   const auto curves = verifyCurves(module.curves, module.constants, module.externEases.size());
   if (!curves) return curves.error();
   if (const Fault fault = checkDeclarations(module, *curves)) return invalid("", fault);
+
+  for (const Rig& rig : module.rigs) {
+    if (const Fault fault = checkRig(module, rig)) return invalid("in a rig, ", fault);
+  }
 
   std::unordered_set<std::string_view> names;
   for (const Timeline& timeline : module.timelines) {

@@ -167,6 +167,8 @@ struct Motion {
   Parts velocity{};
 };
 
+struct Slerps;
+
 /// One SIMD target's code. Functions on columns do the frame's lanes; an output may not be an input.
 struct Kernels {
   /// `t` is in 0..1.
@@ -202,6 +204,41 @@ struct Kernels {
 
   /// The lanes of a column of times that are no later than `limit`. Sets `earliest` to the earliest of them all.
   Lanes (*findDue)(const Flicks* times, Flicks limit, Flicks& earliest);
+  void (*slerpAll)(Slerps& slerps);
+};
+
+/// Gathers rotations that lie anywhere in memory, to mix them in vectors. Weights are from 0 to 1.
+struct Slerps {
+  struct One {
+    const float* from;
+    const float* to;
+    float weight;
+    float* result;
+  };
+
+  /// Mixes `at(i)` for each i below a count.
+  template <class At>
+  static void run(const Kernels& kernels, std::size_t count, At at) {
+    Slerps slerps;  // NOLINT(cppcoreguidelines-pro-type-member-init): the lanes are filled as far as they are used.
+    for (std::size_t first = 0; first < count; first += kPageLanes) {
+      const std::size_t lanes = count - first < kPageLanes ? count - first : kPageLanes;
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        const One one = at(first + lane);
+        slerps.from[lane] = const_cast<float*>(one.from);  // They are only read.
+        slerps.to[lane] = const_cast<float*>(one.to);
+        slerps.weights[lane] = one.weight;
+        slerps.results[lane] = one.result;
+      }
+      slerps.count = lanes;
+      kernels.slerpAll(slerps);
+    }
+  }
+
+  std::size_t count;
+  void* from[kPageLanes];
+  void* to[kPageLanes];
+  void* results[kPageLanes];
+  float weights[kPageLanes];
 };
 
 /// Those of the best target that the CPU has.

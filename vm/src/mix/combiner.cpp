@@ -269,12 +269,33 @@ void Combiner::leaveToMixer(StackId id) {
   }
 }
 
+bool Combiner::judgeFades(const Stack& stack) {
+  bool isLeftToOne = false;
+  forEachLayer(stack.bases, [&](const Layer& layer) {
+    if (layer.kind() != Layer::Kind::kFade) return;
+    const Playback owner = core_.playbacks[layer.id];
+    Fade& fade = mixer_.fades().of(owner);
+    if (std::exchange(fade.judgedIn, pass_) != pass_) {
+      const bool goesByPose = mixer_.isAloneOnPoses(fade) && mixer_.canWritePose(fade);
+      if (goesByPose != owner.isIn(kPoseFading)) mixer_.invalidate(owner);
+      owner.putIn(kPoseFading, goesByPose);
+      if (fade.outgoing != kNoPlayback) core_.playbacks[fade.outgoing].putIn(kPoseFading, goesByPose);
+    }
+    isLeftToOne |= owner.isIn(kPoseFading);
+  });
+  return isLeftToOne;
+}
+
 bool Combiner::build(StackId id) {
   Stack& stack = mixer_.stacks()[id];
   if (stack.isUnshown) mixer_.show(id);
   core_.arena.eraseIf(stack.claims,
                       [&](const Claim& it) { return it.moment <= state_.sweptAt && it.moment != core_.now; });
   const bool awaitsLayers = mixer_.tidyMutes(stack);
+  if (judgeFades(stack)) {
+    recipes_.remove(id);
+    return awaitsLayers;
+  }
   ++build_;
   const bool forcesMixer = core_.tables.scheduler() == Scheduler::kMixer && stack.layerCount() > 0;
   if (!countWriters(stack) && stack.layerCount() == stack.bases.count && stack.claims.empty() && stack.mutes.empty() &&
@@ -323,6 +344,7 @@ void Combiner::prepare() {
   std::vector<StackId>& dirty = stacks.state().dirty;
   if (dirty.empty()) return;
   uses_.resize(core_.host.fieldCount());
+  ++pass_;
   std::size_t kept = 0;
   for (std::size_t i = 0; i < dirty.size(); ++i) {  // NOLINT(modernize-loop-convert): finding a death can add to it.
     const StackId id = dirty[i];
@@ -355,6 +377,32 @@ void Combiner::report(const Recipe& recipe) {
   }
 }
 
+void Combiner::runPoseFades() {
+  Slab<Fade>& fades = mixer_.fades().state().fades;
+  constexpr std::size_t kPagesForAFade = 4;
+  jobs_.run(
+      1,
+      [&](std::size_t) {
+        return Jobs::Group{poseFades_.size(), true, kPagesForAFade};
+      },
+      [&](std::size_t, std::size_t first, std::size_t count) {
+        for (PoseFade& it : std::span(poseFades_).subspan(first, count)) {
+          const Fade& fade = fades[it.index];
+          it.isWritten = mixer_.canWritePose(fade) && mixer_.writePose(fade, weights_[2 * std::size_t{it.index}]);
+        }
+      });
+  for (const PoseFade& it : poseFades_) {
+    Fade& fade = fades[it.index];
+    if (it.isWritten) {
+      mixer_.notePose(fade);
+    } else {
+      fade.blendedAt = kNever;
+      mixer_.settle(core_.playbacks[fade.owner]);
+    }
+  }
+  poseFades_.clear();
+}
+
 void Combiner::run() {
   Slab<Fade>& fades = mixer_.fades().state().fades;
   weights_.resize(2 * std::size_t{fades.end()});
@@ -364,7 +412,10 @@ void Combiner::run() {
     weights_[2 * i] = mixer_.fades().progress(fade);
     weights_[2 * i + 1] = Fades::offsetWeight(fade, weights_[2 * i]);
     if (!fade.isPaused) fade.blendedAt = core_.now;
+    if (fade.isOfPoses && core_.playbacks[fade.owner].isIn(kPoseFading))
+      poseFades_.push_back({static_cast<std::uint32_t>(i)});
   }
+  if (!poseFades_.empty()) runPoseFades();
   const PageContext pages{core_.kernels, core_.environment, core_.playbacks, core_.clocks.timesAt(core_.now)};
   const RecipeContext context{core_.arena, weights_.data(), pages, core_.tables, overlayKernel_};
   const auto groupAt = [&](std::size_t index) { return Jobs::Group{recipes_[index].pages.size}; };
@@ -381,6 +432,7 @@ void Combiner::run() {
 void Combiner::reserve(Room& room, std::size_t layers, std::size_t fades, std::size_t fields) {
   room.make(weights_, 2 * fades);
   room.make(scalar_, layers);
+  room.make(poseFades_, fades);
   room.make(uses_, core_.host.fieldCount());
   // No layer has more than a few steps of its own, and three for each field.
   const std::size_t steps = std::min(layers, Recipe::kMaxLayers) * (10 + 3 * fields) + 1;

@@ -45,6 +45,10 @@ class Combiner {
   /// Returns whether some field has more than one base layer.
   bool countWriters(const Stack& stack);
   void dissolve(StackId id);
+  /// Decides, for the fades in a stack, whether they go pose by pose. Returns whether the stack is left to one that
+  /// does.
+  bool judgeFades(const Stack& stack);
+  void runPoseFades();
   void addBase(const Stack& stack, const Layer& layer);
   void addFade(const Stack& stack, const Playback& owner);
   void addOffset(const Stack& stack, const Layer& layer);
@@ -77,6 +81,14 @@ class Combiner {
   /// The stacks that the scalar mixer does in this tick.
   std::vector<StackId> scalar_;
 
+  /// The fades that go pose by pose in this tick.
+  struct PoseFade {
+    std::uint32_t index = 0;
+    bool isWritten = false;
+  };
+  std::vector<PoseFade> poseFades_;
+
+  std::uint64_t pass_ = 0;
   std::uint64_t build_ = 0;
   std::vector<Use> uses_;
   Recipe::Form form_;

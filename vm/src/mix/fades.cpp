@@ -140,6 +140,22 @@ void Fades::match(Fade& fade, std::span<const FadeField> frozen) {
   }
   if (owner.link.isAdditive && owner.code().channelFade > 0) hold(owner);
   core_.arena.assign<FadeField>(fade.fields, matched_);
+
+  const auto isClip = [&](PlaybackId id) {
+    return core_.playbacks[id].table.shape().hasPoses && core_.playbacks[id].isBlended();
+  };
+  fade.isOfPoses = isClip(fade.owner) && (fade.outgoing == kNoPlayback || isClip(fade.outgoing)) &&
+                   matched_.size() == owner.link.fieldCount();
+  fade.isAligned = true;
+  for (std::size_t i = 0; fade.isOfPoses && i < matched_.size(); ++i) {
+    fade.isOfPoses = matched_[i].incoming == i;
+    fade.isAligned &= matched_[i].outgoing == i;
+  }
+  for (const LinkedTrack& track : fade.isOfPoses ? owner.link.tracks : std::span<const LinkedTrack>()) {
+    for (std::size_t i = 0; i < track.run.width; ++i)
+      fade.isOfPoses &= matched_[track.column + i].kind == kindOf(track, i);
+    fade.isOfPoses &= track.kind == format::TrackKind::kPlain || track.kind == format::TrackKind::kQuat;
+  }
 }
 
 // If the base went back to what the outgoing side read, an additive `to alpha 1` would end on 1 plus that change.

@@ -67,6 +67,11 @@ struct Fade {
   std::uint16_t clock = 0;
   bool isPaused = false;
   bool isLeaving = false;
+  /// Its sides are clips, and `fields` are just the owner's, in their order. They may be the outgoing side's too.
+  bool isOfPoses = false;
+  bool isAligned = false;
+  /// The Combiner's pass in which it was last asked whether the fade can do without recipes.
+  std::uint64_t judgedIn = 0;
 };
 
 /// Whether a fade's owner acts on an entity. Only then would the entity's death lead to the fade.

@@ -166,6 +166,7 @@ void Mixer::stackFade(const Playback& owner, std::span<const FadeField> frozen) 
     const Playback side = core_.playbacks[id];
     assert(!side.has(kJoined));
     side.putIn(kFading);
+    side.putIn(kPoseFading, false);
     side.table.addOutputs(side.page);
     side.dropRows();
   }
@@ -195,6 +196,7 @@ HWY_NOINLINE void Mixer::endFade(PlaybackId id) {
     if (sideId == kNoPlayback) continue;
     const Playback side = core_.playbacks[sideId];
     side.putIn(kFading, false);
+    side.putIn(kPoseFading, false);
     side.updateLanes();
     if (wasCovering) restackOverlays(sideId);
     core_.playbacks.freeIfExpired(sideId);

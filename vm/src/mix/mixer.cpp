@@ -105,7 +105,7 @@ void Mixer::advance(const Playback& playback, const Move& move) {
   } else if (move.isLast && !timeline.endValues.empty() && record.cycles == 1 && !playback.has(kBackwards) &&
              from.substep.isWhole()) {
     // What each track holds at the end was worked out when the program was loaded.
-    const Frame frame{.curves = {.constants = timeline.module().constants.data()}, .registers = playback.registers()};
+    const Frame frame{.curves = {.constants = timeline.constants}, .registers = playback.registers()};
     for (const FirstTouch& touch : timeline.touches) {
       const EndValue& end = timeline.endValues[touch.track];
       if (end.time <= from.time) continue;
@@ -173,23 +173,28 @@ void Mixer::rewrite(const Playback& playback, const LinkedTrack& track, const Pa
   flush();
 }
 
+void Mixer::bringUp(const Playback& side, Rewrite again) {
+  if (side.id == moved_ || !side.isAdvancing()) return;
+  const Playhead present = presentOf(side);
+  if (again == Rewrite::kAll) side.putIn(kLeftOver, false);
+  if (again == Rewrite::kAll || !(again == Rewrite::kNone ? side.isAt(present) : isWritten(side, present)))
+    return advanceTo(side.id, present);
+  if (side.link.hasTrackers) refresh(side.id);
+}
+
+void Mixer::catchUpSides(const Fade& fade, Rewrite again) {
+  bringUp(core_.playbacks[fade.owner], again);
+  if (fade.outgoing != kNoPlayback) bringUp(core_.playbacks[fade.outgoing], again);
+}
+
 void Mixer::catchUp(const Playback& playback, Rewrite again) {
-  const auto bring = [&](const Playback& side) {
-    if (side.id == moved_ || !side.isAdvancing()) return;
-    const Playhead present = presentOf(side);
-    if (again == Rewrite::kAll) side.putIn(kLeftOver, false);
-    if (again == Rewrite::kAll || !(again == Rewrite::kNone ? side.isAt(present) : isWritten(side, present)))
-      return advanceTo(side.id, present);
-    if (side.link.hasTrackers) refresh(side.id);
-  };
-  if (!playback.has(kInFade)) return bring(playback);
+  if (!playback.has(kInFade)) return bringUp(playback, again);
   Fade& fade = fades_.of(playback);
-  bring(core_.playbacks[fade.owner]);
-  if (fade.outgoing != kNoPlayback) bring(core_.playbacks[fade.outgoing]);
+  catchUpSides(fade, again);
   if ((fade.isPaused && fade.owner != moved_) || (fade.blendedAt == core_.now && again != Rewrite::kAll)) return;
   fade.blendedAt = core_.now;
   blendedFade_ = nullptr;
-  addFadeWrites(fade);
+  if (!writeAsPose(fade)) addFadeWrites(fade);
   if (const Playback owner = core_.playbacks[fade.owner]; owner.has(kLayered))
     forEachStack(owner, [&](StackId stack) { stacks_[touch(stack)].isUnshown = true; });
 }
@@ -211,7 +216,15 @@ bool Mixer::addFadeWrites(const Fade& fade, StackId only, const HostField* repea
   const bool isLast = fades_.progress(fade) == 1;
   const std::size_t before = writes_.size();
   StackId stack = only;
-  for (std::size_t i = 0; i < fields.size(); ++i) {
+  // Repeats come field by field, and a character has hundreds.
+  if (repeated != nullptr && (stretch_.step != step_ || stretch_.stack != only || stretch_.owner != owner.id)) {
+    const auto isHere = [entity = stacks_[only].entity](const FadeField& it) { return it.entity == entity; };
+    stretch_ = {step_, only, owner.id,
+                static_cast<std::size_t>(std::find_if(fields.begin(), fields.end(), isHere) - fields.begin()),
+                static_cast<std::size_t>(fields.rend() - std::find_if(fields.rbegin(), fields.rend(), isHere))};
+  }
+  const std::size_t end = repeated != nullptr ? std::min(stretch_.end, fields.size()) : fields.size();
+  for (std::size_t i = repeated != nullptr ? stretch_.first : 0; i < end; ++i) {
     const FadeField& it = fields[i];
     if (repeated != nullptr && (it.field != repeated || it.entity != stacks_[only].entity)) continue;
     if (!it.field->isBound || !(it.goesOut() || it.comesIn(owner))) continue;
@@ -333,6 +346,14 @@ void Mixer::apply(const Write& write) {
 
 HWY_NOINLINE void Mixer::settleForReads(PlaybackId id, std::size_t first, std::size_t end) {
   const Playback playback = core_.playbacks[id];
+  Fade* const fade = end - first == playback.link.tracks.size() ? fades_.ownedBy(playback) : nullptr;
+  if (fade != nullptr && fade->isOfPoses && isAloneOnPoses(*fade)) {
+    catchUpSides(*fade, Rewrite::kStandingStill);
+    if (writeAsPose(*fade)) {
+      fade->blendedAt = core_.now;
+      return flush();
+    }
+  }
   for (std::size_t touch = first; touch < end; ++touch) {
     const LinkedTrack& track = playback.link.touched(touch);
     const StackId stack = stackOf(playback, track.role);

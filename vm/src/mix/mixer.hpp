@@ -22,8 +22,8 @@ struct Move {
 /// whatever happens between sweeps, and tests use it as the oracle for the sweep and the recipes.
 ///
 /// mixer.cpp has the writes to bases, offsets.cpp what is added to them, overlays.cpp what is shown over that,
-/// membership.cpp who is in which stack, takeovers.cpp who may no longer write, and velocities.cpp what springs
-/// inherit.
+/// membership.cpp who is in which stack, takeovers.cpp who may no longer write, velocities.cpp what springs
+/// inherit, and pose_fades.cpp the crossfades of clips.
 class Mixer {
  public:
   explicit Mixer(Core& core) : core_(core), stacks_(core.arena), fades_(core) {}
@@ -100,6 +100,16 @@ class Mixer {
   bool takeDeaths() { return std::exchange(hasDeaths_, false); }
   /// Has every playback stop acting on an entity, without touching it.
   void forget(Entity entity);
+
+  // ---- Crossfades of clips
+
+  /// Whether nothing else bears on the entities of a fade between clips.
+  bool isAloneOnPoses(const Fade& fade);
+  [[nodiscard]] bool canWritePose(const Fade& fade) const;
+  /// Blends and writes a fade for which both of those hold. Any thread may. Returns false if an entity is dead.
+  [[nodiscard]] bool writePose(const Fade& fade, float weight) const;
+  /// Adds what that has written to the lists of changes.
+  void notePose(const Fade& fade);
 
   // ---- Takeovers
 
@@ -193,8 +203,12 @@ class Mixer {
   void writeDirectly(const Playback& playback, const LinkedTrack& track, const Parts& values);
   void write(const Playback& playback, const LinkedTrack& track, const Parts& values, Flicks time, bool isMoving,
              const Move& move);
+  void bringUp(const Playback& side, Rewrite again);
+  void catchUpSides(const Fade& fade, Rewrite again);
   void catchUp(const Playback& playback, Rewrite again);
   void catchUp(Layers& layers, Rewrite again);
+  /// Returns false if it must go field by field.
+  bool writeAsPose(const Fade& fade);
   bool addFadeWrites(const Fade& fade, StackId only = kNoStack, const HostField* repeated = nullptr);
   /// Makes sure that the step has the newest tween that is under way on a field, if there is one.
   void repeatNewest(StackId id, const HostField& field);
@@ -297,6 +311,14 @@ class Mixer {
   /// The fade whose blend this step has at hand.
   const Fade* blendedFade_ = nullptr;
   std::span<const float> blended_;
+  /// Where in a fade's fields those of one stack lie, as this step has last found.
+  struct {
+    std::uint64_t step = 0;
+    StackId stack = kNoStack;
+    PlaybackId owner = kNoPlayback;
+    std::size_t first = 0;
+    std::size_t end = 0;
+  } stretch_;
   /// For `show`: one for each cell.
   struct Sum {
     float value = 0;

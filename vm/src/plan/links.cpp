@@ -86,7 +86,7 @@ Link& Links::lookUp(const Timeline& timeline) {
     ticksToCollect_ = 0;
   }
   std::uint32_t& index = found->second.timelines[data->index];
-  if (index == format::kNone) index = add(found->second, *data).index;
+  if (index == format::kNone) index = add(found->second, data->original()).index;
   return *links_[index];
 }
 
@@ -184,7 +184,7 @@ Link& Links::add(ProgramLink& program, const TimelineData& data) {
                                                  : eases_.add(CurveRef{curvesOf(module), instruction.ease});
   }
   linkTimes(link);
-  fillSegments(data, program.easeIds, link.segments);
+  if (data.poses == nullptr) fillSegments(data, program.easeIds, link.segments);
   planOverlays(link);
   return link;
 }

@@ -21,7 +21,9 @@ class Links {
   Link& of(const Timeline& timeline) {
     const TimelineData* data = Access::data(timeline).get();
     Link*& recent = recent_[data->index % recent_.size()];
-    return recent != nullptr && recent->data == data ? *recent : *(recent = &lookUp(timeline));
+    const bool isKnown =
+        recent != nullptr && recent->data->program == data->program && recent->data->index == data->index;
+    return isKnown ? *recent : *(recent = &lookUp(timeline));
   }
   /// The same timeline with its plain statements as an overlay.
   Link& weighted(Link& link);

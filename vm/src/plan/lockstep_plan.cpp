@@ -101,7 +101,7 @@ class Planner {
   }
 
   Slot rewrite(Slot slot) {
-    if (slot.space() == Slot::Space::kConstant) return constant(plan_.timeline->module().constants[slot.index()]);
+    if (slot.space() == Slot::Space::kConstant) return constant(plan_.timeline->constants[slot.index()]);
     if (slot.space() == Slot::Space::kRegister) {
       noteInput(slot);
       plan_.registers = std::max(plan_.registers, slot.index() + std::size_t{1});

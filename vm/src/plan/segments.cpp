@@ -20,8 +20,7 @@ bool fillSegment(const TimelineData& timeline, std::size_t index, std::size_t wi
     const format::Slot slot = timeline.code->operands[tween.operands + i];
     const bool isRegister = slot.space() == format::Slot::Space::kRegister;
     segment.registers |= static_cast<std::uint8_t>(isRegister ? 1U << i : 0);
-    segment.points[i] =
-        isRegister ? slot.index() : std::bit_cast<std::uint32_t>(timeline.module().constants[slot.index()]);
+    segment.points[i] = isRegister ? slot.index() : std::bit_cast<std::uint32_t>(timeline.constants[slot.index()]);
   }
   return true;
 }

@@ -43,6 +43,10 @@ class StorePlan {
     /// For each column, counted from `firstTrack`.
     std::array<std::uint8_t, kMaxColumns> trackOf{};
     std::span<const Store> stores;
+    std::uint32_t role = 0;
+    Component* component = nullptr;
+    /// Its fields are four or more floats that lie side by side, in the order of their columns, from this offset on.
+    std::optional<std::size_t> run{};
   };
 
   explicit StorePlan(std::span<const LinkedTrack> tracks);
@@ -56,6 +60,12 @@ class StorePlan {
   [[nodiscard]] std::span<const Batch> batches() const { return batches_; }
   /// Whether all its components have addresses, so that any thread may write them.
   [[nodiscard]] bool hasAddresses() const { return hasAddresses_; }
+
+  // These write one playback's pose, which has a value for each column, and return false if an entity is dead.
+
+  static bool write(const Batch& batch, const float* pose, Entity entity);
+  /// The entities of the roles are `stride` apart.
+  bool writeAll(const float* pose, const Entity* entities, std::size_t stride) const;
 
  private:
   void plan(std::uint64_t version);

@@ -25,7 +25,7 @@ bool hasArgument(const Core& core, const Playback& playback, std::size_t paramet
 }
 
 HWY_NOINLINE void lookAtTargets(const Kernels& kernels, Playback playback, Look look) {
-  const Frame frame{.curves = curvesOf(playback.timeline().module()), .registers = playback.registers()};
+  const Frame frame{.curves = playback.timeline().curves(), .registers = playback.registers()};
   auto fields = playback.link.followed.begin();
   forEachTracker(playback.timeline(), frame.registers, [&](const format::Tracker& tracker, const TrackerState& state) {
     bool isSeen = tracker.entity != format::kNone && !playback.isGone(tracker.entity);

@@ -51,6 +51,8 @@ enum LaneSet : std::uint8_t {
   kUnwritten,
   /// The sweep leaves them to the scalar mixer in this tick.
   kLeftOver,
+  /// They are sides of a crossfade that is made pose by pose, so the sweep has only their time to bring up.
+  kPoseFading,
   /// In the pool: their rows are not to be trusted.
   kStale,
   /// In the pool: every second cycle of theirs is mirrored.
@@ -124,6 +126,8 @@ struct Shape {
   std::vector<TrackShape> tracks;
   /// A link with overlays has its table to itself, since recipes fetch its playbacks in runs.
   std::uint32_t owner = format::kNone;
+  /// Its timelines have Poses, so it needs no rows.
+  bool hasPoses = false;
 
   friend bool operator==(const Shape&, const Shape&) = default;
 };

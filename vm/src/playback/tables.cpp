@@ -25,12 +25,13 @@ Shape shapeOf(const Link& link) {
   return shape;
 }
 
-Shape poolShapeOf(const Link& link, bool isScalar) {
+Shape poolShapeOf(const Link& link, bool isScalar, bool hasPoses) {
   Shape shape = shapeOf(link);
   shape.registers = (shape.registers + 3) / 4 * 4;  // So that more timelines share it.
   shape.isScalar = isScalar;
+  shape.hasPoses = hasPoses;
   if (link.hasOverlays) shape.owner = link.index;
-  for (std::size_t i = 0; !isScalar && i < shape.tracks.size(); ++i) {
+  for (std::size_t i = 0; !isScalar && !hasPoses && i < shape.tracks.size(); ++i) {
     TrackShape& track = shape.tracks[i];
     track.points = 2;
     addOpcodes(*link.code, link.code->blocks[link.code->tracks[i].block], track);
@@ -47,8 +48,9 @@ void Tables::admit(Link& link) {
   families_.resize(std::max<std::size_t>(families_.size(), link.index + 1));
   std::size_t& crowd = families_[link.index].smallestCrowd;
   if (crowd != 0) return;
-  const auto plan =
-      isScalar(link) || scheduler_ == Scheduler::kPool ? nullptr : planLockstep(*link.data, link.code->tracks, false);
+  const auto plan = isScalar(link) || hasPoses(link) || scheduler_ == Scheduler::kPool
+                        ? nullptr
+                        : planLockstep(*link.data, link.code->tracks, false);
   // A page costs less in lockstep, so the pool only pays where several timelines can share one.
   const auto isAlike = [shape = shapeOf(link)](const auto& table) { return table->shape() == shape; };
   crowd = !plan ? SIZE_MAX : scheduler_ == Scheduler::kLockstep ? 1 : plan->smallestCrowd();
@@ -59,7 +61,7 @@ void Tables::admit(Link& link) {
 Table& Tables::poolOf(Link& link) {
   if (Table* known = homes_[homeOf(link, kPool)].table) return *known;
 
-  Shape shape = poolShapeOf(link, isScalar(link));
+  Shape shape = poolShapeOf(link, isScalar(link), hasPoses(link));
   const auto found = std::find_if(tables_.begin(), tables_.end(), [&](const auto& table) {
     return table->plan() == nullptr && table->shape() == shape;
   });

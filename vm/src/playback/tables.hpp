@@ -23,7 +23,8 @@ struct Home {
 };
 
 /// All the tables, and the choice among them. Timelines of one shape share a table of the pool; a short timeline
-/// gets a lockstep table of its own if it has a crowd, or few others to share with. Its variants share others.
+/// gets a lockstep table of its own if it has a crowd, or few others to share with. Its variants share others. Clips
+/// of one shape share a table too.
 class Tables {
  public:
   explicit Tables(Arena& arena) : arena_(arena) {}
@@ -57,6 +58,9 @@ class Tables {
   void admit(Link& link);
   [[nodiscard]] bool isScalar(const Link& link) const {
     return scheduler_ == Scheduler::kMixer || link.data->temporaries > kMaxPageTemporaries;
+  }
+  [[nodiscard]] bool hasPoses(const Link& link) const {
+    return scheduler_ == Scheduler::kBest && link.data->poses != nullptr;
   }
   /// Finds or makes it.
   Table& poolOf(Link& link);

@@ -23,7 +23,7 @@ std::shared_ptr<const ProgramData> loadBuiltIn() {
     timeline.name = timeline.name == "timer" ? "after" : timeline.name.starts_with("to") ? "to" : "spring";
     if (!timeline.channel.empty()) timeline.channel = kComponents[0];
   }
-  return analyse(std::move(module), tweens::variables::kBytes);
+  return analyse(std::move(module), {std::begin(tweens::variables::kBytes), std::end(tweens::variables::kBytes)});
 }
 
 FieldBytes bytesAt(const void* address, FieldType type) {

@@ -11,11 +11,16 @@ namespace tween::detail {
 /// Splits work on pages over the host's parallel-for, if it has given one.
 class Jobs {
  public:
+  /// About 10 microseconds of work.
+  static constexpr std::size_t kPagesPerJob = 32;
+
   /// The pages of one table or recipe.
   struct Group {
     std::size_t pages = 0;
     /// False if they go through accessors, which are promised the thread that ticks.
     bool isForAnyThread = true;
+    /// How many ordinary pages each is worth.
+    std::size_t weight = 1;
   };
 
   void setParallelFor(ParallelFor parallelFor) { parallelFor_ = std::move(parallelFor); }
@@ -25,7 +30,7 @@ class Jobs {
   void run(std::size_t groups, GroupAt groupAt, Work work) const {
     std::size_t shared = 0;
     for (std::size_t i = 0; parallelFor_ && i < groups; ++i) {
-      if (const Group group = groupAt(i); group.isForAnyThread) shared += group.pages;
+      if (const Group group = groupAt(i); group.isForAnyThread) shared += group.pages * group.weight;
     }
     // The pages of all the groups are numbered in one run, so that many small groups make one job.
     const auto job = [&](std::size_t index) {
@@ -33,10 +38,13 @@ class Jobs {
       for (std::size_t i = 0, first = 0; i < groups && first < begin + kPagesPerJob; ++i) {
         const Group group = groupAt(i);
         if (!group.isForAnyThread) continue;
-        const std::size_t from = std::max(begin, first);
-        const std::size_t to = std::min(begin + kPagesPerJob, first + group.pages);
-        if (from < to) work(i, from - first, to - from);
-        first += group.pages;
+        // A page belongs to the job in which it begins.
+        const auto pagesBefore = [&](std::size_t end) {
+          return std::min((end - std::min(end, first) + group.weight - 1) / group.weight, group.pages);
+        };
+        const std::size_t from = pagesBefore(begin);
+        if (const std::size_t to = pagesBefore(begin + kPagesPerJob); from < to) work(i, from, to - from);
+        first += group.pages * group.weight;
       }
     };
     const bool splits = shared > kPagesPerJob;
@@ -47,9 +55,6 @@ class Jobs {
   }
 
  private:
-  /// About 10 microseconds of work.
-  static constexpr std::size_t kPagesPerJob = 32;
-
   ParallelFor parallelFor_;
 };
 

@@ -171,7 +171,7 @@ class Lockstep {
     for (std::size_t i = 0; i < time_.lanes; i += kDoubleLanes)
       store(toDoubles(load(page_->columns->position + i)), before + i);
     Frame frame = stepper_.frame();
-    frame.curves = curvesOf(plan_.timeline->module());
+    frame.curves = plan_.timeline->curves();
     context_.kernels.follow(frame, {tracker, &state.at(kSeen, 0), table_.stride()}, before, time_.local, which & known);
     return which & known;
   }

@@ -157,8 +157,7 @@ class Stepper {
     if (step.namedEase != format::kNone) {
       kernels_.easeNamed(step.namedEase, fractions, weights, frame_.lanes);
     } else {
-      const Frame frame{curvesOf(plan_.timeline->module()), frame_.environment, frame_.registers, nullptr,
-                        frame_.lanes};
+      const Frame frame{plan_.timeline->curves(), frame_.environment, frame_.registers, nullptr, frame_.lanes};
       kernels_.ease(frame, step.instruction->ease, fractions, weights);
     }
     return weights;

@@ -41,11 +41,13 @@ void Sweep::evaluate() {
   for (const auto& table : tables) table->stores.update(core_.host.version());
   const auto groupAt = [&](std::size_t i) {
     Table& table = *tables[i];
-    return Jobs::Group{table.activeCount > 0 ? table.pages().size() : 0, table.stores.hasAddresses()};
+    return Jobs::Group{table.activeCount > 0 ? table.pages().size() : 0, table.stores.hasAddresses(),
+                       table.shape().hasPoses ? Jobs::kPagesPerJob : 1};
   };
   jobs_.run(tables.size(), groupAt, [&](std::size_t i, std::size_t first, std::size_t count) {
     Table& table = *tables[i];
     const std::span<Page> pages = table.pages().subspan(first, count);
+    if (table.shape().hasPoses) return runClips(context, table, pages);
     if (!table.shape().isScalar)
       return (table.plan() != nullptr ? kernels_.runLockstep : kernels_.runPool)(context, table, pages);
     for (Page& page : pages) page[kLeftOver] = page[kActive];

@@ -40,7 +40,7 @@ inline void lookInLockstep(const Table& table, std::span<Page> pages) {
   const Link& link = *table.users[0];
   for (Page& page : pages) {
     if (page[kTracking] == 0) continue;
-    const Frame frame{.curves = curvesOf(link.data->module()),
+    const Frame frame{.curves = link.data->curves(),
                       .registers = table.registers(page, 0),
                       .lanes = lanesToCover(page[kTracking], kLanes)};
     auto fields = link.followed.begin();

@@ -4,8 +4,10 @@
 #include <tuple>
 
 #include "format/archive.hpp"
+#include "format/keys.hpp"
 #include "timeline/evaluate.hpp"
 #include "timeline/events.hpp"
+#include "timeline/poses.hpp"
 #include "timeline/program_data.hpp"
 #include "timeline/timing.hpp"
 
@@ -215,9 +217,41 @@ void describeProgram(ProgramData& program) {
     program.properties.push_back({property.name, property.type, {property.fields.begin(), property.fields.end()}});
   }
   program.externEases.assign(module.externEases.begin(), module.externEases.end());
+  for (const format::Rig& rig : module.rigs) {
+    std::vector<ParameterInfo>& parameters = program.rigs.emplace_back();
+    parameters.reserve(rig.entities.size());
+    for (const std::string& name : rig.entities) parameters.push_back({name, Type::kEntity, {}});
+  }
+}
+
+void analyseTimeline(TimelineData& data, Defaults& defaults) {
+  data.layout = format::layoutOf(*data.code);
+  analyseCode(data);
+  describeTimeline(data, defaults);
+  analyseTimes(data);
 }
 
 }  // namespace
+
+struct UnpackedClip : format::Unpacked {
+  TimelineData data;
+  std::optional<Poses> poses;
+};
+
+ProgramData::Clip::~Clip() { delete unpacked.load(); }
+
+const TimelineData& ProgramData::unpacked(std::size_t timeline) const {
+  std::atomic<const UnpackedClip*>& kept = clips[timeline].unpacked;
+  const UnpackedClip* known = kept.load();
+  if (known != nullptr) return known->data;
+  auto made = std::make_unique<UnpackedClip>(UnpackedClip{format::unpack(module, module.timelines[timeline])});
+  made->data = {.program = this, .code = &made->timeline, .index = timeline, .constants = made->constants.data()};
+  Defaults defaults(module);
+  analyseTimeline(made->data, defaults);
+  made->poses = Poses::of(made->data);
+  if (made->poses) made->data.poses = &*made->poses;
+  return (kept.compare_exchange_strong(known, made.get()) ? made.release() : known)->data;
+}
 
 void analyseTimes(TimelineData& data) {
   const format::Timeline& code = *data.code;
@@ -249,7 +283,7 @@ Result<const TimelineData*> playable(const Timeline& timeline) {
   const TimelineData* data = Access::data(timeline).get();
   if (data == nullptr) return Error(ErrorCode::kNotFound, "the timeline is empty: it did not come from a program");
   if (data->code == nullptr) return Error(ErrorCode::kNotFound, "the program has no timeline " + data->missing);
-  return data;
+  return &data->original();
 }
 
 std::string inQuotes(std::string_view name) {
@@ -269,12 +303,13 @@ void collectExternEases(const Curves& curves, std::uint32_t curve, std::vector<s
   }
 }
 
-std::shared_ptr<const ProgramData> analyse(format::Module module, std::span<const std::uint8_t> bytes) {
+std::shared_ptr<const ProgramData> analyse(format::Module module, std::vector<std::uint8_t> bytes) {
   auto program = std::make_shared<ProgramData>();
   program->module = std::move(module);
   const format::Module& kept = program->module;
-  program->bytes.assign(bytes.begin(), bytes.end());
-  program->fingerprint = format::fingerprint(bytes);
+  program->bytes = std::move(bytes);
+  program->fingerprint = format::fingerprint(program->bytes);
+  if (!kept.rigs.empty()) program->clips = std::vector<ProgramData::Clip>(kept.timelines.size());
   program->curveNeeds = format::verifyCurves(kept.curves, kept.constants, kept.externEases.size()).value();
   describeProgram(*program);
 
@@ -285,10 +320,8 @@ std::shared_ptr<const ProgramData> analyse(format::Module module, std::span<cons
     data.program = program.get();
     data.code = &kept.timelines[i];
     data.index = i;
-    data.layout = format::layoutOf(*data.code);
-    analyseCode(data);
-    describeTimeline(data, defaults);
-    analyseTimes(data);
+    data.constants = kept.constants.data();
+    analyseTimeline(data, defaults);
   }
   return program;
 }

@@ -27,9 +27,7 @@ class Evaluator {
   /// `temporaries` has room for TimelineData::temporaries.
   Evaluator(const Kernels& kernels, const Environment& environment, const TimelineData& timeline,
             const Registers& registers, float* temporaries)
-      : kernels_(kernels),
-        timeline_(timeline),
-        frame_{curvesOf(timeline.module()), &environment, registers, temporaries, 0} {}
+      : kernels_(kernels), timeline_(timeline), frame_{timeline.curves(), &environment, registers, temporaries, 0} {}
 
   [[nodiscard]] const Frame& frame() const { return frame_; }
   [[nodiscard]] const Kernels& kernels() const { return kernels_; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -53,12 +54,19 @@ struct EndValue {
   std::array<format::Slot, 4> values{};
 };
 
+class Poses;
+struct UnpackedClip;
+
 struct TimelineData {
   const ProgramData* program = nullptr;
   /// Null stands for a timeline that was asked for and not found, and `missing` says what was asked.
   const format::Timeline* code = nullptr;
   std::string missing;
   std::size_t index = 0;
+  /// What its slots refer to: the module's, unless it is a clip that has been unpacked.
+  const float* constants = nullptr;
+  /// Of such a clip, if it can be sampled as a whole.
+  const Poses* poses = nullptr;
 
   format::RegisterLayout layout;
   std::uint32_t temporaries = 0;  ///< The most that are ever on the stack.
@@ -110,7 +118,9 @@ struct TimelineData {
     return distinctPlaces.empty() ? field : distinctPlaces[field];
   }
   [[nodiscard]] const format::Module& module() const;
-  /// The timeline of the program that it is, or is a variant of.
+  [[nodiscard]] Curves curves() const { return {module().curves.data(), constants, module().externEases.data()}; }
+  /// The timeline of the program that it is, or is a variant of. A clip is unpacked when this is first asked: until
+  /// then it has no parameters and no tracks.
   [[nodiscard]] const TimelineData& original() const;
   /// The component of a track's fields.
   [[nodiscard]] const format::Component& componentOf(const format::Track& track) const;
@@ -127,16 +137,34 @@ struct ProgramData {
   std::vector<FieldInfo> fields;
   std::vector<PropertyInfo> properties;
   std::vector<std::string_view> externEases;
+  /// The parameters of each of Module::rigs.
+  std::vector<std::vector<ParameterInfo>> rigs;
+
+  /// Holds a clip once it has been unpacked. Any thread may be the first to need it.
+  struct Clip {
+    Clip() = default;
+    Clip(const Clip&) = delete;
+    Clip& operator=(const Clip&) = delete;
+    ~Clip();
+
+    std::atomic<const UnpackedClip*> unpacked = nullptr;
+  };
+  /// For each timeline, if the module has rigs.
+  mutable std::vector<Clip> clips;
+
+  [[nodiscard]] const TimelineData& unpacked(std::size_t timeline) const;
 };
 
 inline const format::Module& TimelineData::module() const { return program->module; }
-inline const TimelineData& TimelineData::original() const { return program->timelines[index]; }
+inline const TimelineData& TimelineData::original() const {
+  return module().timelines[index].rig == format::kNone ? program->timelines[index] : program->unpacked(index);
+}
 inline const format::Component& TimelineData::componentOf(const format::Track& track) const {
   return module().components[module().fields[code->fields[track.fields[0]].field].component];
 }
 
-/// The module must have been verified.
-std::shared_ptr<const ProgramData> analyse(format::Module module, std::span<const std::uint8_t> bytes);
+/// The module must have been decoded from these very bytes, and verified.
+std::shared_ptr<const ProgramData> analyse(format::Module module, std::vector<std::uint8_t> bytes);
 
 /// Works out all that depends on a timeline's times and tracks, whatever it was before.
 void analyseTimes(TimelineData& data);

@@ -118,6 +118,7 @@ Variant::Variant(const TimelineData& original, bool isWeighted) : code(*original
   if (!isWeighted) return;
   code.overlays.insert(code.overlays.end(), code.tracks.begin(), code.tracks.end());
   code.tracks.clear();
+  data.poses = nullptr;
   analyseTimes(data);
 }
 

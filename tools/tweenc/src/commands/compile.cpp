@@ -52,11 +52,23 @@ void refuseToOverwrite(const std::vector<std::string>& imports, const Outputs& o
   }
 }
 
+double toleranceOf(const Arguments& arguments) {
+  const std::string text = arguments.value("--tolerance", "0");
+  const std::optional<double> tolerance = parseNumber(text);
+  if (!tolerance || *tolerance < 0)
+    throw UsageError("--tolerance takes a number, 0 or more, such as 0.001; not '" + text + "'");
+  return *tolerance;
+}
+
 int compile(const Arguments& arguments) {
   const std::string input = arguments.value("FILE");
   const Outputs outputs = outputsOf(arguments, input);
 
-  const LoadedProgram loaded = loadProgram(input, readFile(input));
+  const double tolerance = toleranceOf(arguments);
+  const std::string given = readFile(input);
+  if (tolerance > 0 && isBytecode(input, given)) throw UsageError("--tolerance needs source, and this is bytecode");
+
+  const LoadedProgram loaded = loadProgram(input, given, tolerance);
   logDiagnostics(loaded.diagnostics);
   if (!loaded.program) return kBadInput;
   refuseToOverwrite(loaded.imports, outputs);
@@ -77,6 +89,9 @@ int compile(const Arguments& arguments) {
     logDebug("wrote " + outputs.bytecode + ": " + counted(loaded.program->timelines().size(), "timeline") + ", " +
              counted(bytes.size(), "byte"));
   }
+  if (arguments.has("--tolerance"))
+    logInfo(counted(loaded.program->bytes().size(), "byte") + ", worst error " +
+            exact(static_cast<float>(loaded.worstError)));
   return kSuccess;
 }
 
@@ -89,9 +104,12 @@ Command compileCommand() {
       .options = {positional("FILE", "A .tween file"),
                   option("-o,--output", "OUT.twb", "Default: FILE with the extension .twb, unless --header is given"),
                   option("--header", "OUT.hpp", "Write a C++ header with the bytecode and constants for its names"),
-                  option("--depfile", "OUT.d", "Write a Make rule that lists FILE and its imports")},
+                  option("--depfile", "OUT.d", "Write a Make rule that lists FILE and its imports"),
+                  option("--tolerance", "X",
+                         "Drop and round the keys of clips, keeping each field within X of its value")},
       .examples = {"tweenc compile door.tween", "tweenc compile door.tween -o assets/door.twb",
-                   "tweenc compile door.tween --header door.hpp --depfile door.d"},
+                   "tweenc compile door.tween --header door.hpp --depfile door.d",
+                   "tweenc compile hero.tween --tolerance 0.001"},
       .run = compile};
 }
 

@@ -108,14 +108,24 @@ int inspect(const Arguments& arguments) {
   const std::string_view source = isBytecode(path, bytes) ? std::string_view() : bytes;
   const std::vector<tween::Timeline> timelines = program.timelines();
   const std::vector<tween::Listing> listings = tween::listTimelines(program, {.source = source});
+  const tween::ByteCounts counts = tween::countBytes(program);
+  std::vector<std::pair<std::string, std::size_t>> shares{{"keys", counts.keys},
+                                                          {"rigs", counts.rigs},
+                                                          {"timelines", counts.timelines},
+                                                          {"constants", counts.constants},
+                                                          {"declarations", counts.declarations}};
   if (arguments.has("--json")) {
+    const auto shareJson = [](const auto& it) { return jsonString(it.first) + ": " + std::to_string(it.second); };
     auto listing = listings.begin();
     const auto describe = [&](const tween::Timeline& timeline) { return timelineJson(timeline, *listing++); };
-    writeOutput("{\"bytes\": " + std::to_string(program.bytes().size()) + ",\n \"timelines\": [\n" +
-                join(timelines, describe, ",\n") + "]}\n");
+    writeOutput("{\"bytes\": " + std::to_string(program.bytes().size()) + ",\n \"bytesOf\": {" +
+                join(shares, shareJson) + "},\n \"timelines\": [\n" + join(timelines, describe, ",\n") + "]}\n");
     return kSuccess;
   }
-  writeOutput(counted(timelines.size(), "timeline") + " in " + counted(program.bytes().size(), "byte") + "\n");
+  std::erase_if(shares, [](const auto& it) { return it.second == 0; });
+  writeOutput(counted(timelines.size(), "timeline") + " in " + counted(program.bytes().size(), "byte") +
+              "\n  bytes of " +
+              join(shares, [](const auto& it) { return it.first + " " + std::to_string(it.second); }) + "\n");
   for (std::size_t i = 0; i < timelines.size(); ++i) writeOutput("\n" + timelineText(timelines[i], listings[i]));
   for (const tween::Listing& listing : listings) writeOutput("\n" + listing.text);
   return kSuccess;

@@ -21,11 +21,13 @@ bool isBytecode(std::string_view path, std::string_view bytes) {
   return hasExtension(path, ".twb") || bytes.starts_with("\x89TWB");
 }
 
-LoadedProgram loadProgram(const std::string& path, std::string_view bytes) {
+LoadedProgram loadProgram(const std::string& path, std::string_view bytes, double tolerance) {
   if (isBytecode(path, bytes)) return {.program = verify(path, std::as_bytes(std::span(bytes)))};
   if (hasExtension(path, ".scene")) throw Failure(path + " is a scene, and a .tween or .twb file is needed here");
-  tween::Compilation compilation = tween::compile(bytes, {.path = displayName(path)});
-  LoadedProgram loaded{.diagnostics = std::move(compilation.diagnostics), .imports = std::move(compilation.imports)};
+  tween::Compilation compilation = tween::compile(bytes, {.path = displayName(path), .tolerance = tolerance});
+  LoadedProgram loaded{.diagnostics = std::move(compilation.diagnostics),
+                       .imports = std::move(compilation.imports),
+                       .worstError = compilation.worstError};
   if (compilation.ok()) loaded.program = verify(path, std::as_bytes(std::span(compilation.bytes)));
   return loaded;
 }

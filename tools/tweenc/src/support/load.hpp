@@ -16,6 +16,7 @@ struct LoadedProgram {
   std::vector<tween::Diagnostic> diagnostics;
   /// The files that it imports, directly or not.
   std::vector<std::string> imports;
+  double worstError = 0;
 };
 
 /// Whether this is, or is meant to be, a `.twb`.
@@ -23,6 +24,6 @@ bool isBytecode(std::string_view path, std::string_view bytes);
 
 /// Compiles source or verifies bytecode, whichever the bytes of the file at `path` are. Throws Failure for bytecode
 /// that is refused, which has no line to point at.
-LoadedProgram loadProgram(const std::string& path, std::string_view bytes);
+LoadedProgram loadProgram(const std::string& path, std::string_view bytes, double tolerance = 0);
 
 }  // namespace tweenc
