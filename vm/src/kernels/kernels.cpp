@@ -8,7 +8,7 @@
 #include "kernels/blends-inl.hpp"
 #include "kernels/curves-inl.hpp"
 #include "kernels/operations-inl.hpp"
-#include "kernels/stores-inl.hpp"
+#include "kernels/poses-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tween::detail::HWY_NAMESPACE {
@@ -102,60 +102,13 @@ Lanes findDue(const Flicks* times, Flicks limit, Flicks& earliest) {
   return due;
 }
 
-Point gatherPoint(Targets targets) {
-#if HWY_TARGET == HWY_SCALAR
-  return {load(targets[0]), load(targets[0] + 1), load(targets[0] + 2), load(targets[0] + 3)};
-#else
-  const auto quads = [&](std::size_t lane) HWY_ATTR { return loadQuads(FloatTag(), targets.from(lane)); };
-  Point point(quads(0), quads(1), quads(2), quads(3));
-  transpose(point[0], point[1], point[2], point[3]);
-  return point;
-#endif
-}
-
-HWY_FLATTEN void slerpAll(Slerps& it) {
-  Parts spare{0, 0, 0, 1};
-  for (; it.count % kLanes != 0; ++it.count) {
-    it.from[it.count] = it.to[it.count] = it.results[it.count] = spare.data();
-    it.weights[it.count] = 1;
-  }
-  // In two passes: one long chain of dependent steps would leave the processor waiting.
-  Column ends[8];
-  Column turns;
-  Column scales;
-  for (std::size_t i = 0; i < it.count; i += kLanes) {
-    const Point from = gatherPoint({it.from + i, 0});
-    const Point to = gatherPoint({it.to + i, 0});
-    for (std::size_t part = 0; part < 4; ++part) {
-      store(from[part], ends[part].lanes + i);
-      store(to[part], ends[4 + part].lanes + i);
-    }
-    const Arc arc = arcOf(dot(from, to));
-    store(arc.turns, turns.lanes + i);
-    store(arc.scale, scales.lanes + i);
-  }
-  for (std::size_t i = 0; i < it.count; i += kLanes) {
-    const Floats weight = load(it.weights + i);
-    const SlerpWeights shares = slerpWeights<false>({load(turns.lanes + i), load(scales.lanes + i)}, weight);
-    const auto part = [&](std::size_t k) HWY_ATTR {
-      const Floats to = load(ends[4 + k].lanes + i);
-      return landOn(to, weight, load(ends[k].lanes + i) * shares.from + to * shares.to);
-    };
-#if HWY_TARGET == HWY_SCALAR
-    for (std::size_t k = 0; k < 4; ++k) store(part(k), Targets{it.results, 0}[i] + k);
-#else
-    storeQuads({it.results + i, 0}, part(0), part(1), part(2), part(3));
-#endif
-  }
-}
-
 }  // namespace
 
 const Kernels* targetKernels() {
   static constexpr Kernels kKernels{
-      ease,     easeNamed, easeById,           blend,  run,        follow,   runOne,    namedEaseOne,   easeOne,
-      blendOne, springOne, quatSpringVelocity, mixOne, operateOne, slerpOne, normalize, addRotationOne, findDue,
-      slerpAll};
+      ease,      easeNamed,  easeById,           blend,  run,        follow,   runOne,    namedEaseOne,   easeOne,
+      blendOne,  springOne,  quatSpringVelocity, mixOne, operateOne, slerpOne, normalize, addRotationOne, findDue,
+      lerpSpans, slerpSpans, slerpPoses};
   return &kKernels;
 }
 

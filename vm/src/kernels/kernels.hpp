@@ -167,7 +167,25 @@ struct Motion {
   Parts velocity{};
 };
 
-struct Slerps;
+/// A linear tween of a clip, or a slerp.
+struct KeySpan {
+  /// A time below 2^48, as two floats whose sum it is. Adding two such differences rounds only once.
+  static std::array<float, 2> halvesOf(Flicks time) {
+    return {static_cast<float>(time >> 24 << 24), static_cast<float>(time & 0xFFFFFF)};
+  }
+
+  Parts from{};
+  Parts to{};
+  std::array<float, 2> begin{};
+  float length = 0;
+  float unused = 0;
+};
+
+/// Where some tracks lie in a pose. There are kVectorLanes more places than tracks, and those are past the pose's end.
+struct PosePlaces {
+  std::vector<std::uint32_t> columns;
+  std::vector<std::uint8_t> widths;
+};
 
 /// One SIMD target's code. Functions on columns do the frame's lanes; an output may not be an input.
 struct Kernels {
@@ -204,41 +222,14 @@ struct Kernels {
 
   /// The lanes of a column of times that are no later than `limit`. Sets `earliest` to the earliest of them all.
   Lanes (*findDue)(const Flicks* times, Flicks limit, Flicks& earliest);
-  void (*slerpAll)(Slerps& slerps);
-};
 
-/// Gathers rotations that lie anywhere in memory, to mix them in vectors. Weights are from 0 to 1.
-struct Slerps {
-  struct One {
-    const float* from;
-    const float* to;
-    float weight;
-    float* result;
-  };
-
-  /// Mixes `at(i)` for each i below a count.
-  template <class At>
-  static void run(const Kernels& kernels, std::size_t count, At at) {
-    Slerps slerps;  // NOLINT(cppcoreguidelines-pro-type-member-init): the lanes are filled as far as they are used.
-    for (std::size_t first = 0; first < count; first += kPageLanes) {
-      const std::size_t lanes = count - first < kPageLanes ? count - first : kPageLanes;
-      for (std::size_t lane = 0; lane < lanes; ++lane) {
-        const One one = at(first + lane);
-        slerps.from[lane] = const_cast<float*>(one.from);  // They are only read.
-        slerps.to[lane] = const_cast<float*>(one.to);
-        slerps.weights[lane] = one.weight;
-        slerps.results[lane] = one.result;
-      }
-      slerps.count = lanes;
-      kernels.slerpAll(slerps);
-    }
-  }
-
-  std::size_t count;
-  void* from[kPageLanes];
-  void* to[kPageLanes];
-  void* results[kPageLanes];
-  float weights[kPageLanes];
+  /// These two put the values that some spans have at a time in a pose. `row` has the offset of each in bytes, and
+  /// kVectorLanes more of any.
+  void (*lerpSpans)(const KeySpan* spans, const std::uint32_t* row, const PosePlaces& places, Flicks time, float* pose);
+  void (*slerpSpans)(const KeySpan* spans, const std::uint32_t* row, const PosePlaces& places, Flicks time,
+                     float* pose);
+  /// Mixes rotations of two poses, by a weight from 0 to 1.
+  void (*slerpPoses)(const float* from, const float* to, const PosePlaces& places, float weight, float* mixed);
 };
 
 /// Those of the best target that the CPU has.

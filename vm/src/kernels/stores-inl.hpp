@@ -48,8 +48,8 @@ HWY_INLINE void forEachQuad(Vector values, std::size_t first, Put put) {
   }
 }
 
-template <class Tag>
-HWY_INLINE hn::Vec<Tag> loadQuads(Tag tag, Targets targets) {
+template <class Tag, class Where>
+HWY_INLINE hn::Vec<Tag> loadQuads(Tag tag, Where targets) {
   if constexpr (hn::MaxLanes(Tag()) == 4) {
     return hn::LoadU(tag, targets[0]);
   } else {
@@ -80,7 +80,8 @@ HWY_INLINE void storePairs(Targets targets, Floats a, Floats b) {
   forEachQuad(hn::InterleaveUpper(FloatTag(), a, b), 2, put);
 }
 
-HWY_INLINE void storeQuads(Targets targets, Floats a, Floats b, Floats c, Floats d) {
+template <class Where>
+HWY_INLINE void storeQuads(Where targets, Floats a, Floats b, Floats c, Floats d) {
   const auto put = [&](auto quad, std::size_t lane)
                        HWY_ATTR { hn::StoreU(quad, hn::FixedTag<float, 4>(), targets[lane]); };
   transpose(a, b, c, d);

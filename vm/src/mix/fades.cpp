@@ -16,6 +16,28 @@ Kind kindOf(const LinkedTrack& track, std::size_t field) {
   return track.kind == format::TrackKind::kAngle ? Kind::kAngle : Kind::kPlain;
 }
 
+/// Whether two clips have the same tracks on the same entities, and the outgoing one has read them all.
+bool drivesTheSame(const Playback& outgoing, const Playback& owner) {
+  if (&outgoing.table != &owner.table || !owner.table.shape().hasPoses || owner.link.isAdditive ||
+      outgoing.record.reads < outgoing.link.tracks.size())
+    return false;
+  for (std::uint32_t role = 0; role < owner.roles(); ++role) {
+    if (outgoing.entity(role) != owner.entity(role) || outgoing.isGone(role) || owner.isGone(role)) return false;
+  }
+  return std::ranges::equal(outgoing.link.tracks, owner.link.tracks, {}, &LinkedTrack::kind, &LinkedTrack::kind);
+}
+
+/// Whether a fade's fields are those of a clip's tracks, one for one, and mix as plain numbers or rotations.
+bool areFieldsOf(std::span<const FadeField> fields, const Link& clip) {
+  return fields.size() == clip.fieldCount() && std::ranges::all_of(clip.tracks, [&](const LinkedTrack& track) {
+           for (std::size_t i = 0; i < track.run.width; ++i) {
+             const FadeField& it = fields[track.column + i];
+             if (it.incoming != track.column + i || it.kind != kindOf(track, i)) return false;
+           }
+           return track.kind == format::TrackKind::kPlain || track.kind == format::TrackKind::kQuat;
+         });
+}
+
 /// Adds the outgoing side's fields to a list of the incoming side's.
 class Matcher {
  public:
@@ -107,24 +129,34 @@ void Fades::remove(const Playback& owner) {
 
 void Fades::match(Fade& fade, std::span<const FadeField> frozen) {
   const Playback owner = core_.playbacks[fade.owner];
-  matched_.clear();
+  const bool areTwins =
+      fade.outgoing != kNoPlayback && frozen.empty() && drivesTheSame(core_.playbacks[fade.outgoing], owner);
+  const Playback twin = core_.playbacks[areTwins ? fade.outgoing : fade.owner];
+  const Registers rests = twin.registers();
+  matched_.resize(owner.link.fieldCount());
+  std::size_t count = 0;
   for (std::uint32_t touch = 0; !owner.link.isAdditive && touch < owner.link.tracks.size(); ++touch) {
     const LinkedTrack& track = owner.link.touched(touch);
-    for (std::uint32_t i = 0; i < track.run.width && !owner.isGone(track.role); ++i) {
-      matched_.push_back({.entity = owner.entity(track.role),
-                          .field = track.run.fields[i],
-                          .incoming = track.column + i,
-                          .touch = touch,
-                          .read = track.reads[i],
-                          .kind = kindOf(track, i)});
+    const Entity entity = owner.entity(track.role);
+    const std::size_t width = owner.isGone(track.role) ? 0 : track.run.width;
+    for (std::uint32_t i = 0; i < width; ++i) {
+      matched_[count++] = {.entity = entity,
+                           .field = track.run.fields[i],
+                           .incoming = track.column + i,
+                           .outgoing = areTwins ? track.column + i : kNone,
+                           .touch = touch,
+                           .read = track.reads[i],
+                           .rest = areTwins ? rests[track.reads[i]] : 0,
+                           .kind = kindOf(track, i)};
     }
   }
+  matched_.resize(count);
 
   Matcher matcher(matched_);
   for (std::size_t i = 0; i < frozen.size(); i += frozen[i].width()) {
     if (actsOn(owner, frozen[i].entity)) matcher.add(frozen.subspan(i, frozen[i].width()));
   }
-  if (fade.outgoing != kNoPlayback) {
+  if (fade.outgoing != kNoPlayback && !areTwins) {
     const Playback outgoing = core_.playbacks[fade.outgoing];
     forEachReadTrack(outgoing, [&](const LinkedTrack& track) {
       std::array<FadeField, 4> unit;
@@ -145,17 +177,8 @@ void Fades::match(Fade& fade, std::span<const FadeField> frozen) {
     return core_.playbacks[id].table.shape().hasPoses && core_.playbacks[id].isBlended();
   };
   fade.isOfPoses = isClip(fade.owner) && (fade.outgoing == kNoPlayback || isClip(fade.outgoing)) &&
-                   matched_.size() == owner.link.fieldCount();
-  fade.isAligned = true;
-  for (std::size_t i = 0; fade.isOfPoses && i < matched_.size(); ++i) {
-    fade.isOfPoses = matched_[i].incoming == i;
-    fade.isAligned &= matched_[i].outgoing == i;
-  }
-  for (const LinkedTrack& track : fade.isOfPoses ? owner.link.tracks : std::span<const LinkedTrack>()) {
-    for (std::size_t i = 0; i < track.run.width; ++i)
-      fade.isOfPoses &= matched_[track.column + i].kind == kindOf(track, i);
-    fade.isOfPoses &= track.kind == format::TrackKind::kPlain || track.kind == format::TrackKind::kQuat;
-  }
+                   areFieldsOf(matched_, owner.link);
+  fade.isAligned = areTwins;
 }
 
 // If the base went back to what the outgoing side read, an additive `to alpha 1` would end on 1 plus that change.

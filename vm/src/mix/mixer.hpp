@@ -287,9 +287,11 @@ class Mixer {
   template <class Visit>
   void forEachEntity(const Fade& fade, Visit visit) const {
     // By index, since `visit` may make the arena grow.
-    for (std::size_t i = 0; i < fade.fields.size; ++i) {
+    for (std::size_t i = 0; i < fade.fields.size;) {
       const std::span<const FadeField> fields = core_.arena[fade.fields];
-      if (i == 0 || fields[i].entity != fields[i - 1].entity) visit(fields[i].entity);
+      const Entity entity = fields[i].entity;
+      while (i < fields.size() && fields[i].entity == entity) ++i;
+      visit(entity);
     }
   }
 

@@ -45,6 +45,8 @@ bool Mixer::writePose(const Fade& fade, float weight) const {
   Poses::Pose from;
   Poses::Pose to;
   Poses::Pose mixed;
+  std::fill_n(&from[fields.size()], 4, 0.0F);
+  std::fill_n(&to[fields.size()], 4, 0.0F);
   if (owner.record.reads > 0) samplePose(core_, owner, to);
   for (std::size_t i = 0; owner.record.reads == 0 && i < fields.size(); ++i) to[i] = fields[i].rest;
   if (fade.outgoing != kNoPlayback) samplePose(core_, core_.playbacks[fade.outgoing], fade.isAligned ? from : mixed);
@@ -59,11 +61,7 @@ bool Mixer::writePose(const Fade& fade, float weight) const {
   } else {
     for (std::size_t i = 0; i < fields.size(); ++i) mixed[i] = from[i] + (to[i] - from[i]) * weight;
   }
-  const std::span<const std::uint32_t> rotations = owner.timeline().poses->rotations();
-  Slerps::run(core_.kernels, rotations.size(), [&](std::size_t i) {
-    return Slerps::One{&from[rotations[i]], &to[rotations[i]], weight, &mixed[rotations[i]]};
-  });
-
+  core_.kernels.slerpPoses(from.data(), to.data(), owner.timeline().poses->rotations(), weight, mixed.data());
   return owner.table.stores.writeAll(mixed.data(), &owner.entity(), owner.table.stride());
 }
 

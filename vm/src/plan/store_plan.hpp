@@ -73,8 +73,12 @@ class StorePlan {
   std::vector<const HostField*> fields_;
   std::vector<Batch> batches_;
   std::vector<Store> stores_;
+  /// Those of the batches, close together.
+  std::vector<std::uint32_t> roles_;
   std::uint64_t version_ = 0;
   bool hasAddresses_ = true;
+  /// Each batch is the same run of one component, as the joints of a character are.
+  bool areAlike_ = false;
 };
 
 }  // namespace tween::detail

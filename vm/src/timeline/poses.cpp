@@ -19,6 +19,11 @@ Parts pointOf(const TimelineData& timeline, const format::Instruction& tween, st
   return parts;
 }
 
+void add(PosePlaces& places, std::uint32_t column, std::uint8_t width) {
+  places.columns.push_back(column);
+  places.widths.push_back(width);
+}
+
 }  // namespace
 
 std::optional<Poses> Poses::of(const TimelineData& timeline) {
@@ -35,7 +40,7 @@ std::optional<Poses> Poses::of(const TimelineData& timeline) {
     const std::span<const format::Instruction> tweens = tweensOf(code, track);
     if (tweens.back().begin + tweens.back().length != code.repeat.length) return {};
     const Other place{track, static_cast<std::uint32_t>(poses.last_.size())};
-    if (code.tracks[track].kind == format::TrackKind::kQuat) poses.quats_.push_back(place.column);
+    if (code.tracks[track].kind == format::TrackKind::kQuat) add(poses.quats_, place.column, 4);
     const Parts last = pointOf(timeline, tweens.back(), 1);
     for (std::size_t i = 0; i < tweens[0].width; ++i) {
       poses.last_.push_back(last[i]);
@@ -57,12 +62,14 @@ std::optional<Poses> Poses::of(const TimelineData& timeline) {
       return std::ranges::equal(from, last, isKept);
     };
     if (allAre(format::Opcode::kSlerp)) {
-      spanned.insert(spanned.begin() + static_cast<std::ptrdiff_t>(poses.slerps_++), place);
+      spanned.insert(spanned.begin() + std::ssize(poses.slerped_.columns), place);
+      add(poses.slerped_, place.column, 4);
     } else if (!allAre(format::Opcode::kLinear)) {
       poses.others_.push_back(place);
       continue;
     } else if (!std::ranges::all_of(tweens, isStill)) {
       spanned.push_back(place);
+      add(poses.lerped_, place.column, tweens[0].width);
     } else {
       continue;
     }
@@ -72,19 +79,23 @@ std::optional<Poses> Poses::of(const TimelineData& timeline) {
   poses.times_.push_back(0);
   std::sort(poses.times_.begin(), poses.times_.end());
   poses.times_.erase(std::unique(poses.times_.begin(), poses.times_.end()), poses.times_.end());
-  poses.times_.shrink_to_fit();
   // Where each track has times of its own, the rows would outweigh the keys.
   constexpr std::size_t kMostRowsForASpan = 64;
   if (4 * poses.others_.size() > code.tracks.size() || poses.times_.size() * spanned.size() > kMostRowsForASpan * spans)
     return {};
   poses.spans_.reserve(spans);
   poses.addSpans(spanned);
+  poses.timesInAFlick_ = static_cast<double>(poses.times_.size()) / static_cast<double>(poses.length_);
+  poses.times_.push_back(poses.length_);
+  poses.times_.shrink_to_fit();
+  for (PosePlaces* places : {&poses.slerped_, &poses.lerped_, &poses.quats_})
+    places->columns.resize(places->columns.size() + kVectorLanes, timeline.plainFields);
   return poses;
 }
 
 void Poses::addSpans(std::span<const Other> tracks) {
   rowSize_ = tracks.size();
-  rows_.reserve(times_.size() * rowSize_);
+  rows_.reserve(times_.size() * rowSize_ + kVectorLanes);
   std::vector<std::size_t> next(rowSize_);
   for (const Flicks time : times_) {
     for (std::size_t i = 0; i < rowSize_; ++i) {
@@ -94,25 +105,26 @@ void Poses::addSpans(std::span<const Other> tracks) {
         continue;
       }
       const format::Instruction& tween = tweens[next[i]++];
-      rows_.push_back(static_cast<std::uint32_t>(spans_.size()));
-      spans_.push_back({pointOf(*timeline_, tween, 0), pointOf(*timeline_, tween, 1), time,
-                        static_cast<float>(tween.length), static_cast<std::uint16_t>(tracks[i].column), tween.width});
+      rows_.push_back(static_cast<std::uint32_t>(spans_.size() * sizeof(KeySpan)));
+      spans_.push_back({pointOf(*timeline_, tween, 0), pointOf(*timeline_, tween, 1), KeySpan::halvesOf(time),
+                        static_cast<float>(tween.length)});
     }
   }
+  rows_.resize(rows_.size() + kVectorLanes);
 }
 
 Poses::Place Poses::locate(Flicks time) const {
-  const Flicks* found = times_.data();
-  for (std::size_t count = times_.size(); count > 1; count -= count / 2)
-    found += found[count / 2] <= time ? count / 2 : 0;
-  const std::uint32_t* const row = rows_.data() + static_cast<std::size_t>(found - times_.data()) * rowSize_;
-  for (std::size_t i = 0; i < rowSize_; i += 16) prefetch(row + i);
-  return {time, row};
+  // Most clips have their keys at even times.
+  const auto guess = std::min(static_cast<std::size_t>(static_cast<double>(time) * timesInAFlick_), times_.size() - 2);
+  const Flicks* found = &times_[guess];
+  if (time < found[0] || time >= found[1]) found = std::upper_bound(&times_.front(), &times_.back(), time) - 1;
+  return {time, rows_.data() + static_cast<std::size_t>(found - times_.data()) * rowSize_};
 }
 
 void Poses::fetch(Place place) const {
-  const Span* const spans = spans_.data();
-  for (const std::uint32_t span : std::span(place.row, rowSize_)) prefetch(&spans[span].to);
+  constexpr std::size_t kWordsInALine = 16;
+  for (std::size_t i = 0; i < rowSize_; i += kWordsInALine) prefetch(place.row + i);
+  for (std::size_t i = 0; i < still_.size(); i += kWordsInALine) prefetch(&still_[i]);
 }
 
 void Poses::sample(const Kernels& kernels, const Environment& environment, Place place, float* pose) const {
@@ -120,19 +132,10 @@ void Poses::sample(const Kernels& kernels, const Environment& environment, Place
   std::memcpy(pose, (time == length_ ? last_ : still_).data(), last_.size() * sizeof(float));
   if (time == length_) return;
 
-  const Span* const spans = spans_.data();
-  const auto weightOf = [time](const Span& span) { return static_cast<float>(time - span.begin) / span.length; };
-  for (const std::uint32_t index : std::span(place.row, rowSize_).subspan(slerps_)) {
-    const Span span = spans[index];
-    const float weight = weightOf(span);
-    for (std::size_t part = 0; part < span.width; ++part)
-      pose[span.column + part] =
-          weight == 1 ? span.to[part] : span.from[part] + (span.to[part] - span.from[part]) * weight;
+  if (rowSize_ > 0) {
+    kernels.lerpSpans(spans_.data(), place.row + slerped_.widths.size(), lerped_, time, pose);
+    kernels.slerpSpans(spans_.data(), place.row, slerped_, time, pose);
   }
-  Slerps::run(kernels, slerps_, [=, row = place.row](std::size_t i) {
-    const Span& span = spans[row[i]];
-    return Slerps::One{span.from.data(), span.to.data(), weightOf(span), pose + span.column};
-  });
   for (const Other& other : others_) {
     const format::Track& track = timeline_->code->tracks[other.track];
     Cursor cursor;

@@ -12,8 +12,8 @@ class Poses {
  public:
   /// Of the fields of a pose, which callers keep on the stack.
   static constexpr std::size_t kMaxFields = 4096;
-  /// A value for each field, in the order of the tracks.
-  using Pose = std::array<float, kMaxFields>;
+  /// A value for each field, in the order of the tracks. Four more floats follow, for lanes that are not in use.
+  using Pose = std::array<float, kMaxFields + 4>;
 
   /// Nothing unless it has several tracks, all of which move without a jump from its beginning to its end.
   static std::optional<Poses> of(const TimelineData& timeline);
@@ -24,22 +24,13 @@ class Poses {
   };
   /// `time` is within a cycle, from 0 to its length.
   [[nodiscard]] Place locate(Flicks time) const;
-  /// Fetches what `sample` will read.
+  /// Fetches what `sample` will read first.
   void fetch(Place place) const;
   void sample(const Kernels& kernels, const Environment& environment, Place place, float* pose) const;
   /// Where in a pose the tracks of TrackKind::kQuat begin.
-  [[nodiscard]] std::span<const std::uint32_t> rotations() const { return quats_; }
+  [[nodiscard]] const PosePlaces& rotations() const { return quats_; }
 
  private:
-  /// From one key to the next. Those that begin together lie together, so a pose reads memory in a few runs.
-  struct Span {
-    Parts from{};
-    Parts to{};
-    Flicks begin = 0;
-    float length = 0;
-    std::uint16_t column = 0;
-    std::uint16_t width = 0;
-  };
   struct Other {
     std::uint32_t track = 0;
     std::uint32_t column = 0;
@@ -52,16 +43,19 @@ class Poses {
   /// The poses within a cycle, as far as tracks stand still; and at its end.
   std::vector<float> still_;
   std::vector<float> last_;
-  /// When a span begins in any track.
+  /// When a span begins in any track, and then the end.
   std::vector<Flicks> times_;
-  /// For each of those times: the span of each track that has them, those that slerp first.
+  double timesInAFlick_ = 0;
+  /// For each of those beginnings: the offset in bytes of the span of each track that has them, those that slerp first.
   std::vector<std::uint32_t> rows_;
   std::size_t rowSize_ = 0;
-  std::size_t slerps_ = 0;
-  std::vector<Span> spans_;
+  PosePlaces slerped_;
+  PosePlaces lerped_;
+  /// Those that begin together lie together, so a pose reads memory in a few runs.
+  std::vector<KeySpan> spans_;
   /// The few tracks with eases or curves, which go one by one.
   std::vector<Other> others_;
-  std::vector<std::uint32_t> quats_;
+  PosePlaces quats_;
 };
 
 }  // namespace tween::detail
