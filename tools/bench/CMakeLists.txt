@@ -1,9 +1,9 @@
 tween_require(CLI11)
 find_package(Threads REQUIRED)
 
-set(baselines baselines.cpp effects_baselines.cpp frames_baselines.cpp motion_baselines.cpp)
+set(baselines baselines.cpp effects_baselines.cpp frames_baselines.cpp motion_baselines.cpp rigs_baselines.cpp)
 add_executable(tween-bench ${baselines} calls.cpp compile_scaling.cpp crowds.cpp effects.cpp frames.cpp growth.cpp
-               heap.cpp main.cpp measure.cpp motion.cpp report.cpp swarm.cpp tracks.cpp variables.cpp)
+               heap.cpp main.cpp measure.cpp motion.cpp report.cpp rigs.cpp swarm.cpp tracks.cpp variables.cpp)
 tween_target_defaults(tween-bench)
 target_link_libraries(tween-bench PRIVATE tween::vm tween::compiler CLI11::CLI11 Threads::Threads)
 

@@ -1,4 +1,4 @@
-// Crowds on one timeline: sequence, churn and the walk.
+// Crowds on one timeline: sequence and churn.
 
 #include <vector>
 
@@ -110,81 +110,9 @@ class Churn final : public VmWorkload {
   float next_ = 0;
 };
 
-/// A clip as `tweenc import` writes one: an entity parameter for each joint, and linear keys on all that it has.
-class Walk final : public VmWorkload {
- public:
-  Walk()
-      : VmWorkload(kWalkers * kJoints), joints_(kWalkers * kJoints), phases_(kWalkers), keys_(kJoints * (kKeys + 1)) {
-    setUp(makeSource(), [&] {
-      vm().bind("Transform3D", arrayOf(joints_), bodyFields()).value();
-      const tween::Timeline walk = program().timeline("walk");
-      vm().reserve(walk, kWalkers).value();
-      for (std::size_t walker = 0; walker < kWalkers; ++walker) {
-        std::vector<tween::Argument> joints;
-        joints.reserve(kJoints);
-        for (std::size_t i = 0; i < kJoints; ++i) joints.emplace_back(tween::Value::fromEntity(walker * kJoints + i));
-        phases_[walker] = uniform(0, 2);
-        vm().seek(*vm().play(walk, walker * kJoints, joints), phases_[walker]).value();
-      }
-    });
-  }
-
-  void check() const override {
-    for (std::size_t entity = 0; entity < entities(); ++entity) {
-      const double place = std::fmod((now() + phases_[entity / kJoints]) * kKeysPerSecond, kKeys);
-      const Key* key = &keys_[entity % kJoints * (kKeys + 1) + static_cast<std::size_t>(place)];
-      const double weight = place - std::floor(place);
-      expectRotation(joints_[entity].rotation, slerp(key[0].rotation, key[1].rotation, weight), entity);
-      expectNear(joints_[entity].position[1], lerp(key[0].height, key[1].height, weight), 1e-4, entity);
-    }
-  }
-
- private:
-  static constexpr std::size_t kWalkers = 1000;
-  static constexpr std::size_t kJoints = 19;
-  static constexpr std::size_t kKeys = 48;
-  static constexpr int kKeysPerSecond = 24;
-
-  struct Key {
-    Quat rotation;
-    double height;
-  };
-
-  std::string makeSource() {
-    std::string parameters;
-    std::string body;
-    for (std::size_t joint = 0; joint < kJoints; ++joint) {
-      const std::string name = "joint" + std::to_string(joint);
-      parameters += (joint == 0 ? "" : ", ") + name + ": entity";
-      std::string turns;
-      std::string moves;
-      const Quat axis = randomRotation();
-      for (std::size_t k = 0; k <= kKeys; ++k) {
-        const double swing = 0.4 * std::sin(2 * std::numbers::pi * static_cast<double>(k + joint) / kKeys);
-        const Key& key = keys_[joint * (kKeys + 1) + k] = {
-            normalized({axis[0] * swing, axis[1] * swing, axis[2] * swing, 1}), swing};
-        const std::string time =
-            (k == 0 ? "" : ", ") + std::to_string(k) + "s / " + std::to_string(kKeysPerSecond) + ": ";
-        turns += time + "quat(" + std::to_string(key.rotation[0]);
-        for (std::size_t i = 1; i < 4; ++i) turns += ", " + std::to_string(key.rotation[i]);
-        turns += ")";
-        moves += time + "(0, " + std::to_string(key.height) + ", 0)";
-      }
-      body.append("  keys rotate3D on ").append(name).append(" { ").append(turns).append(" }\n");
-      body.append("  keys translate3D on ").append(name).append(" { ").append(moves).append(" }\n");
-    }
-    return "timeline walk(" + parameters + ") {\n" + body + "  loop\n}\n";
-  }
-
-  std::vector<Body> joints_;
-  std::vector<double> phases_;
-  std::vector<Key> keys_;
-};
-
 }  // namespace
 
 WorkloadPointer vmSequence() { return std::make_unique<Sequence>(); }
 WorkloadPointer vmChurn() { return std::make_unique<Churn>(); }
-WorkloadPointer vmWalk() { return std::make_unique<Walk>(); }
 
 }  // namespace bench

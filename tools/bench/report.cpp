@@ -7,6 +7,7 @@
 
 #include "frames.hpp"
 #include "measure.hpp"
+#include "rigs.hpp"
 
 namespace bench {
 namespace {
@@ -48,26 +49,18 @@ struct FrameRow {
   const char* name;
   frames::Sides (*make)();
 };
-constexpr std::array<FrameRow, 20> kFrameRows{{
-    {"patrols", frames::patrols},
-    {"layered", frames::layered},
-    {"homing", frames::homing},
-    {"footsteps", frames::footsteps},
-    {"states", frames::states},
-    {"popups", frames::popups},
-    {"interrupted", frames::interrupted},
-    {"steered", frames::steered},
-    {"rollback", frames::rollback},
-    {"few", frames::few},
-    {"effects", frames::effects},
-    {"paths", frames::paths},
-    {"springs", frames::springs},
-    {"followers", frames::followers},
-    {"variables", frames::variables},
-    {"chained", frames::chained},
-    {"overlays", frames::overlays},
-    {"lengths", frames::lengths},
-    {"knownLengths", frames::knownLengths},
+constexpr std::array<FrameRow, 23> kFrameRows{{
+    {"patrols", frames::patrols},         {"layered", frames::layered},
+    {"homing", frames::homing},           {"footsteps", frames::footsteps},
+    {"states", frames::states},           {"popups", frames::popups},
+    {"interrupted", frames::interrupted}, {"steered", frames::steered},
+    {"rollback", frames::rollback},       {"few", frames::few},
+    {"effects", frames::effects},         {"paths", frames::paths},
+    {"springs", frames::springs},         {"followers", frames::followers},
+    {"variables", frames::variables},     {"chained", frames::chained},
+    {"looping", rigs::looping},           {"fading", rigs::fading},
+    {"weighted", rigs::weighted},         {"overlays", frames::overlays},
+    {"lengths", frames::lengths},         {"knownLengths", frames::knownLengths},
     {"newLengths", frames::newLengths},
 }};
 
@@ -184,10 +177,6 @@ class Report {
 
   void others() {
     heading_ = "";
-    if (wants("walk")) {
-      const std::array field{vmWalk()};
-      std::printf("1,000 walks of 19 joints: %.2f ns per joint per tick\n", race(field, options_.seconds / 2)[0]);
-    }
     if (wants("worst")) {
       const Spread churn = spreadOf(vmChurn, 600);
       std::printf("a tick of churn: median %.0f us, worst %.0f us\n", churn.median, churn.worst);
@@ -231,7 +220,7 @@ class Report {
 }  // namespace
 
 std::vector<std::string> rowNames() {
-  std::vector<std::string> names{"walk", "worst", "compile", "held"};
+  std::vector<std::string> names{"worst", "compile", "held"};
   for (const Contest& contest : kContests) names.emplace_back(contest.name);
   for (const Variant& variant : kVariants) names.emplace_back(variant.name);
   for (const FrameRow& row : kFrameRows) names.emplace_back(row.name);

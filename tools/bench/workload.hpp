@@ -79,8 +79,6 @@ WorkloadPointer vmSwarm(SwarmKind kind = SwarmKind::kStrided, std::size_t entiti
 WorkloadPointer vmSequence();
 WorkloadPointer vmChurn();
 WorkloadPointer vmTracks(TrackCounts counts);
-/// Its entities are the joints.
-WorkloadPointer vmWalk();
 /// 10,000 additive playbacks, all paused.
 WorkloadPointer vmPausedLayers();
 

@@ -42,7 +42,8 @@ struct Tag {
   friend auto operator<=>(const Tag&, const Tag&) = default;
 };
 
-/// The entity of a timer, and of a playback on a variable.
+/// The entity of a timer, and of a playback on a variable. As an argument, it leaves out what is done to that
+/// parameter.
 inline constexpr Entity kNoEntity = ~Entity{0};
 
 struct PlayOptions {

@@ -54,7 +54,10 @@ Result<> Launcher::checkOptions(const Link& link, const format::Repeat& repeat, 
 bool Launcher::areAlive(const Link& link, const Arguments& arguments, std::span<const Entity> entities) {
   for (const Probe& probe : link.probes) {
     const auto isAlive = [&](Entity entity) { return probe.field->component->isAlive(entity, *probe.field); };
-    if (probe.parameter != format::kNone && !isAlive(arguments[probe.parameter]->entity())) return false;
+    if (probe.parameter != format::kNone) {
+      const Entity named = arguments[probe.parameter]->entity();
+      if (named != kNoEntity && !isAlive(named)) return false;
+    }
     for (const Entity entity : entities) {
       if (probe.parameter == format::kNone && !isAlive(entity)) return false;
     }
@@ -211,6 +214,7 @@ Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
   playback.setRate(call.timeMap.rate);
   playback.entity() = entity;
   takeArguments(playback, call.arguments);
+  if (playback.roles() > 1) leaveOutRoles(playback.id);
   core_.playbacks.index(playback);
   if (call.tag) core_.playbacks.tags().add(playback.id, call.tag);
   if (playback.hasOverlays()) core_.playbacks.weight(playback) = {call.weight, call.weight};
@@ -232,6 +236,15 @@ HWY_NOINLINE void Launcher::captureVelocities(const Launch& call, Entity entity)
     if (timeline.parameters[i].type == Type::kEntity) roles_[timeline.places[i]] = call.arguments[i]->entity();
   }
   mixer_.captureVelocities(*call.link, roles_, registers_.data());
+}
+
+HWY_NOINLINE void Launcher::leaveOutRoles(PlaybackId id) {
+  const Playback playback = core_.playbacks[id];
+  for (const Probe& probe : playback.link.probes) {
+    const std::uint32_t role = probe.parameter != format::kNone ? playback.timeline().places[probe.parameter] : 0;
+    if (role != 0 && playback.entity(role) == kNoEntity && !probe.field->component->isAlive(kNoEntity, *probe.field))
+      playback.setGone(role);
+  }
 }
 
 HWY_NOINLINE void Launcher::beginTracking(PlaybackId id) {

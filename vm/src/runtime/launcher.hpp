@@ -70,6 +70,8 @@ class Launcher {
   Handle launch(const Launch& call, Entity entity, Flicks delay);
   [[nodiscard]] bool isSamePlay(const Link& link, Arguments arguments, Playback holder) const;
   void captureVelocities(const Launch& call, Entity entity);
+  /// Those that were given kNoEntity.
+  void leaveOutRoles(PlaybackId id);
   void beginTracking(PlaybackId id);
   void settle(PlaybackId id);
   void fadeIn(PlaybackId id, Outgoing outgoing, Flicks length);

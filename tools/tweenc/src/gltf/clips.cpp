@@ -3,105 +3,123 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <utility>
 
-#include "gltf/document.hpp"
-#include "gltf/keys.hpp"
 #include "gltf/names.hpp"
+#include "gltf/writer.hpp"
 #include "support/format.hpp"
-#include "tween/text.hpp"
 
 namespace tweenc::gltf {
 namespace {
 
-constexpr std::size_t kLineWidth = 100;
-
-const Target* targetOf(const tinygltf::AnimationChannel& channel) {
-  const auto found = std::find_if(kTargets.begin(), kTargets.end(),
-                                  [&](const Target& target) { return target.path == channel.target_path; });
-  return channel.target_node < 0 || found == kTargets.end() ? nullptr : &*found;
-}
-
-std::string numberText(float number) { return number == 0 ? "0" : exact(number); }
-
-std::string secondsText(double seconds) { return (seconds == 0 ? "0" : exact(seconds)) + "s"; }
-
-std::string tupleText(const Key::Numbers& numbers, const Target& target) {
-  std::string text = "(";
-  for (int part = 0; part < target.width; ++part) text += (part == 0 ? "" : ", ") + numberText(numbers[part]);
-  return text + ")";
-}
-
-std::string valueText(const Key& key, const Target& target) {
-  return (target.isRotation() ? "quat" : "") + tupleText(key.value, target);
-}
-
-std::string keyText(const Key& key, const Target& target) {
-  std::string text = secondsText(key.seconds) + ": " + valueText(key, target);
-  if (key.arrival == Arrival::kStep) text += " steps(1)";
-  if (key.arrival == Arrival::kCubic) {
-    text += " via " + tupleText(key.controls[0], target) + " " + tupleText(key.controls[1], target);
-  }
-  return text;
-}
+constexpr const char* kRest = "rest";
 
 class Importer {
  public:
-  Importer(std::string_view bytes, const std::filesystem::path& folder) : document_(bytes, folder) {
+  Importer(std::string_view bytes, const std::filesystem::path& folder, const ImportOptions& options)
+      : document_(bytes, folder), options_(options) {
     std::map<std::size_t, std::string> clips;
-    std::map<std::size_t, std::string> nodes;
-    for (const auto& animation : model().animations) {
-      const std::size_t index = clips.size();
-      clips[index] = animation.name;
-      within("animation " + std::to_string(index), [&] {
-        for (const auto& channel : animation.channels) {
-          if (targetOf(channel)) nodes[channel.target_node] = itemAt(model().nodes, channel.target_node, "node").name;
-        }
-      });
-    }
-    clipNames_ = makeNames(clips, NameKind::kClip);
-    nodeNames_ = makeNames(nodes, NameKind::kNode);
+    for (std::size_t index = 0; index < animations().size(); ++index) clips[index] = animations()[index].name;
+    std::set<std::string> taken;
+    if (options.isRig) taken.insert(kRest);
+    clipNames_ = makeNames(clips, NameKind::kClip, taken);
+    nameSubjects();
   }
 
-  Imported run(const std::vector<std::string>& only) && {
+  Imported run() && {
     if (clipNames_.empty()) throw BadModel("it has no animations");
-    for (const std::string& name : only) requireClip(name);
-    write("// Made by `tweenc import`. Each parameter is the entity of one node.\n");
+    for (const std::string& name : options_.only) requireClip(name);
+    std::vector<std::string> timelines;
     for (const auto& clip : clipNames_) {
-      if (!only.empty() && std::find(only.begin(), only.end(), clip.second) == only.end()) continue;
-      within("animation '" + clip.second + "'", [&] { writeClip(model().animations[clip.first], clip.second); });
+      if (!options_.only.empty() && std::ranges::count(options_.only, clip.second) == 0) continue;
+      within("animation '" + clip.second + "'", [&] { writeClip(clip.first); });
+      timelines.push_back(entry(clip.second, "animation", clip.first, animations()[clip.first].name));
     }
+    if (options_.isRig) within("the rest pose", [&] { writeRest(); });
+    std::vector<std::string> parameters;
+    for (const Subject& it : used_) parameters.push_back(entry(names_.at(it), it.noun(), it.index, givenNameOf(it)));
+    result_.source = writer_.finish();
+    result_.map = "{\"parameters\": [" + join(parameters, std::identity(), ",") + "],\n \"timelines\": [" +
+                  join(timelines, std::identity(), ",") + "]}\n";
     return std::move(result_);
   }
 
  private:
-  /// By node, then in the order of kTargets.
-  using Channels = std::map<std::pair<std::size_t, const Target*>, const tinygltf::AnimationSampler*>;
+  using Channels = std::map<Aim, std::vector<Key>>;
 
-  [[nodiscard]] const tinygltf::Model& model() const { return document_.model(); }
-
-  void requireClip(const std::string& name) const {
-    std::string all;
-    for (const auto& clip : clipNames_) {
-      if (clip.second == name) return;
-      all += (all.empty() ? "" : ", ") + clip.second;
-    }
-    throw BadModel("it has no animation called '" + name + "', only " + all);
+  [[nodiscard]] const std::vector<tinygltf::Animation>& animations() const { return document_.model().animations; }
+  [[nodiscard]] std::string givenNameOf(const Subject& subject) const {
+    return document_.textAt(subject.place() + "/name").value_or("");
+  }
+  static std::string entry(const std::string& name, const std::string& noun, std::size_t index,
+                           const std::string& original) {
+    return "\n  {\"name\": " + jsonString(name) + ", " + jsonString(noun) + ": " + std::to_string(index) +
+           ", \"original\": " + jsonString(original) + "}";
   }
 
-  void writeClip(const tinygltf::Animation& animation, const std::string& name) {
-    const double length = lengthOf(animation);
-    const Channels channels = usableChannels(animation, name);
-    write("\n" + heading(name, channels) + " {\n  channel clip\n");
-    for (const auto& channel : channels) {
-      const std::string& node = nodeNames_.at(channel.first.first);
-      const Target& target = *channel.first.second;
-      const auto keys = within(std::string(target.path) + " of '" + node + "'",
-                               [&] { return readKeys(document_, *channel.second, target, length); });
-      writeKeys(keys, target, node);
+  /// The nodes that plain channels move have the first choice of names, then other nodes, then materials.
+  void nameSubjects() {
+    std::array<std::map<std::size_t, std::string>, 3> given;
+    for (std::size_t index = 0; index < animations().size(); ++index) {
+      for (std::size_t channel = 0; channel < animations()[index].channels.size(); ++channel) {
+        const auto aim = within("animation " + std::to_string(index), [&] { return aimOf(document_, index, channel); });
+        if (!aim) continue;
+        const bool isPlain = aim->target->isTransform() && !pointerOf(document_, index, channel);
+        given[isPlain                                     ? 0
+              : aim->subject.kind == Subject::Kind::kNode ? 1
+                                                          : 2][aim->subject.index] = givenNameOf(aim->subject);
+        if (options_.isRig) used_.insert(aim->subject);
+        if (aim->target->isTransform()) moved_.insert(aim->subject);
+      }
     }
-    if (channels.empty() && length > 0) write("  step " + secondsText(length) + "\n");
-    write("}\n");
+    std::erase_if(given[1], [&](const auto& it) { return given[0].contains(it.first); });
+    std::set<std::string> taken;
+    for (const auto& group : given) {
+      const bool areNodes = &group != &given.back();
+      for (const auto& [index, name] : makeNames(group, areNodes ? NameKind::kNode : NameKind::kMaterial, taken))
+        names_[{areNodes ? Subject::Kind::kNode : Subject::Kind::kMaterial, index}] = name;
+    }
+  }
+
+  void requireClip(const std::string& name) const {
+    if (options_.isRig && name == kRest) return;
+    if (std::ranges::any_of(clipNames_, [&](const auto& clip) { return clip.second == name; })) return;
+    throw BadModel("it has no animation called '" + name + "', only " +
+                   join(clipNames_, [](const auto& clip) { return clip.second; }));
+  }
+
+  void writeClip(std::size_t index) {
+    const double length = lengthOf(animations()[index]);
+    const Channels channels = readChannels(index, length);
+    writeTimeline(clipNames_.at(index), channels);
+    if (channels.empty() && length > 0) writer_.wait(length);
+    writer_.close();
+  }
+
+  /// A node that any clip moves gets its whole transform. The rest is what the clips that were written drive.
+  void writeRest() {
+    for (const Subject& node : moved_) {
+      for (const Target& target : kTargets) {
+        if (target.isTransform()) driven_.insert({node, &target});
+      }
+    }
+    Channels channels;
+    for (const Aim& aim : driven_) channels[aim] = {{.value = restOf(document_, aim)}};
+    writeTimeline(kRest, channels);
+    writer_.close();
+  }
+
+  void writeTimeline(const std::string& name, const Channels& channels) {
+    std::set<Subject> subjects = options_.isRig ? used_ : std::set<Subject>();
+    for (const auto& channel : channels) subjects.insert(channel.first.subject);
+    used_.insert(subjects.begin(), subjects.end());
+    std::vector<std::string> parameters;
+    parameters.reserve(subjects.size());
+    for (const Subject& subject : subjects) parameters.push_back(names_.at(subject));
+    writer_.open(name, parameters);
+    for (const auto& [aim, keys] : channels) {
+      writer_.drive(aim, names_.at(aim.subject), keys);
+      driven_.insert(aim);
+    }
   }
 
   /// Channels that are left out count too, so that the clip loops in time with whatever plays those.
@@ -116,72 +134,65 @@ class Importer {
     return length;
   }
 
-  Channels usableChannels(const tinygltf::Animation& animation, const std::string& name) {
+  Channels readChannels(std::size_t index, double length) {
+    const tinygltf::Animation& animation = animations()[index];
     Channels channels;
     std::set<std::string> leftOut;
-    for (const auto& channel : animation.channels) {
-      const Target* target = targetOf(channel);
-      if (target == nullptr) {
-        leftOut.insert(describeUnusable(channel));
-      } else if (!channels.emplace(std::pair(channel.target_node, target), &animation.samplers[channel.sampler])
-                      .second) {
-        throw BadModel("two channels drive the " + channel.target_path + " of '" + nodeNames_.at(channel.target_node) +
-                       "'");
+    std::size_t keys = 0;
+    for (std::size_t channel = 0; channel < animation.channels.size(); ++channel) {
+      const std::optional<Aim> aim = aimOf(document_, index, channel);
+      if (!aim) {
+        leftOut.insert(describeUnusable(index, channel));
+        continue;
+      }
+      const std::string what = std::string(aim->target->path) + " of '" + names_.at(aim->subject) + "'";
+      const bool isForAllWeights = aim->target->isWeight() && !aim->weight;
+      auto lists = within(what, [&] {
+        return readKeys(document_, animation.samplers[animation.channels[channel].sampler], *aim->target,
+                        isForAllWeights, length);
+      });
+      for (std::size_t i = 0; i < lists.size(); ++i) {
+        if ((keys += lists[i].size()) > kMaxKeys) throw BadModel("it has more keys than a timeline can hold");
+        if (!channels.emplace(Aim{aim->subject, aim->target, isForAllWeights ? i : aim->weight}, std::move(lists[i]))
+                 .second)
+          throw BadModel("two channels drive the " + what);
       }
     }
-    const std::string prefix = "animation '" + name + "': left out ";
+    const std::string prefix = "animation '" + clipNames_.at(index) + "': left out ";
     for (const std::string& what : leftOut) result_.warnings.push_back(prefix + what);
     return channels;
   }
 
-  [[nodiscard]] std::string describeUnusable(const tinygltf::AnimationChannel& channel) const {
-    if (channel.target_path == "pointer") return "the channels that use KHR_animation_pointer";
+  [[nodiscard]] std::string describeUnusable(std::size_t animation, std::size_t index) const {
+    if (const auto pointer = pointerOf(document_, animation, index))
+      return "the channel for the pointer '" + *pointer + "'";
+    const tinygltf::AnimationChannel& channel = animations()[animation].channels[index];
     if (channel.target_node < 0) return "the channels that have no node";
-    const std::string& name = itemAt(model().nodes, channel.target_node, "node").name;
-    const std::string node = "node " + (name.empty() ? std::to_string(channel.target_node) : "'" + name + "'");
-    return (channel.target_path == "weights" ? "the morph weights" : "'" + channel.target_path + "'") + " of " + node;
+    const std::string& name = itemAt(document_.model().nodes, channel.target_node, "node").name;
+    return "'" + channel.target_path + "' of node " +
+           (name.empty() ? std::to_string(channel.target_node) : "'" + name + "'");
   }
 
-  [[nodiscard]] std::string heading(const std::string& name, const Channels& channels) const {
-    std::set<std::size_t> nodes;
-    for (const auto& channel : channels) nodes.insert(channel.first.first);
-    if (nodes.empty()) return "timeline " + name;
-    std::string inOneLine;
-    std::string inColumn;
-    for (const std::size_t node : nodes) {
-      const std::string parameter = nodeNames_.at(node) + ": entity";
-      inOneLine += (inOneLine.empty() ? "" : ", ") + parameter;
-      inColumn += (inColumn.empty() ? "\n  " : ",\n  ") + parameter;
-    }
-    return "timeline " + name + "(" + (name.size() + inOneLine.size() < kLineWidth ? inOneLine : inColumn + "\n") + ")";
-  }
-
-  void writeKeys(const std::vector<Key>& keys, const Target& target, const std::string& node) {
-    const std::string property(target.property);
-    if (keys.size() == 1) return write("  set " + property + " " + valueText(keys[0], target) + " on " + node + "\n");
-    write("  keys " + property + " on " + node + " {\n");
-    for (const Key& key : keys) write("    " + keyText(key, target) + (&key == &keys.back() ? "\n" : ",\n"));
-    write("  }\n");
-  }
-
-  void write(const std::string& text) {
-    if (result_.source.size() + text.size() > tween::kMaxSourceBytes) {
-      throw BadModel("the source would pass the limit of 16 MiB; import fewer animations at a time with --timeline");
-    }
-    result_.source += text;
-  }
+  /// More than any source could spell.
+  static constexpr std::size_t kMaxKeys = 2'000'000;
 
   Document document_;
+  const ImportOptions& options_;
   std::map<std::size_t, std::string> clipNames_;
-  std::map<std::size_t, std::string> nodeNames_;
+  std::map<Subject, std::string> names_;
+  /// The nodes whose transform any animation drives.
+  std::set<Subject> moved_;
+  /// The parameters, and the properties, of the timelines that have been written.
+  std::set<Subject> used_;
+  std::set<Aim> driven_;
+  SourceWriter writer_;
   Imported result_;
 };
 
 }  // namespace
 
-Imported importClips(std::string_view bytes, const std::filesystem::path& folder,
-                     const std::vector<std::string>& only) {
-  return Importer(bytes, folder).run(only);
+Imported importClips(std::string_view bytes, const std::filesystem::path& folder, const ImportOptions& options) {
+  return Importer(bytes, folder, options).run();
 }
 
 }  // namespace tweenc::gltf

@@ -28,11 +28,18 @@ struct Imported {
   std::string source;
   /// What was left out.
   std::vector<std::string> warnings;
+  /// JSON that says what each parameter and timeline stands for in the model.
+  std::string map;
 };
 
-/// The animations of a .gltf or .glb as .tween source. Buffers are found relative to `folder`. If `only` names any
-/// timelines, the others are left out. Throws BadModel.
-Imported importClips(std::string_view bytes, const std::filesystem::path& folder,
-                     const std::vector<std::string>& only = {});
+struct ImportOptions {
+  /// If this names any timelines, the others are left out.
+  std::vector<std::string> only{};
+  /// Gives every timeline the same parameters, and adds one called `rest`.
+  bool isRig = false;
+};
+
+/// The animations of a .gltf or .glb as .tween source. Buffers are found relative to `folder`. Throws BadModel.
+Imported importClips(std::string_view bytes, const std::filesystem::path& folder, const ImportOptions& options = {});
 
 }  // namespace tweenc::gltf

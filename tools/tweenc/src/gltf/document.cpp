@@ -8,6 +8,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "gltf/extensions.hpp"
 #include "support/files.hpp"
 #include "support/uri.hpp"
 
@@ -119,7 +120,11 @@ json parse(std::string_view text) {
     throw BadModel("the JSON has a number that is too large");
   }
   checkVersion(root);
-  root = pruned(root, json::parse(kShape), "");
+  return root;
+}
+
+json partsToRead(const json& whole) {
+  json root = pruned(whole, json::parse(kShape), "");
   if (const std::string least = root["asset"].value("minVersion", "2.0"); least != "2.0") {
     throw BadModel("this file needs glTF " + least + ", and only 2.0 can be read");
   }
@@ -157,8 +162,10 @@ std::uint32_t littleEndian(std::span<const unsigned char> bytes) {
 Document::Document(std::string_view bytes, std::filesystem::path folder) : folder_(std::move(folder)) {
   const Chunks chunks = bytes.starts_with("glTF") ? splitGlb(bytes) : Chunks{.text = bytes};
   binaryChunk_ = chunks.binary;
-  json root = parse(chunks.text);
+  whole_ = std::make_shared<const json>(parse(chunks.text));
+  json root = partsToRead(*whole_);
   for (const json& name : root["extensionsRequired"]) {
+    checkRequiredExtension(*whole_, name.get<std::string>());
     needsMeshopt_ |= name.get<std::string>().ends_with("_meshopt_compression");
   }
   for (const json& buffer : root["buffers"]) {
@@ -174,6 +181,22 @@ Document::Document(std::string_view bytes, std::filesystem::path folder) : folde
                                                                static_cast<unsigned>(text.size()), "");
   // It can succeed and still report a channel that it has dropped.
   if (!loaded || !errors.empty()) throw BadModel("this is not valid glTF: " + errors.substr(0, errors.find('\n')));
+}
+
+bool Document::has(const std::string& place) const { return whole_->contains(json::json_pointer(place)); }
+
+std::optional<std::string> Document::textAt(const std::string& place) const {
+  if (!has(place)) return {};
+  const json& found = (*whole_)[json::json_pointer(place)];
+  return found.is_string() ? std::optional(found.get<std::string>()) : std::nullopt;
+}
+
+std::optional<float> Document::numberAt(const std::string& place) const {
+  if (!has(place)) return {};
+  const json& found = (*whole_)[json::json_pointer(place)];
+  if (!found.is_number() || std::abs(found.get<double>()) > std::numeric_limits<float>::max())
+    throw BadModel(place + " must be a number that a float can hold");
+  return found.get<float>();
 }
 
 std::span<const unsigned char> Document::bytesOf(const tinygltf::BufferView& view) {

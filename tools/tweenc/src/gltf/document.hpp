@@ -4,12 +4,16 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <tiny_gltf.h>
+
+#include <nlohmann/json_fwd.hpp>
 
 #include "gltf/clips.hpp"
 
@@ -24,8 +28,8 @@ const T& itemAt(const std::vector<T>& items, int index, std::string_view kind) {
   return items[index];
 }
 
-/// What a .gltf or .glb says about animation. Meshes, materials and images are never looked at, and a buffer is read
-/// when it is first needed, so nothing that a clip does not use can stop it from being imported.
+/// What a .gltf or .glb says about animation. Meshes, materials and buffers are read only as far as they are needed,
+/// so nothing that a clip does not use can stop it from being imported.
 class Document {
  public:
   /// `bytes` must outlive the document. The buffers' files are found relative to `folder`.
@@ -35,6 +39,14 @@ class Document {
   [[nodiscard]] const tinygltf::Model& model() const { return model_; }
   std::span<const unsigned char> bytesOf(const tinygltf::BufferView& view);
 
+  // These take a JSON pointer into the whole file. The last two give nothing if it leads nowhere.
+
+  [[nodiscard]] bool has(const std::string& place) const;
+  /// Nothing too if it is no string.
+  [[nodiscard]] std::optional<std::string> textAt(const std::string& place) const;
+  /// Throws unless it is a number that a float can hold.
+  [[nodiscard]] std::optional<float> numberAt(const std::string& place) const;
+
  private:
   struct BufferSource {
     std::string uri;
@@ -43,6 +55,7 @@ class Document {
 
   [[nodiscard]] std::vector<unsigned char> load(int buffer) const;
 
+  std::shared_ptr<const nlohmann::json> whole_;
   std::filesystem::path folder_;
   std::string_view binaryChunk_;
   bool needsMeshopt_ = false;

@@ -44,38 +44,13 @@ void append(std::vector<Key>& keys, Key key) {
   keys.push_back(key);
 }
 
-}  // namespace
+/// A cubic key is three elements: the tangent that arrives, the value, and the tangent that leaves.
+std::size_t elementsOf(Arrival arrival) { return arrival == Arrival::kCubic ? 3 : 1; }
 
-std::vector<double> readTimes(Document& document, const tinygltf::AnimationSampler& sampler) {
-  const std::vector<float> input = readAccessor(document, sampler.input, 1);
-  if (input.front() < 0) throw BadModel("its first key is at a negative time");
-  if (!std::is_sorted(input.begin(), input.end())) throw BadModel("the times of its keys must increase");
-  if (input.back() > kMaxSeconds) throw BadModel("it is longer than the limit of 100 days");
-  std::vector<double> times;
-  times.reserve(input.size());
-  // glTF forbids two keys at one time, but exporters write them to mean a jump.
-  for (const float time : input)
-    times.push_back(std::max(asDecimal(time), times.empty() ? 0 : times.back() + kLeastGap));
-  return times;
-}
-
-std::vector<Key> readKeys(Document& document, const tinygltf::AnimationSampler& sampler, const Target& target,
+template <class Element>
+std::vector<Key> makeKeys(const std::vector<double>& times, Element element, Arrival arrival, const Target& target,
                           double length) {
-  const Arrival arrival = arrivalOf(sampler.interpolation);
-  const std::vector<double> times = readTimes(document, sampler);
-  const std::vector<float> output = readAccessor(document, sampler.output, target.width);
-  // A cubic key is three elements: the tangent that arrives, the value, and the tangent that leaves.
-  const std::size_t perKey = arrival == Arrival::kCubic ? 3 : 1;
-  if (const std::size_t count = output.size() / target.width; count != times.size() * perKey) {
-    throw BadModel("its " + std::to_string(times.size()) + " keys need " + std::to_string(times.size() * perKey) +
-                   " values, but it has " + std::to_string(count));
-  }
-  const auto element = [&](std::size_t index) {
-    Key::Numbers numbers{};
-    std::copy_n(&output[index * target.width], target.width, numbers.begin());
-    return numbers;
-  };
-
+  const std::size_t perKey = elementsOf(arrival);
   std::vector<Key> keys{{.value = element(perKey / 2)}};
   for (std::size_t i = 0; i < times.size(); ++i) {
     const std::size_t at = i * perKey + perKey / 2;
@@ -93,6 +68,44 @@ std::vector<Key> readKeys(Document& document, const tinygltf::AnimationSampler& 
   // Driving the field to the clip's end keeps its value in a crossfade, and against other writers.
   append(keys, {.seconds = length, .value = keys.back().value});
   return keys;
+}
+
+}  // namespace
+
+std::vector<double> readTimes(Document& document, const tinygltf::AnimationSampler& sampler) {
+  const std::vector<float> input = readAccessor(document, sampler.input, 1);
+  if (input.front() < 0) throw BadModel("its first key is at a negative time");
+  if (!std::is_sorted(input.begin(), input.end())) throw BadModel("the times of its keys must increase");
+  if (input.back() > kMaxSeconds) throw BadModel("it is longer than the limit of 100 days");
+  std::vector<double> times;
+  times.reserve(input.size());
+  // glTF forbids two keys at one time, but exporters write them to mean a jump.
+  for (const float time : input)
+    times.push_back(std::max(asDecimal(time), times.empty() ? 0 : times.back() + kLeastGap));
+  return times;
+}
+
+std::vector<std::vector<Key>> readKeys(Document& document, const tinygltf::AnimationSampler& sampler,
+                                       const Target& target, bool isForAllWeights, double length) {
+  const Arrival arrival = arrivalOf(sampler.interpolation);
+  const std::vector<double> times = readTimes(document, sampler);
+  const std::vector<float> output = readAccessor(document, sampler.output, target.width);
+  const std::size_t count = output.size() / target.width;
+  const std::size_t needed = times.size() * elementsOf(arrival);
+  if (isForAllWeights ? count % needed != 0 : count != needed) {
+    throw BadModel("its " + std::to_string(times.size()) + " keys need " + std::to_string(needed) + " values" +
+                   (isForAllWeights ? " for each morph target" : "") + ", but it has " + std::to_string(count));
+  }
+  std::vector<std::vector<Key>> lists(count / needed);
+  for (std::size_t list = 0; list < lists.size(); ++list) {
+    const auto element = [&](std::size_t index) {
+      Key::Numbers numbers{};
+      std::copy_n(&output[(index * lists.size() + list) * target.width], target.width, numbers.begin());
+      return numbers;
+    };
+    lists[list] = makeKeys(times, element, arrival, target, length);
+  }
+  return lists;
 }
 
 }  // namespace tweenc::gltf

@@ -2,24 +2,11 @@
 
 #include <array>
 #include <cstdint>
-#include <string_view>
 #include <vector>
 
-#include "gltf/document.hpp"
+#include "gltf/targets.hpp"
 
 namespace tweenc::gltf {
-
-/// What a channel can drive, in glTF's words and in the prelude's.
-struct Target {
-  std::string_view path;
-  std::string_view property;
-  int width;
-
-  [[nodiscard]] bool isRotation() const { return width == 4; }
-};
-
-inline constexpr std::array<Target, 3> kTargets{
-    {{"translation", "translate3D", 3}, {"rotation", "rotate3D", 4}, {"scale", "scale3D", 3}}};
 
 /// How a key is reached from the one before.
 enum class Arrival : std::uint8_t { kHold, kLinear, kStep, kCubic };
@@ -37,8 +24,9 @@ struct Key {
 /// The sampler's times, increasing.
 std::vector<double> readTimes(Document& document, const tinygltf::AnimationSampler& sampler);
 
-/// Keys from 0 to `length` seconds that give the sampler's values, without those in the middle of a hold.
-std::vector<Key> readKeys(Document& document, const tinygltf::AnimationSampler& sampler, const Target& target,
-                          double length);
+/// Keys from 0 to `length` seconds that give the sampler's values, without those in the middle of a hold. There
+/// is one list, or with `isForAllWeights` one for each morph target.
+std::vector<std::vector<Key>> readKeys(Document& document, const tinygltf::AnimationSampler& sampler,
+                                       const Target& target, bool isForAllWeights, double length);
 
 }  // namespace tweenc::gltf

@@ -1,22 +1,21 @@
 #include "gltf/names.hpp"
 
-#include <set>
-
 #include "tween/editor.hpp"
 
 namespace tweenc::gltf {
 
-std::map<std::size_t, std::string> makeNames(const std::map<std::size_t, std::string>& given, NameKind kind) {
+std::map<std::size_t, std::string> makeNames(const std::map<std::size_t, std::string>& given, NameKind kind,
+                                             std::set<std::string>& taken) {
   const auto wanted = [&](std::size_t index, const std::string& name) {
-    if (name.empty()) return (kind == NameKind::kClip ? "clip" : "node") + std::to_string(index);
+    if (name.empty())
+      return (kind == NameKind::kClip ? "clip" : kind == NameKind::kNode ? "node" : "material") + std::to_string(index);
     std::string legal = tween::editor::toName(name);
-    return kind == NameKind::kNode && tween::editor::isReserved(legal) ? legal + "_" : legal;
+    return kind != NameKind::kClip && tween::editor::isReserved(legal) ? legal + "_" : legal;
   };
 
   // Names that need no change come first, then those that are free after it, so that a number never takes a name that
   // another has a better claim to.
   std::map<std::size_t, std::string> names;
-  std::set<std::string> taken;
   for (const bool changed : {false, true}) {
     for (const auto& [index, original] : given) {
       const std::string name = wanted(index, original);
