@@ -14,8 +14,9 @@ namespace {
 
 std::set<std::filesystem::path> filesEndingIn(std::string_view extension) {
   std::set<std::filesystem::path> paths;
-  for (const char* folder : {"/examples", "/stdlib/std", "/tests/fuzz/seeds", "/tests/language/control",
-                             "/tests/language/curves", "/tests/language/layers", "/tests/language/timelines"}) {
+  for (const char* folder :
+       {"/examples", "/stdlib/std", "/tests/fuzz/seeds", "/tests/language/control", "/tests/language/curves",
+        "/tests/language/layers", "/tests/language/timelines", "/tests/vm/fixtures/v3"}) {
     for (const auto& entry : std::filesystem::directory_iterator(std::string(TWEEN_SOURCE_DIR) + folder)) {
       if (entry.path().extension() == extension) paths.insert(entry.path());
     }
@@ -71,6 +72,8 @@ const std::map<std::string, Program>& examplePrograms() {
     std::map<std::string, Program> compiled;
     for (const auto& path : filesEndingIn(".tween"))
       compiled[path.filename().string()] = Program::load(compileFile(path).bytes).value();
+    const std::string clips = TWEEN_SOURCE_DIR "/tests/vm/fixtures/v3/clips.tween";
+    compiled["thinned.tween"] = Program::load(compileFile(clips, {.tolerance = 0.01}).bytes).value();
     return compiled;
   }();
   return programs;

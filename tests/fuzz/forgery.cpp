@@ -46,6 +46,14 @@ class Forger {
     if (count_++ == chosen_) rearrange(text);
   }
 
+  /// The keys of a clip.
+  void visit(std::span<const std::uint8_t>& view) {
+    if (count_++ != chosen_ || view.empty()) return;
+    keys_.assign(view.begin(), view.end());
+    keys_[random_() % keys_.size()] ^= static_cast<std::uint8_t>(1U << random_() % 8);
+    view = keys_;
+  }
+
   template <class List>
   void rearrange(List& items) {
     if (items.empty()) return items.resize(1);
@@ -78,6 +86,7 @@ class Forger {
     }
   }
 
+  std::vector<std::uint8_t> keys_;
   std::uint32_t version_;
   std::mt19937_64& random_;
   std::size_t chosen_;

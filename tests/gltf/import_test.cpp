@@ -287,17 +287,104 @@ TEST(Import, IgnoresWhatNoClipUses) {
 
 TEST(Import, WarnsOfWhatItLeavesOutAndKeepsTheLength) {
   ModelMaker model = slide();
-  model.channel(model.node("Face"), "weights", {0, 4}, model.accessor({0, 1}, 1));
-  model.animation("Glow");
-  model.channel(0, "pointer", {0, 2}, model.accessor({0, 1}, 1));
-  model.root["animations"][1]["channels"][0]["target"].erase("node");
+  model.channel(model.node("Face"), "mood", {0, 4}, model.accessor({0, 1}, 1));
+  model.animation("Zoom");
+  model.pointer("/cameras/0/perspective/yfov", {0, 2}, model.accessor({0, 1}, 1));
   EXPECT_THAT(importClips(model.glb(), {}).warnings,
-              ElementsAre("animation 'clip0': left out the morph weights of node 'Face'",
-                          "animation 'Glow': left out the channels that use KHR_animation_pointer"));
+              ElementsAre("animation 'clip0': left out 'mood' of node 'Face'",
+                          "animation 'Zoom': left out the channel for the pointer '/cameras/0/perspective/yfov'"));
   const auto program = programOf(model.glb());
   EXPECT_THAT(namesOf(program.timeline("clip0").parameters()), ElementsAre("node0"));
   EXPECT_EQ(program.timeline("clip0").length(), tween::Time(4));
-  EXPECT_EQ(program.timeline("Glow").length(), tween::Time(2));
+  EXPECT_EQ(program.timeline("Zoom").length(), tween::Time(2));
+}
+
+TEST(Import, MorphWeightsEachGetAField) {
+  ModelMaker model;
+  model.channel(model.node("Face"), "weights", {0, 2}, model.accessor({0, 1, 0.5F, 1, 0, 0.5F}, 1));
+  EXPECT_THAT(namesOf(programOf(model.glb()).timelineAt(0).fields()), ElementsAre("Morph.w0", "Morph.w1", "Morph.w2"));
+  EXPECT_THAT(poseAt(model, 0.5), near({0.25F, 0.75F, 0.5F}));
+
+  // The tangents that arrive, the values, and the tangents that leave: each for all the targets.
+  ModelMaker cubic;
+  cubic.channel(cubic.node(), "weights", {0, 1}, cubic.accessor({0, 0, 0, 1, -4, 0, 0, 0, 1, 1, 0, 0}, 1),
+                "CUBICSPLINE");
+  EXPECT_THAT(poseAt(cubic, 0.5), near({0, 1}));
+
+  model.channel(model.node("Odd"), "weights", {0, 2}, model.accessor({0, 1, 0}, 1));
+  EXPECT_THAT(refusal(model.glb()), HasSubstr("weights of 'Odd': its 2 keys need 2 values for each morph target"));
+}
+
+TEST(Import, PointersDriveNodesWeightsAndColours) {
+  ModelMaker model;
+  model.node("Lamp");
+  model.root["materials"] = {{{"name", "Lamp"}}};
+  model.root["extensionsRequired"] = {"KHR_animation_pointer"};
+  model.pointer("/materials/0/emissiveFactor", {0, 1}, model.accessor({0, 0, 0, 2, 4, 6}, 3));
+  model.pointer("/materials/0/pbrMetallicRoughness/baseColorFactor", {0, 1},
+                model.accessor({0, 0, 0, 0, 1, 0, 1, 1}, 4));
+  model.pointer("/nodes/0/weights/2", {0, 1}, model.accessor({0, 1}, 1));
+  model.pointer("/nodes/0/rotation", {0, 1}, model.accessor(joined({aboutZ(0), aboutZ(90)}), 4));
+  const auto program = programOf(model.glb());
+  const tween::Timeline clip = program.timelineAt(0);
+  EXPECT_THAT(namesOf(clip.parameters()), ElementsAre("Lamp", "Lamp_2"));
+  const Numbers pose = poseAt(program, 0.5);
+  EXPECT_EQ(pose.at(clip.fieldIndex("Morph.w2", "Lamp").value()), 0.5F);
+  EXPECT_NEAR(pose.at(clip.fieldIndex("Transform3D.qz", "Lamp").value()), aboutZ(45)[2], 1e-6);
+  EXPECT_EQ(pose.at(clip.fieldIndex("Color.b", "Lamp_2").value()), 0.5F);
+  EXPECT_EQ(pose.at(clip.fieldIndex("Emissive.b", "Lamp_2").value()), 3);
+
+  ModelMaker twice = model;
+  twice.channel(0, "weights", {0}, twice.accessor({0, 0, 0}, 1));
+  EXPECT_THAT(refusal(twice.glb()), HasSubstr("two channels drive the weights of 'Lamp'"));
+  model.pointer("/materials/1/emissiveFactor", {0, 1}, 0);
+  EXPECT_THAT(refusal(model.glb()), HasSubstr("there is no material 1"));
+}
+
+TEST(Import, AMorphNeverTakesTheNameOfAJoint) {
+  ModelMaker model;
+  model.channel(model.node("Head"), "weights", {0, 1}, model.accessor({0, 1}, 1));
+  model.slide(model.node("Head"));
+  EXPECT_THAT(importClips(model.glb(), {}).source, HasSubstr("keys translate3D on Head {"));
+}
+
+TEST(Import, RefusesAnUnknownExtensionThatMayAffectTheKeys) {
+  const auto with = [](const std::string& name, const std::string& place) {
+    ModelMaker model = slide();
+    model.root["extensionsRequired"] = {name};
+    if (!place.empty())
+      model.root[ModelMaker::Json::json_pointer(place + "/extensions/" + name)] = ModelMaker::Json::object();
+    return refusal(model.glb());
+  };
+  for (const char* place : {"", "/accessors/0", "/animations/0/samplers/0", "/bufferViews/0"})
+    EXPECT_THAT(with("ACME_squeeze", place), HasSubstr("requires the extension 'ACME_squeeze'")) << place;
+  EXPECT_THAT(with("ACME_gloss", "/materials/0"), HasSubstr("imported"));
+  EXPECT_THAT(with("KHR_texture_basisu", ""), HasSubstr("imported"));
+}
+
+TEST(Import, ARigHasOneListOfParametersAndARestPose) {
+  ModelMaker model;
+  for (const char* name : {"Hips", "Still", "Face"}) model.node(name);
+  model.root["nodes"][0]["scale"] = {2, 3, 4};
+  model.root["nodes"][2]["mesh"] = 0;
+  model.root["meshes"] = {{{"weights", {0.25, 0.75}}}};
+  model.animation("Smile");
+  model.channel(2, "weights", {0, 1}, model.accessor({0, 0, 1, 1}, 1));
+  model.animation("rest");
+  model.slide(0);
+  const auto compiled = tween::compile(importClips(model.glb(), {}, {.isRig = true}).source);
+  EXPECT_THAT(compiled.diagnostics, IsEmpty());
+  const auto program = tween::Program::load(compiled.bytes).value();
+  EXPECT_THAT(namesOf(program.timelines()), ElementsAre("Smile", "rest_2", "rest"));
+  for (const auto& clip : program.timelines()) EXPECT_THAT(namesOf(clip.parameters()), ElementsAre("Hips", "Face"));
+  const tween::Timeline rest = program.timeline("rest");
+  Numbers pose(rest.fields().size(), 77);
+  EXPECT_TRUE(tween::sample(rest, 0, pose, pose));
+  EXPECT_THAT(pose, ElementsAre(0, 0, 0, 0, 0, 0, 1, 2, 3, 4, 0.25, 0.75));
+
+  model.root["nodes"][0]["scale"] = {2, 3};
+  EXPECT_THROW(importClips(model.glb(), {}, {.isRig = true}), BadModel);
+  EXPECT_THAT(refusal(model.glb()), HasSubstr("timeline rest(Hips: entity)"));
 }
 
 std::vector<std::string> parametersFor(const std::vector<std::string>& nodes) {
@@ -343,9 +430,9 @@ TEST(Import, ClipsShareAChannelAndTheNamesOfNodes) {
   EXPECT_THAT(namesOf(clips[0].parameters()), ElementsAre("Arm_2"));
   EXPECT_THAT(namesOf(clips[1].parameters()), ElementsAre("Arm"));
 
-  const std::string one = importClips(model.glb(), {}, {"Walk_2"}).source;
+  const std::string one = importClips(model.glb(), {}, {.only = {"Walk_2"}}).source;
   EXPECT_THAT(one, testing::AllOf(HasSubstr("timeline Walk_2(Arm_2: entity)"), testing::Not(HasSubstr("clip1"))));
-  EXPECT_THROW(importClips(model.glb(), {}, {"Run"}), BadModel);
+  EXPECT_THROW(importClips(model.glb(), {}, {.only = {"Run"}}), BadModel);
 }
 
 TEST(Import, NamesTheFaultOfADamagedModel) {

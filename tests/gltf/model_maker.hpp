@@ -50,6 +50,12 @@ class ModelMaker {
     clip["samplers"].push_back({{"input", input}, {"output", output}, {"interpolation", interpolation}});
   }
 
+  void pointer(const std::string& place, const std::vector<float>& times, int output) {
+    channel(0, "pointer", times, output);
+    root["animations"].back()["channels"].back()["target"] = {
+        {"path", "pointer"}, {"extensions", {{"KHR_animation_pointer", {{"pointer", place}}}}}};
+  }
+
   /// Moves the node from the origin to (1, 2, 3) in a second.
   void slide(int target) { channel(target, "translation", {0, 1}, accessor({0, 0, 0, 1, 2, 3}, 3)); }
 

@@ -31,12 +31,37 @@ class Import(TweencTest):
             "samplers": [{"input": 0, "output": output} for output in outputs.values()],
         }
 
-    def test_writes_tidy_source_that_plays_and_warns_of_morph_weights(self):
-        done = self.tweenc("import", self.model, "-o", "hero.tween")
-        self.assertRegex(done.stderr, "warning: .*'Down'.*morph weights")
+    def test_writes_tidy_source_that_plays(self):
+        self.assertEqual(self.tweenc("import", self.model, "--rig", "-o", "hero.tween").stderr, "")
         self.tweenc("fmt", "--check", "hero.tween")
+        output = self.simulate("hero.tween", "--timeline", "Down", "--at", "0.25")
+        self.assertEqual(column(output, "Morph.w0", "Left_hip"), [0.25])
         output = self.simulate("hero.tween", "--timeline", "Up", "--at", "0.25,3")
         self.assertEqual(column(output, "Transform3D.y", "Left_hip"), [0.5, 2])
+
+    def test_the_map_leads_back_to_the_model(self):
+        self.tweenc("import", self.model, "--timeline", "Down", "--map", "hero.json")
+        self.assertEqual(
+            json.loads(self.read("hero.json")),
+            {
+                "parameters": [{"name": "Left_hip", "node": 0, "original": "Left hip"}],
+                "timelines": [{"name": "Down", "animation": 1, "original": "Down"}],
+            },
+        )
+        self.assertRefused(["import", self.model, "--map", self.model], 2, "hero.gltf")
+        self.assertRefused(["import", self.model, "--map", "same", "-o", "./same"], 2, "--map")
+
+    def test_a_tolerance_is_reported_with_the_size(self):
+        source = self.write("wave.tween", "timeline t { keys alpha { 0s: 0, 1s: 0.51, 2s: 1 } }")
+        done = self.tweenc("compile", source, "--tolerance", "0.1")
+        size = (self.folder / "wave.twb").stat().st_size
+        self.assertRegex(done.stderr, rf"{size} bytes, worst error 0\.01")
+        shares = json.loads(self.tweenc("inspect", "wave.twb", "--json").stdout)["bytesOf"]
+        self.assertEqual(sum(shares.values()), size)
+        self.assertGreater(shares["keys"], 0)
+        for wrong in ("-1", "nan", "fine"):
+            self.assertRefused(["compile", source, f"--tolerance={wrong}"], 2, "--tolerance")
+        self.assertRefused(["compile", "wave.twb", "-o", "again.twb", "--tolerance", "1"], 2, "source")
 
     def test_clips_crossfade(self):
         self.tweenc("import", self.model, "-o", "hero.tween")

@@ -21,7 +21,7 @@ tween_add_test(vm
           random_program.cpp random_scene.cpp scene_director.cpp scene_host.cpp scene_log.cpp
           endless_spin_test.cpp reload_channel_test.cpp reload_fields_test.cpp same_bits_test.cpp snapshot_bytes_test.cpp
           throwing_callback_test.cpp track_test.cpp overlay_test.cpp spring_test.cpp known_at_play_test.cpp
-          arrays_test.cpp await_test.cpp callback_test.cpp lifetimes_test.cpp variable_test.cpp
+          arrays_test.cpp await_test.cpp callback_test.cpp clip_test.cpp keys_test.cpp lifetimes_test.cpp variable_test.cpp
   LIBRARIES tween-test-world tween::compiler)
 target_include_directories(tween-test-vm PRIVATE ${PROJECT_SOURCE_DIR}/vm/src)
 

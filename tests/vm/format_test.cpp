@@ -93,6 +93,12 @@ TEST(Format, IsVersion1UnlessAProgramNeedsMore) {
     EXPECT_EQ(programOf(std::string("timeline t(x: float) {") + body + "}").bytes()[4], 2) << body;
 }
 
+TEST(Golden, TheClipsOfVersion3GiveTheSameBitsEverywhere) {
+  const Program clips = Program::load(fixture("v3/clips.twb")).value();
+  ASSERT_EQ(clips.bytes()[4], 3);
+  for (const Config& config : everyConfig()) EXPECT_EQ(playClips(clips, config), kGoldenClipsHash) << config.name();
+}
+
 TEST(Golden, TheSnapshotOfVersion1GoesOn) {
   GoldenScene scene(everything(), {}, GoldenScene::kFew);
   scene.restoreMidway(fixture("v1/midway.tws"));
@@ -146,7 +152,7 @@ TEST(Format, RefusesTwoParametersOfOneName) {
 
 TEST(Format, AFileFromANewerVersionSaysSo) {
   const Program program = programOf("timeline nothing {}");
-  EXPECT_TRUE(fails(Program::load(fromVersion(3, {program.bytes().begin(), program.bytes().end()})),
+  EXPECT_TRUE(fails(Program::load(fromVersion(4, {program.bytes().begin(), program.bytes().end()})),
                     ErrorCode::kNewerVersion, "newer"));
   Vm vm;
   EXPECT_TRUE(fails(vm.restore(fromVersion(3, *vm.save()), program), ErrorCode::kNewerVersion, "newer"));

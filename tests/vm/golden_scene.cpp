@@ -120,6 +120,26 @@ std::uint64_t playMotion(const Program& program, Config config) {
   return hash;
 }
 
+std::uint64_t playClips(const Program& program, const Config& config) {
+  constexpr int kCharacters = 20;
+  World world(std::size_t{2} * kCharacters, seeded(config));
+  Random random(3);
+  const std::vector<Timeline> clips = program.timelines();
+  std::uint64_t hash = kEmptyHash;
+  for (int frame = 0; frame < GoldenScene::kFrames; ++frame) {
+    for (int i = 0; i < 3; ++i) {
+      const Timeline& clip = clips[static_cast<std::size_t>(random.below(static_cast<int>(clips.size())))];
+      const Entity hips = Entity{2} * static_cast<Entity>(random.below(kCharacters));
+      PlayOptions options;
+      options.fade = milliseconds(random.pick({0, 250}));
+      if (clip.length() > 0) options.times = 3;
+      world.vm.play(clip, hips, {Value::fromEntity(hips), Value::fromEntity(hips + 1)}, options).value();
+    }
+    hash = hashInTick(hash, world);
+  }
+  return hash;
+}
+
 void GoldenScene::playToInterruption() {
   Vm& vm = world_.vm;
   for (int i = 0; i < 1000; ++i) vm.play(program_.timeline("hop"), 3).value();

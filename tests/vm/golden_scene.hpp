@@ -12,7 +12,11 @@ inline constexpr std::uint64_t kGoldenHashFromMidway = 0x0FED6F4B164A5363;
 inline constexpr std::uint64_t kGoldenHashFromInterruption = 0xA506940AF19116BB;
 /// What playMotion gives for fixtures/v2/motion.twb.
 inline constexpr std::uint64_t kGoldenMotionHash = 0xC9BADDA1132AA174;
+/// What playClips gives for fixtures/v3/clips.twb.
+inline constexpr std::uint64_t kGoldenClipsHash = 0x254461FCB7B11037;
 
+/// Crossfades characters of two joints among a program's clips. Returns the hash.
+std::uint64_t playClips(const Program& program, const Config& config);
 /// Plays all of a program's timelines over one another, with the options that came with version 2. Returns the hash.
 std::uint64_t playMotion(const Program& program, Config config);
 

@@ -1,5 +1,6 @@
 #include <tween/sample.hpp>
 
+#include "clip_maker.hpp"
 #include "heap.hpp"
 #include "rig.hpp"
 
@@ -23,6 +24,36 @@ std::size_t allocationsOf(Work work) {
 
 TEST(Memory, TheCounterCounts) {
   EXPECT_GT(allocationsOf([] { World(1).vm.tick(1).value(); }), 0);
+}
+
+TEST(Memory, AProgramOfClipsTakesAtMostTwiceItsFile) {
+  ClipMaker maker(1);
+  for (int i = 0; i < 12; ++i) maker.add("clip" + std::to_string(i), {.joints = 20, .gapMs = 30, .isPlain = true});
+  const std::vector<std::uint8_t> bytes = compile(maker.source, {.tolerance = 0.001}).bytes;
+  const std::size_t before = bench::liveHeapBytes();
+  const Program program = Program::load(bytes).value();
+  for (const Timeline& clip : program.timelines()) EXPECT_EQ(clip.parameters().size(), 20);
+  EXPECT_LT(bench::liveHeapBytes() - before, 2 * bytes.size());
+}
+
+TEST(Memory, ReservedClipsCrossfadeWithoutAllocating) {
+  ClipMaker maker(1);
+  for (const char* name : {"walk", "run"}) maker.add(name, {.isPlain = true});
+  Rig rig(maker.source, 30);
+  const std::vector<Timeline> clips = rig.program.timelines();
+  for (const Timeline& clip : clips) rig.vm.reserve(clip, 20, {.fades = 10}).value();
+  const auto frames = [&] {
+    for (Entity i = 0; i < 100; ++i) {
+      const Entity first = i % 10 * 3;
+      rig.vm
+          .play(clips[i / 10 % 2], first,
+                {Value::fromEntity(first), Value::fromEntity(first + 1), Value::fromEntity(first + 2)},
+                {.times = kForever, .fade = 0.25})
+          .value();
+      rig.tick(0.05);
+    }
+  };
+  EXPECT_EQ(allocationsOf(frames), 0);
 }
 
 TEST(Memory, OnceWarmACallbackOfTwoPointersAllocatesNothing) {

@@ -44,7 +44,7 @@ class Crowd final : public VmWorkload {
     vm().bind("Transform3D", arrayOf(joints_), bodyFields()).value();
     for (std::size_t i = 0; i < kCharacters; ++i) {
       vm().seek(play(i, 0, kJoints, {}), static_cast<double>(phaseOf(i)) / kFramesPerSecond).value();
-      if (kind == Kind::kWeighted) play(i, 1, kUpperBody, {.weight = kUpperWeight});
+      if (kind == Kind::kWeighted) play(i, 1, kUpperBody, {.weight = kUpperWeight, .partial = true});
     }
   }
 

@@ -124,6 +124,7 @@ class Rigs {
   void add(Clip& clip) {
     format::Timeline& timeline = *clip.timeline;
     std::vector<std::string> names;
+    names.reserve(timeline.parameters.size());
     for (const format::Parameter& parameter : timeline.parameters) names.push_back(parameter.name);
     std::vector<format::RigTrack> tracks;
     for (const format::Track& track : timeline.tracks) {

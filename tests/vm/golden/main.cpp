@@ -39,6 +39,7 @@ int main(int argc, char** argv) {
   }
 
   const tween::Program motion = tween::Program::load(readFile(folder + "/v2/motion.twb")).value();
+  const tween::Program clips = tween::Program::load(readFile(folder + "/v3/clips.twb")).value();
   std::vector<Config> configs = everyConfig();
   configs.push_back({.threads = 3});
   bool isRight = true;
@@ -46,6 +47,7 @@ int main(int argc, char** argv) {
     GoldenScene scene(program, config);
     isRight = check(config.name(), scene.playTo(GoldenScene::kFrames), kGoldenHash) && isRight;
     isRight = check("motion, " + config.name(), playMotion(motion, config), kGoldenMotionHash) && isRight;
+    isRight = check("clips, " + config.name(), playClips(clips, config), kGoldenClipsHash) && isRight;
   }
   for (const auto& [name, hash] : {std::pair{"v1/midway.tws", kGoldenHashFromMidway},
                                    std::pair{"v2/interrupted.tws", kGoldenHashFromInterruption}}) {

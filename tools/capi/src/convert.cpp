@@ -36,7 +36,8 @@ tween_status readPlayOptions(const tween_play_options* options, PlayOptions& out
   TWEEN_TRY(readStruct(options, given));
   TWEEN_TRY(checkFlags(given.flags, TWEEN_PLAY_PING_PONG | TWEEN_PLAY_NO_PING_PONG | TWEEN_PLAY_PRIME |
                                         TWEEN_PLAY_SYNC | TWEEN_PLAY_KEEP | TWEEN_PLAY_TAKE_OVER | TWEEN_PLAY_RESTART |
-                                        TWEEN_PLAY_QUEUE | TWEEN_PLAY_CUT | TWEEN_PLAY_WEIGHT | TWEEN_PLAY_SEED));
+                                        TWEEN_PLAY_QUEUE | TWEEN_PLAY_CUT | TWEEN_PLAY_WEIGHT | TWEEN_PLAY_SEED |
+                                        TWEEN_PLAY_PARTIAL));
   TWEEN_TRY(readCommon(given, out));
   if ((given.flags & TWEEN_PLAY_SEED) != 0) out.seed = given.seed;
   out.speed = given.speed;
@@ -48,6 +49,7 @@ tween_status readPlayOptions(const tween_play_options* options, PlayOptions& out
   out.takeOver = (given.flags & TWEEN_PLAY_TAKE_OVER) != 0;
   out.restart = (given.flags & TWEEN_PLAY_RESTART) != 0;
   out.queue = (given.flags & TWEEN_PLAY_QUEUE) != 0;
+  out.partial = (given.flags & TWEEN_PLAY_PARTIAL) != 0;
   out.cut = (given.flags & TWEEN_PLAY_CUT) != 0;
   out.clock = {given.clock};
   out.tag = {given.tag};

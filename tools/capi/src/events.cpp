@@ -69,29 +69,31 @@ tween_status tween_vm_on_end(tween_vm* vm, tween_end_fn callback, void* user) {
 tween_status tween_vm_on_playback_finish(tween_vm* vm, tween_handle handle, tween_fn callback, void* user,
                                          tween_fn release) {
   return guarded({TWEEN_NEED(vm), TWEEN_NEED(callback)}, [&] {
-    return addCallback(callback, user, release, [&](auto call) { return vm->vm.onFinish(Handle{handle}, call); });
+    return addCallback(callback, user, release,
+                       [&](const auto& call) { return vm->vm.onFinish(Handle{handle}, call); });
   });
 }
 
 tween_status tween_vm_on_playback_end(tween_vm* vm, tween_handle handle, tween_end_fn callback, void* user,
                                       tween_fn release) {
   return guarded({TWEEN_NEED(vm), TWEEN_NEED(callback)}, [&] {
-    return addCallback(callback, user, release,
-                       [&](auto call) { return vm->vm.onEnd(Handle{handle}, std::function<void(const End&)>(call)); });
+    return addCallback(callback, user, release, [&](const auto& call) {
+      return vm->vm.onEnd(Handle{handle}, std::function<void(const End&)>(call));
+    });
   });
 }
 
 tween_status tween_vm_on_playback_event(tween_vm* vm, tween_handle handle, tween_event_fn callback, void* user,
                                         tween_fn release) {
   return guarded({TWEEN_NEED(vm), TWEEN_NEED(callback)}, [&] {
-    return addCallback(callback, user, release, [&](auto call) { return vm->vm.onEvent(Handle{handle}, call); });
+    return addCallback(callback, user, release, [&](const auto& call) { return vm->vm.onEvent(Handle{handle}, call); });
   });
 }
 
 tween_status tween_vm_on_tag_end(tween_vm* vm, tween_tag tag, tween_fn callback, void* user, tween_fn release) {
   return guarded({TWEEN_NEED(vm), TWEEN_NEED(callback)}, [&] {
     return addCallback(callback, user, release,
-                       [&](auto call) { return vm->vm.onEnd(Tag{tag}, std::function<void()>(call)); });
+                       [&](const auto& call) { return vm->vm.onEnd(Tag{tag}, std::function<void()>(call)); });
   });
 }
 
@@ -104,7 +106,7 @@ tween_status tween_vm_after(tween_vm* vm, double length, tween_fn callback, void
     if (!arguments->empty()) return fail(TWEEN_ERROR_INVALID_ARGUMENT, "a timer takes no arguments");
     return addCallback(
         callback != nullptr ? callback : [](void*) {}, user, release,
-        [&](auto call) {
+        [&](const auto& call) {
           Result<Handle> timer = vm->vm.after(length, call, translated);
           if (timer && handle != nullptr) *handle = timer->id;
           return timer;

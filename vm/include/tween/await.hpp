@@ -77,7 +77,8 @@ decltype(auto) awaiterOf(Awaitable&& awaitable) {
   } else if constexpr (requires { operator co_await(std::forward<Awaitable>(awaitable)); }) {
     return operator co_await(std::forward<Awaitable>(awaitable));
   } else {
-    return static_cast<Awaitable&>(awaitable);
+    Awaitable& itself = awaitable;
+    return itself;
   }
 }
 

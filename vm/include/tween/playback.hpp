@@ -42,8 +42,7 @@ struct Tag {
   friend auto operator<=>(const Tag&, const Tag&) = default;
 };
 
-/// The entity of a timer, and of a playback on a variable. As an argument, it leaves out what is done to that
-/// parameter.
+/// The entity of a timer, and of a playback on a variable.
 inline constexpr Entity kNoEntity = ~Entity{0};
 
 struct PlayOptions {
@@ -83,6 +82,8 @@ struct PlayOptions {
   /// For `random`. By default it comes from VmOptions::seed and the number of plays so far.
   std::optional<std::uint64_t> seed{};
   Tag tag{};
+  /// An entity argument that is dead, such as kNoEntity, is no error: what is done to it is left out.
+  bool partial = false;
 };
 
 /// For Vm::to. All but the ease are as in PlayOptions. Each cycle begins where the first did.

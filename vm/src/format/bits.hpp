@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -59,23 +60,25 @@ class BitReader {
 
   void fixed(std::uint64_t& value, unsigned count) {
     if (held_ < count) fill();
-    require(count <= held_);
+    value = 0;
+    if (count > held_) return void(require(false));
     value = lowBits(word_, count);
     word_ >>= count;
-    held_ -= std::min(count, held_);
+    held_ -= count;
   }
   void number(std::uint64_t& value, unsigned order) {
     fill();
     const auto zeros = static_cast<unsigned>(std::countr_zero(word_));
     value = 0;
-    if (!require(zeros + order <= kMaxNumberBits)) return;
+    if (zeros + order > kMaxNumberBits) return void(require(false));
     word_ >>= zeros + 1;
     held_ -= zeros + 1;
     fixed(value, zeros + order);
     value = ((lowBits(value, zeros) | std::uint64_t{1} << zeros) - 1) << order | value >> zeros;
   }
   bool require(bool condition) {
-    if (!condition) *this = BitReader();
+    if (!condition) [[unlikely]]
+      *this = BitReader();
     return !failed_;
   }
 
@@ -85,9 +88,18 @@ class BitReader {
  private:
   BitReader() : failed_(true) {}
 
+  /// Holds at least 56 bits afterwards, if there are so many.
   void fill() {
-    for (; held_ <= 56 && !rest_.empty(); held_ += 8, rest_ = rest_.subspan(1))
-      word_ |= std::uint64_t{rest_[0]} << held_;
+    const auto count = static_cast<unsigned>(std::min<std::size_t>((63 - held_) / 8, rest_.size()));
+    std::uint64_t next = 0;
+    if (std::endian::native == std::endian::little && rest_.size() >= sizeof next) {
+      std::memcpy(&next, rest_.data(), sizeof next);
+    } else {
+      for (unsigned i = 0; i < count; ++i) next |= std::uint64_t{rest_[i]} << 8 * i;
+    }
+    word_ |= lowBits(next, 8 * count) << held_;
+    held_ += 8 * count;
+    rest_ = rest_.subspan(count);
   }
 
   std::span<const std::uint8_t> rest_;

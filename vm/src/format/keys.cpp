@@ -1,6 +1,7 @@
 #include "format/keys.hpp"
 
 #include <tuple>
+#include <utility>
 
 namespace tween::format {
 namespace {
@@ -116,8 +117,8 @@ class Unpacker {
 Codes stepsOf(const Numbers& numbers, int exponent) {
   constexpr auto kMost = static_cast<double>(kMaxSteps - 1);
   Codes steps{};
-  for (std::size_t i = 0; i < 4; ++i)
-    steps[i] = std::llround(std::clamp(std::ldexp(double{numbers[i]}, -exponent), -kMost, kMost));
+  const double scale = std::ldexp(1.0, -exponent);
+  for (std::size_t i = 0; i < 4; ++i) steps[i] = std::llround(std::clamp(numbers[i] * scale, -kMost, kMost));
   return steps;
 }
 
@@ -141,8 +142,10 @@ bool fitsKeys(const Curve& curve) {
 
 bool areKeysSound(const Module& module, const Timeline& clip) {
   std::vector<std::uint32_t> places;
+  std::optional<std::uint32_t> known;
   const auto hasEase = [&](const Key& key) {
-    return key.arrival.ease < module.curves.size() && fitsKeys(module.curves[key.arrival.ease]);
+    const std::uint32_t ease = key.arrival.ease;
+    return std::exchange(known, ease) == ease || (ease < module.curves.size() && fitsKeys(module.curves[ease]));
   };
   const bool isWhole = readKeys(module.rigs[clip.rig], clip, [&](const auto& /*grid*/, const KeyTrack& track) {
     places.push_back(track.place);

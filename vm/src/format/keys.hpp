@@ -143,12 +143,13 @@ class KeyCoder {
     track.hasFrom |= isPlain;
     std::size_t between = keys.empty() ? 0 : keys.size() - 2;
     codeNumber(bits_, between, kMaxKeys);
-    if (!bits_.require((keyCount_ += between + 2) <= kMaxKeys)) return false;
+    keyCount_ += between + 2;
+    if (!bits_.require(keyCount_ <= kMaxKeys)) return false;
 
-    if (keys.empty()) keys.emplace_back();
+    if (keys.empty()) keys.push_back(blank_);
     Arrival arrival = plain;
     for (std::size_t i = 1; i < between + 2 && bits_.require(true); ++i) {
-      if (i == keys.size()) keys.emplace_back();
+      if (i == keys.size()) keys.push_back(blank_);
       Key& key = keys[i];
       const std::uint32_t least = keys[i - 1].time + (isPlain ? 1 : 0);
       if (!bits_.require(least < times_)) break;
@@ -271,7 +272,7 @@ class KeyCoder {
     const double one = exponent ? static_cast<double>(std::int64_t{1} << std::clamp(-*exponent, 0, 22)) : 1;
     const double size = std::sqrt(std::max(one * one - squares, 0.0));
     const std::int64_t guessed =
-        exponent ? static_cast<std::int64_t>(size + 0.5) * (guess[lastPart] < 0 ? -1 : 1)
+        exponent ? (static_cast<std::int64_t>(2 * size) + 1) / 2 * (guess[lastPart] < 0 ? -1 : 1)
                  : std::bit_cast<std::uint32_t>(static_cast<float>(size)) | (guess[lastPart] & ~kSize);
     codePart(lastPart, guessed, series.last);
   }
@@ -300,6 +301,8 @@ class KeyCoder {
   std::int64_t lastExponent_ = 0;
   std::size_t width_ = 0;
   bool isRotation_ = false;
+  /// Copying it is quicker than making one.
+  Key blank_;
 };
 
 /// A clip as an ordinary timeline, which has constants of its own. They begin with those that its eases use.

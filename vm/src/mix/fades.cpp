@@ -29,13 +29,14 @@ bool drivesTheSame(const Playback& outgoing, const Playback& owner) {
 
 /// Whether a fade's fields are those of a clip's tracks, one for one, and mix as plain numbers or rotations.
 bool areFieldsOf(std::span<const FadeField> fields, const Link& clip) {
-  return fields.size() == clip.fieldCount() && std::ranges::all_of(clip.tracks, [&](const LinkedTrack& track) {
-           for (std::size_t i = 0; i < track.run.width; ++i) {
-             const FadeField& it = fields[track.column + i];
-             if (it.incoming != track.column + i || it.kind != kindOf(track, i)) return false;
-           }
-           return track.kind == format::TrackKind::kPlain || track.kind == format::TrackKind::kQuat;
-         });
+  if (fields.size() != clip.fieldCount()) return false;
+  return std::ranges::all_of(clip.tracks, [&](const LinkedTrack& track) {
+    for (std::size_t i = 0; i < track.run.width; ++i) {
+      const FadeField& it = fields[track.column + i];
+      if (it.incoming != track.column + i || it.kind != kindOf(track, i)) return false;
+    }
+    return track.kind == format::TrackKind::kPlain || track.kind == format::TrackKind::kQuat;
+  });
 }
 
 /// Adds the outgoing side's fields to a list of the incoming side's.

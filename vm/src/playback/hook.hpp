@@ -56,6 +56,7 @@ class SharedHook {
     std::swap(hook_, other.hook_);
     return *this;
   }
+  // NOLINTNEXTLINE(bugprone-exception-escape): the list has room for every hook.
   ~SharedHook() {
     if (hook_ == nullptr || --hook_->references > 0) return;
     const Hook::Call call = std::move(hook_->call);

@@ -36,6 +36,8 @@ void Table::layOut() {
   }
   timesAt_ = take(timeColumns() * stride_ * sizeof(double));
   hotRegisters_ = plan_ ? plan_->registers : 0;
+  registerStep_ = shape_.hasPoses ? 1 : stride_;
+  laneStep_ = shape_.hasPoses ? shape_.registers : 1;
   registersAt_ = take(hotRegisters_ * stride_ * sizeof(float));
   writtenAt_ = take((shape_.tracks.size() + 2 * (shape_.roles - 1)) * sizeof(Lanes));
   hotLines_ = roundUp(size, sizeof(CacheLine));

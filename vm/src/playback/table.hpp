@@ -184,8 +184,8 @@ class Table : public TableSummary {
     return at<Entity>(page.columns, sizeof(TimeColumns)) + role * stride_;
   }
   [[nodiscard]] Registers registers(const Page& page, std::size_t lane) const {
-    return {at<float>(page.columns, registersAt_) + lane, stride_, hotRegisters_,
-            at<float>(page.cold, sizeof(ColdColumns)) + lane};
+    return {at<float>(page.columns, registersAt_) + lane, registerStep_, hotRegisters_,
+            at<float>(page.cold, sizeof(ColdColumns)) + lane * laneStep_};
   }
   /// If its plan is shared by variants: a column for each number of their timetables.
   [[nodiscard]] double* times(const Page& page) const { return at<double>(page.columns, timesAt_); }
@@ -247,6 +247,9 @@ class Table : public TableSummary {
   std::size_t stride_ = kPageLanes;
   std::size_t registersAt_ = 0;
   std::size_t hotRegisters_ = 0;
+  /// From a register to the next, and to the same one of the next lane. Clips go lane by lane, so theirs lie together.
+  std::size_t registerStep_ = 0;
+  std::size_t laneStep_ = 1;
   std::size_t writtenAt_ = 0;
   std::size_t nodesAt_ = 0;
   std::size_t timesAt_ = 0;

@@ -51,13 +51,11 @@ Result<> Launcher::checkOptions(const Link& link, const format::Repeat& repeat, 
   return core_.clocks.check(options.clock);
 }
 
-bool Launcher::areAlive(const Link& link, const Arguments& arguments, std::span<const Entity> entities) {
+bool Launcher::areAlive(const Link& link, const Arguments& arguments, std::span<const Entity> entities,
+                        bool isPartial) {
   for (const Probe& probe : link.probes) {
     const auto isAlive = [&](Entity entity) { return probe.field->component->isAlive(entity, *probe.field); };
-    if (probe.parameter != format::kNone) {
-      const Entity named = arguments[probe.parameter]->entity();
-      if (named != kNoEntity && !isAlive(named)) return false;
-    }
+    if (probe.parameter != format::kNone && !isPartial && !isAlive(arguments[probe.parameter]->entity())) return false;
     for (const Entity entity : entities) {
       if (probe.parameter == format::kNone && !isAlive(entity)) return false;
     }
@@ -136,7 +134,7 @@ Result<> Launcher::play(const Timeline& timeline, std::span<const Entity> entiti
     return badTime("the last entity's delay");
   }
   if (Result<> bound = core_.host.hasGaps() ? checkFields(link, matched, entities) : Result<>(); !bound) return bound;
-  if (!areAlive(link, matched, entities)) return bare(ErrorCode::kDeadEntity);
+  if (!areAlive(link, matched, entities, options.partial)) return bare(ErrorCode::kDeadEntity);
   const std::optional<std::uint32_t> chain = outbox_.extendChain();
   if (!chain) return bare(ErrorCode::kLimit);
 
@@ -161,6 +159,7 @@ void Launcher::plan(Launch& call, const format::Repeat& repeat, const PlayOption
   call.fade = options.fade.flicks();
   call.clock = static_cast<std::uint16_t>(options.clock.id);
   call.tag = options.tag;
+  call.isPartial = options.partial;
   call.syncs = options.sync;
   call.channelFade = call.fade == 0 && !options.cut ? call.link->code->channelFade : 0;
   call.restarts = options.restart || call.channelFade > 0;
@@ -214,7 +213,7 @@ Handle Launcher::launch(const Launch& call, Entity entity, Flicks delay) {
   playback.setRate(call.timeMap.rate);
   playback.entity() = entity;
   takeArguments(playback, call.arguments);
-  if (playback.roles() > 1) leaveOutRoles(playback.id);
+  if (call.isPartial) leaveOutRoles(playback.id);
   core_.playbacks.index(playback);
   if (call.tag) core_.playbacks.tags().add(playback.id, call.tag);
   if (playback.hasOverlays()) core_.playbacks.weight(playback) = {call.weight, call.weight};
@@ -242,8 +241,7 @@ HWY_NOINLINE void Launcher::leaveOutRoles(PlaybackId id) {
   const Playback playback = core_.playbacks[id];
   for (const Probe& probe : playback.link.probes) {
     const std::uint32_t role = probe.parameter != format::kNone ? playback.timeline().places[probe.parameter] : 0;
-    if (role != 0 && playback.entity(role) == kNoEntity && !probe.field->component->isAlive(kNoEntity, *probe.field))
-      playback.setGone(role);
+    if (role != 0 && !probe.field->component->isAlive(playback.entity(role), *probe.field)) playback.setGone(role);
   }
 }
 

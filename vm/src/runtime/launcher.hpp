@@ -50,6 +50,7 @@ class Launcher {
     Flicks channelFade = 0;
     /// It is played `for` no time, and so is at its end at once.
     bool isInstant = false;
+    bool isPartial = false;
     float weight = 1;
     Tag tag;
   };
@@ -61,7 +62,8 @@ class Launcher {
   };
 
   [[nodiscard]] Result<> checkOptions(const Link& link, const format::Repeat& repeat, const PlayOptions& options) const;
-  [[nodiscard]] static bool areAlive(const Link& link, const Arguments& arguments, std::span<const Entity> entities);
+  [[nodiscard]] static bool areAlive(const Link& link, const Arguments& arguments, std::span<const Entity> entities,
+                                     bool isPartial);
   /// Where the arrays of a component differ in their fields.
   static Result<> checkFields(const Link& link, const Arguments& arguments, std::span<const Entity> entities);
   /// Finds the link for a place, fills in the rest of the registers, and checks the options against its times.
@@ -70,7 +72,7 @@ class Launcher {
   Handle launch(const Launch& call, Entity entity, Flicks delay);
   [[nodiscard]] bool isSamePlay(const Link& link, Arguments arguments, Playback holder) const;
   void captureVelocities(const Launch& call, Entity entity);
-  /// Those that were given kNoEntity.
+  /// Those whose entities are dead.
   void leaveOutRoles(PlaybackId id);
   void beginTracking(PlaybackId id);
   void settle(PlaybackId id);

@@ -60,7 +60,7 @@ FieldBytes sum(FieldType type, const FieldBytes& base, double offset) {
   return withType(type, [&]<class T>(T number) {
     number = numberIn<T>(base);
     if constexpr (std::is_integral_v<T>) {
-      const auto wide = static_cast<std::uint64_t>(number);
+      const auto wide = static_cast<std::uint64_t>(+number);
       const std::uint64_t room = offset < 0 ? wide - static_cast<std::uint64_t>(std::numeric_limits<T>::min())
                                             : static_cast<std::uint64_t>(std::numeric_limits<T>::max()) - wide;
       const double size = std::abs(offset) + 0.5;

@@ -50,6 +50,10 @@ void runClipPage(const PageContext& context, const Table& table, Page& page) {
   std::fill_n(table.written(page), table.shape().tracks.size(), 0);
   for (const StorePlan::Batch& batch : table.stores.batches())
     table.written(page)[batch.firstTrack] = page[kActive] & ~page[kLeftOver] & ~held;
+  forEachLane(table.shape().isAdditive ? 0 : page[kActive] & page[kLeftOver] & held, [&](std::size_t lane) {
+    for (std::size_t i = 0; page.outputs != format::kNone && i < table.shape().fields; ++i)
+      table.outputs(page)[i].lanes[lane] = std::bit_cast<float>(kUntouched);
+  });
   Poses::Pose pose;
   for (std::size_t i = 0; i < count; ++i) {
     const auto [poses, place, lane] = jobs[i];

@@ -66,9 +66,9 @@ class Components {
     if (array != nullptr && findInArray(*array, entities, lanes, addresses_)) return 0;
     if (!component.isAnywhere()) return component.resolve(entities, wanted, addresses_);
     forEachVector(lanes, [&](std::size_t i) HWY_ATTR {
-      std::array<void*, kLanes> found;
+      std::array<void*, kLanes> found{};
       for (std::size_t k = 0; k < kLanes; ++k) found[k] = Anywhere::addressOf(entities[i + k]);
-      std::memcpy(addresses_ + i, found.data(), sizeof found);
+      std::copy(found.begin(), found.end(), addresses_ + i);
     });
     return 0;
   }

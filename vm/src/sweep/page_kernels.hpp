@@ -18,7 +18,7 @@ struct PageContext {
   std::span<const Flicks> clockTimes;
 };
 
-/// The two schedulers. Each brings some pages' active playbacks up to the clocks' times, and changes no other page.
+/// Lockstep and the pool. Each brings some pages' active playbacks up to the clocks' times, and changes no other page.
 struct PageKernels {
   void (*runLockstep)(const PageContext& context, const Table& table, std::span<Page> pages);
   void (*runPool)(const PageContext& context, const Table& table, std::span<Page> pages);

@@ -264,7 +264,8 @@ enum {
   TWEEN_PLAY_QUEUE = 128,    /* Wait until all before it on its channel have ended. */
   TWEEN_PLAY_CUT = 256,      /* Displace at once, even if the channel has a fade. */
   TWEEN_PLAY_WEIGHT = 512,   /* Play it as an overlay, at `weight`. */
-  TWEEN_PLAY_SEED = 1024     /* Draw from `seed`, not from the VM's. */
+  TWEEN_PLAY_SEED = 1024,    /* Draw from `seed`, not from the VM's. */
+  TWEEN_PLAY_PARTIAL = 2048  /* Leave out the entity arguments that are dead, such as TWEEN_NO_ENTITY. */
 };
 
 typedef struct tween_play_options {

@@ -109,7 +109,7 @@ Command compileCommand() {
                          "Drop and round the keys of clips, keeping each field within X of its value")},
       .examples = {"tweenc compile door.tween", "tweenc compile door.tween -o assets/door.twb",
                    "tweenc compile door.tween --header door.hpp --depfile door.d",
-                   "tweenc compile hero.tween --tolerance 0.001"},
+                   "tweenc compile door.tween --tolerance 0.001"},
       .run = compile};
 }
 

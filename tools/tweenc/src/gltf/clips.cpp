@@ -152,7 +152,8 @@ class Importer {
                         isForAllWeights, length);
       });
       for (std::size_t i = 0; i < lists.size(); ++i) {
-        if ((keys += lists[i].size()) > kMaxKeys) throw BadModel("it has more keys than a timeline can hold");
+        keys += lists[i].size();
+        if (keys > kMaxKeys) throw BadModel("it has more keys than a timeline can hold");
         if (!channels.emplace(Aim{aim->subject, aim->target, isForAllWeights ? i : aim->weight}, std::move(lists[i]))
                  .second)
           throw BadModel("two channels drive the " + what);
