@@ -89,7 +89,7 @@ class Troupe {
     options.prime = random_.oneIn(6);
     options.keep = random_.oneIn(10);
     options.partial = true;
-    if (random_.oneIn(3 * calm_)) options.weight = 0.5;
+    if (random_.oneIn(2 * calm_)) options.weight = 0.5;
     const Result<Handle> played = vm().play(rig_.program.timelineAt(random_.below(kClips)), first, joints, options);
     note(played);
     if (played) handles_[random_.below(4)] = *played;

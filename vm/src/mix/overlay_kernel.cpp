@@ -97,6 +97,7 @@ class OverlayPage {
 
   HWY_NOINLINE void applyAlone(const Step& step, std::span<const Step> tracks, std::size_t lane) {
     const Playback playback = context_.pages.playbacks[page_.operand(std::size_t{step.operand} + Step::kId)[lane]];
+    if (playback.table.shape().keptFloats > 0 && applyPose(playback, tracks, lane)) return;
     static_assert(sizeof scratch_ >= Recipe::kMaxOverlayFloats * sizeof(float));
     OverlayEvaluator(context_.pages.kernels, context_.pages.environment, playback.timeline(), playback.registers(),
                      scratch_)
@@ -104,6 +105,25 @@ class OverlayPage {
             playback.repeat(), playback.playhead(), playback.has(kHasPrimed), tracks.size(),
             [&](std::size_t k) { return tracks[k].operand; },
             [&](std::size_t k, std::size_t part) -> float& { return values_[columnOf(tracks[k], part)].lanes[lane]; });
+  }
+
+  /// The same for a clip with a weight, from the pose that the sweep has kept. Returns false if that will not do.
+  HWY_INLINE bool applyPose(const Playback& playback, std::span<const Step> tracks, std::size_t lane) {
+    const KeptPose kept = playback.table.keptPose(playback.page, playback.lane);
+    if (!kept.isAt(split(playback.repeat(), playback.position()).time) || !playback.playhead().substep.isWhole())
+      return false;
+    const Kernels& kernels = context_.pages.kernels;
+    for (const Step& step : tracks) {
+      const LinkedTrack& track = playback.link.overlay(step.operand);
+      const float* const value = kept.values + track.column;
+      const auto shown = [&](std::size_t part) -> float& { return values_[columnOf(step, part)].lanes[lane]; };
+      if (track.kind == format::TrackKind::kQuat) {
+        const Parts beneath = kernels.normalize({shown(0), shown(1), shown(2), shown(3)});
+        if (std::equal(beneath.begin(), beneath.end(), value)) continue;
+      }
+      for (std::size_t part = 0; part < track.run.width; ++part) shown(part) = value[part];
+    }
+    return true;
   }
 
   /// Fetches a group's times and registers from their pages. Returns those whose times a plan can serve.

@@ -44,6 +44,7 @@ void Table::layOut() {
 
   size = sizeof(ColdColumns) + (shape_.registers - hotRegisters_) * stride_ * sizeof(float);
   nodesAt_ = take((shape_.roles - 1) * stride_ * sizeof(std::uint32_t));
+  keptAt_ = take(stride_ * keptBytes());
   coldLines_ = roundUp(size, sizeof(CacheLine));
 }
 

@@ -104,6 +104,15 @@ struct Row {
   float* opcode;
 };
 
+/// A pose of a clip that is played with a weight. It depends on the time alone, so it is never out of date.
+struct KeptPose {
+  /// The time in the cycle, plus one; 0 until there is a pose.
+  Flicks& mark;
+  float* values;
+
+  [[nodiscard]] bool isAt(Flicks time) const { return mark == time + 1; }
+};
+
 struct TrackShape : Destination {
   /// For the pool: the opcodes that its rows can hold, as bits, and the most points that they have.
   std::uint32_t opcodes = 0;
@@ -128,6 +137,8 @@ struct Shape {
   std::uint32_t owner = format::kNone;
   /// Its timelines have Poses, so it needs no rows.
   bool hasPoses = false;
+  /// Of each lane's KeptPose, if it has one.
+  std::uint32_t keptFloats = 0;
 
   friend bool operator==(const Shape&, const Shape&) = default;
 };
@@ -202,6 +213,10 @@ class Table : public TableSummary {
     assert(role > 0);
     return at<std::uint32_t>(page.cold, nodesAt_) + (role - 1) * stride_;
   }
+  [[nodiscard]] KeptPose keptPose(const Page& page, std::size_t lane) const {
+    Flicks* const mark = at<Flicks>(page.cold, keptAt_ + lane * keptBytes());
+    return {*mark, at<float>(mark, sizeof(Flicks))};
+  }
   [[nodiscard]] Row row(const Page& page, std::size_t track) const {
     double* window = at<double>(page.columns, rowsAt_[track]);
     auto* next = at<const Segment*>(window, 2 * stride_ * sizeof(double));
@@ -236,6 +251,9 @@ class Table : public TableSummary {
     return reinterpret_cast<T*>(static_cast<std::byte*>(memory) + offset);
   }
   void layOut();
+  [[nodiscard]] std::size_t keptBytes() const {
+    return shape_.keptFloats > 0 ? (1 + (std::size_t{shape_.keptFloats} + 1) / 2) * sizeof(Flicks) : 0;
+  }
   void resize(std::size_t pages);
   /// For a page that has become empty.
   void retire(Page& page);
@@ -253,6 +271,7 @@ class Table : public TableSummary {
   std::size_t writtenAt_ = 0;
   std::size_t nodesAt_ = 0;
   std::size_t timesAt_ = 0;
+  std::size_t keptAt_ = 0;
   /// A bit for each page that is not full.
   std::vector<std::uint64_t> open_;
   std::size_t firstOpenWord_ = 0;

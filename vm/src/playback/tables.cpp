@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "timeline/poses.hpp"
+
 namespace tween::detail {
 namespace {
 
@@ -30,6 +32,8 @@ Shape poolShapeOf(const Link& link, bool isScalar, bool hasPoses) {
   shape.registers = (shape.registers + 3) / 4 * 4;  // So that more timelines share it.
   shape.isScalar = isScalar;
   shape.hasPoses = hasPoses;
+  if (const Poses* poses = link.data->isWeighted && !isScalar ? link.data->original().poses : nullptr)
+    shape.keptFloats = static_cast<std::uint32_t>(poses->floats());
   if (link.hasOverlays) shape.owner = link.index;
   for (std::size_t i = 0; !isScalar && !hasPoses && i < shape.tracks.size(); ++i) {
     TrackShape& track = shape.tracks[i];

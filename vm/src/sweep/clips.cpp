@@ -66,6 +66,19 @@ void runClipPage(const PageContext& context, const Table& table, Page& page) {
 
 }  // namespace
 
+void keepPoses(const PageContext& context, const Table& table, std::span<Page> pages) {
+  const Poses& poses = *table.users[0]->data->original().poses;
+  for (const Page& page : pages) {
+    forEachLane(page[kActive], [&](std::size_t lane) {
+      const Playback playback = context.playbacks[page.cold->id[lane]];
+      const Flicks time = split(playback.repeat(), playback.position()).time;
+      const KeptPose kept = table.keptPose(page, lane);
+      poses.sample(context.kernels, context.environment, poses.locate(time), kept.values);
+      kept.mark = time + 1;
+    });
+  }
+}
+
 void runClips(const PageContext& context, const Table& table, std::span<Page> pages) {
   for (Page& page : pages) {
     if (!table.stores.hasAddresses()) page[kLeftOver] = page[kActive];

@@ -31,6 +31,9 @@ const PageKernels& pageKernels();
 /// The third scheduler, for a table whose timelines have Poses. Its vectors go across one playback's tracks.
 void runClips(const PageContext& context, const Table& table, std::span<Page> pages);
 
+/// For a table with kept poses, once its times have been brought up.
+void keepPoses(const PageContext& context, const Table& table, std::span<Page> pages);
+
 /// Fills some lanes' rows of one track for their times, and returns those whose way there from their position touched
 /// it.
 Lanes refillRows(const PageContext& context, const Table& table, const Page& page, std::size_t track, Lanes which,

@@ -48,9 +48,12 @@ void Sweep::evaluate() {
     Table& table = *tables[i];
     const std::span<Page> pages = table.pages().subspan(first, count);
     if (table.shape().hasPoses) return runClips(context, table, pages);
-    if (!table.shape().isScalar)
-      return (table.plan() != nullptr ? kernels_.runLockstep : kernels_.runPool)(context, table, pages);
-    for (Page& page : pages) page[kLeftOver] = page[kActive];
+    if (table.shape().isScalar) {
+      for (Page& page : pages) page[kLeftOver] = page[kActive];
+      return;
+    }
+    (table.plan() != nullptr ? kernels_.runLockstep : kernels_.runPool)(context, table, pages);
+    if (table.shape().keptFloats > 0) keepPoses(context, table, pages);
   });
 }
 

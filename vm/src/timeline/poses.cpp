@@ -114,6 +114,7 @@ void Poses::addSpans(std::span<const Other> tracks) {
 }
 
 Poses::Place Poses::locate(Flicks time) const {
+  assert(time >= 0 && time <= length_);
   // Most clips have their keys at even times.
   const auto guess = std::min(static_cast<std::size_t>(static_cast<double>(time) * timesInAFlick_), times_.size() - 2);
   const Flicks* found = &times_[guess];

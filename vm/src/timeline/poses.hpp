@@ -18,6 +18,9 @@ class Poses {
   /// Nothing unless it has several tracks, all of which move without a jump from its beginning to its end.
   static std::optional<Poses> of(const TimelineData& timeline);
 
+  /// How much of a Pose it uses.
+  [[nodiscard]] std::size_t floats() const { return last_.size() + 4; }
+
   struct Place {
     Flicks time = 0;
     const std::uint32_t* row = nullptr;

@@ -36,6 +36,7 @@ class Importer {
     }
     if (options_.isRig) within("the rest pose", [&] { writeRest(); });
     std::vector<std::string> parameters;
+    parameters.reserve(used_.size());
     for (const Subject& it : used_) parameters.push_back(entry(names_.at(it), it.noun(), it.index, givenNameOf(it)));
     result_.source = writer_.finish();
     result_.map = "{\"parameters\": [" + join(parameters, std::identity(), ",") + "],\n \"timelines\": [" +

@@ -79,6 +79,7 @@ void SourceWriter::wait(double seconds) { write("  step " + secondsText(seconds)
 std::string SourceWriter::finish() const {
   std::string declarations;
   std::vector<std::string> fields;
+  fields.reserve(weights_.size());
   for (const std::size_t weight : weights_) fields.push_back("w" + std::to_string(weight));
   if (!fields.empty()) declarations += "component Morph " + listText(fields, 0, "{", "}") + "\n";
   for (const Target* target : targets_) declarations += target->component.empty() ? "" : colourDeclaration(*target);
