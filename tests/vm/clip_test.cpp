@@ -204,6 +204,27 @@ TEST(Clips, NeverTouchAJointThatHasDiedUnannounced) {
   }
 }
 
+TEST(Clips, MayBeReloadedWithOtherTracksInTheMiddleOfAFade) {
+  for (std::uint64_t seed = 2; seed < 8; ++seed) {
+    const auto hashOf = [&](std::string ClipMaker::*source, bool sharesAProgram) {
+      Rig rig(makeClips(1).*source, kJoints);
+      const Program other = sharesAProgram ? rig.program : programOf(makeClips(1).*source);
+      for (const Timeline& clip : {rig.program.timeline("clip0"), other.timeline("clip2")}) {
+        rig.vm.play(clip, 0, jointsFrom(0, kJoints), {.times = kForever, .fade = 0.5}).value();
+        rig.tick(clip.name() == "clip0" ? 0.6 : 0.1);
+      }
+      ClipMaker edited(seed);
+      for (const char* name : {"clip0", "clip2"}) edited.add(name, {.joints = kJoints, .gapMs = 50});
+      rig.vm.reload(rig.program, programOf(edited.*source)).value();
+      std::uint64_t hash = kEmptyHash;
+      for (int frame = 0; frame < 6; ++frame) rig.tick(0.1), hash = hashIn(hash, rig.hash());
+      return hash;
+    };
+    for (const bool shares : {false, true})
+      EXPECT_EQ(hashOf(&ClipMaker::source, shares), hashOf(&ClipMaker::unpackable, shares)) << seed;
+  }
+}
+
 TEST(Clips, AreWrittenToFieldsOfAnyTypeAndOrder) {
   const auto valuesOf = [](const std::string& source, bool hasAccessors) {
     const Program program = programOf(source);

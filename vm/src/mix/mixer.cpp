@@ -369,8 +369,8 @@ void Mixer::readBases(const Playback& playback, const LinkedTrack& track, Parts&
   if (playback.isGone(role) || !track.run.component->read(playback.entity(role), track.run, values))
     return readDefaults(playback.id, track, values);
   const StackId stack = isDirect(playback) && playback.has(kJoined) ? kNoStack : stacks_.find(playback.entity(role));
-  for (std::size_t i = 0; stack != kNoStack && i < track.run.width; ++i)
-    values[i] = baseOf(stack, *track.run.fields[i], values[i], isLayer);
+  if (stack == kNoStack || (!isLayer && stacks_[stack].cells.empty())) return;
+  for (std::size_t i = 0; i < track.run.width; ++i) values[i] = baseOf(stack, *track.run.fields[i], values[i], isLayer);
 }
 
 HWY_NOINLINE void Mixer::readDefaults(PlaybackId id, const LinkedTrack& track, Parts& values) {

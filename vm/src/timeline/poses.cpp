@@ -134,6 +134,9 @@ void Poses::sample(const Kernels& kernels, const Environment& environment, Place
   if (time == length_) return;
 
   if (rowSize_ > 0) {
+    // The rotations arrive while the rest is mixed.
+    for (const std::uint32_t offset : std::span(place.row, slerped_.widths.size()))
+      prefetch(reinterpret_cast<const std::byte*>(&spans_[0].to) + offset);
     kernels.lerpSpans(spans_.data(), place.row + slerped_.widths.size(), lerped_, time, pose);
     kernels.slerpSpans(spans_.data(), place.row, slerped_, time, pose);
   }
