@@ -1,4 +1,5 @@
 tween_require(pegtl)
+tween_require(FastFloat)
 
 include(EmbedStdlib.cmake)
 tween_embed_stdlib(${PROJECT_SOURCE_DIR}/stdlib ${CMAKE_CURRENT_BINARY_DIR}/generated/stdlib_files.inc)
@@ -53,7 +54,8 @@ tween_target_defaults(tween_compiler)
 # The compiler shares the VM's description of the bytecode format and its arithmetic, and nothing else of its insides.
 target_include_directories(tween_compiler PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                            PRIVATE src tooling ${PROJECT_SOURCE_DIR}/vm/src ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(tween_compiler PUBLIC tween::vm PRIVATE $<BUILD_INTERFACE:taocpp::pegtl>)
+target_link_libraries(tween_compiler PUBLIC tween::vm
+                      PRIVATE $<BUILD_INTERFACE:taocpp::pegtl> $<BUILD_INTERFACE:FastFloat::fast_float>)
 
 # What tweenc needs of the compiler beyond its public headers. Neither this library nor its headers, in tooling/, are
 # installed, and both may change in any version.

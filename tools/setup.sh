@@ -5,8 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 # shellcheck disable=SC2034  # For the scripts that source this.
-build_packages=(g++ cmake ninja-build tao-pegtl-dev libcli11-dev libspdlog-dev libhwy-dev nlohmann-json3-dev
-  libtinygltf-dev libgtest-dev libgmock-dev)
+build_packages=(g++ cmake ninja-build tao-pegtl-dev libfast-float-dev libcli11-dev libspdlog-dev libhwy-dev
+  nlohmann-json3-dev libtinygltf-dev libgtest-dev libgmock-dev)
 # shellcheck disable=SC2034
 test_packages=("${build_packages[@]}" python3)
 

@@ -173,8 +173,7 @@ class Builder::Line {
   /// With a float's few digits, as long as they come back to it by way of a double.
   Line& number(float given) {
     const std::string text = numberText(given);
-    double read = 0;
-    std::from_chars(text.data(), text.data() + text.size(), read);
+    const double read = readNumber(text).value_or(0);
     return std::isfinite(given) && static_cast<float>(read) == given ? add(text) : number(double{given});
   }
 

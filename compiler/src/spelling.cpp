@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "check/builtins.hpp"
+#include "tween/text.hpp"
 
 namespace tween {
 namespace {
@@ -21,9 +22,7 @@ std::string decimalText(double number, int most, const std::function<bool(double
   char* end = text.data();
   for (int digits = 0; digits <= most; ++digits) {
     end = std::to_chars(text.data(), text.data() + text.size(), number, std::chars_format::fixed, digits).ptr;
-    double read = 0;
-    std::from_chars(text.data(), end, read);
-    if (readsBack(read)) break;
+    if (readsBack(readNumber({text.data(), end}).value_or(0))) break;
   }
   return {text.data(), end};
 }

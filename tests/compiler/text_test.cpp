@@ -3,6 +3,7 @@
 #include "tween/text.hpp"
 
 #include <clocale>
+#include <cmath>
 #include <filesystem>
 #include <fstream>
 #include <locale>
@@ -146,6 +147,17 @@ TEST(Files, MayHaveAnyPathWhichDoesNotShowInTheBytecode) {
   EXPECT_TRUE(says(compileFile(folder), Severity::kError, {"folder"}));
   EXPECT_TRUE(says(compileFile(folder / "gone.tween"), Severity::kError, {"no such file"}));
   fs::remove_all(root);
+}
+
+TEST(Text, ANumberIsTheNearestDouble) {
+  EXPECT_EQ(readNumber("0.1"), 0.1);
+  EXPECT_EQ(readNumber("-.5e1"), -5);
+  EXPECT_EQ(readNumber("2."), 2);
+  EXPECT_EQ(readNumber("9007199254740993"), 0x1p53);  // Halfway, so to the even one.
+  EXPECT_EQ(readNumber("9007199254740993.00000000000000000001"), 0x1p53 + 2);
+  EXPECT_EQ(readNumber("1e-999"), 0);
+  EXPECT_EQ(readNumber("1e999"), HUGE_VAL);
+  for (const char* text : {"", ".", "1,5", "1 ", " 1", "+1", "1e", "0x10"}) EXPECT_FALSE(readNumber(text)) << text;
 }
 
 }  // namespace

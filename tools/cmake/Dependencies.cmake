@@ -4,6 +4,7 @@
 #   NAME           TARGET
 #   hwy            hwy::hwy
 #   pegtl          taocpp::pegtl
+#   FastFloat      FastFloat::fast_float
 #   CLI11          CLI11::CLI11
 #   spdlog         spdlog::spdlog
 #   nlohmann_json  nlohmann_json::nlohmann_json
@@ -19,6 +20,9 @@ function(tween_require name)
                         OFF HWY_ENABLE_CONTRIB HWY_ENABLE_EXAMPLES HWY_ENABLE_TESTS BUILD_TESTING)
   elseif(name STREQUAL "pegtl")
     tween_find_or_fetch(pegtl 3.2 taocpp::pegtl taocpp/PEGTL 3.2.7 OFF PEGTL_BUILD_TESTS PEGTL_BUILD_EXAMPLES)
+  elseif(name STREQUAL "FastFloat")
+    # Any version will do, and its package would refuse all but one major version if one were named.
+    tween_find_or_fetch(FastFloat "" FastFloat::fast_float fastfloat/fast_float v3.9.0 OFF FASTFLOAT_INSTALL)
   elseif(name STREQUAL "CLI11")
     tween_find_or_fetch(CLI11 2.1 CLI11::CLI11 CLIUtils/CLI11 v2.1.2 OFF CLI11_BUILD_TESTS CLI11_BUILD_EXAMPLES)
   elseif(name STREQUAL "spdlog")
@@ -45,7 +49,7 @@ function(tween_find_or_fetch name oldest target repository tag)
     return()
   endif()
 
-  message(STATUS "tween: ${name} ${oldest} or later is not installed; fetching ${repository} ${tag}")
+  message(STATUS "tween: no suitable ${name} is installed; fetching ${repository} ${tag}")
   cmake_parse_arguments(PARSE_ARGV 5 arg "" "" OFF)
   # Plain variables, which the policy lets override option(), so that an enclosing project's cache is left alone.
   set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)

@@ -10,6 +10,7 @@
 #include "spelling.hpp"
 #include "syntax/unicode.hpp"
 #include "tween/diagnose.hpp"
+#include "tween/text.hpp"
 
 namespace tween::check {
 namespace {
@@ -40,15 +41,6 @@ const Expr& withoutParentheses(const Expr& expr) {
 
 bool isLiteral(const Expr& expr) {
   return expr.kind == ExprKind::kNumber || (expr.kind == ExprKind::kSign && expr.operands[0].kind == ExprKind::kNumber);
-}
-
-double parseDecimal(std::string_view text) {
-  double value = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc()) return value;
-  const std::size_t exponent = text.find_first_of("eE");
-  const bool isTiny =
-      exponent == std::string_view::npos ? text.find_first_not_of('0') == text.find('.') : text[exponent + 1] == '-';
-  return isTiny ? 0 : HUGE_VAL;
 }
 
 /// The type in which two values meet, if there is one.
@@ -146,7 +138,7 @@ std::optional<Typed> ExpressionChecker::evaluate(const Expr& expr) {
 
 std::optional<Typed> ExpressionChecker::number(const Expr& expr) {
   constexpr auto kSecond = static_cast<double>(Time::kFlicksPerSecond);
-  double value = parseDecimal(expr.text);
+  double value = readNumber(expr.text).value_or(HUGE_VAL);
   switch (expr.unit) {
     case Unit::kSeconds:
     case Unit::kMilliseconds:
@@ -349,7 +341,7 @@ std::optional<Quantity> ExpressionChecker::percentage(const Expr& expr, const Qu
     return fail(
         {expr.span, "with 'over', each key is at a percentage of the length", "write 0% to 100%, or leave out 'over'"});
   }
-  const double share = parseDecimal(expr.text) / 100;
+  const double share = readNumber(expr.text).value_or(HUGE_VAL) / 100;
   if (share > 1) return fail({expr.span, "a key cannot come after 100%"});
   const Term factor = model_.terms.constant(Number{static_cast<float>(share), share});
   return Quantity{model_.terms.apply(Arithmetic::kTime, Operator::kMultiply, {whole.term, factor}), expr.span};

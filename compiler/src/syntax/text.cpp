@@ -1,5 +1,7 @@
 #include "tween/text.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <array>
 #include <fstream>
 
@@ -108,6 +110,14 @@ Result<std::string> decodeText(std::string_view bytes) {
   if (!bigEndian && !bytes.starts_with("\xFF\xFE")) return normalise(bytes);
   const Result<std::string> text = fromUtf16(bytes, bigEndian);
   return text ? normalise(*text) : text;
+}
+
+// The std::from_chars of libc++ reads only integers.
+std::optional<double> readNumber(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), number);
+  if (error == std::errc::invalid_argument || end != text.data() + text.size()) return std::nullopt;
+  return number;
 }
 
 }  // namespace tween

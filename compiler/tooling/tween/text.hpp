@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,6 +22,10 @@ Result<std::string> readSource(const std::filesystem::path& path);
 /// Windows-1252, and outside quotes no-break and other wide spaces become plain ones. Each character keeps its line
 /// and column. Fails past kMaxSourceBytes, and on what is not text.
 Result<std::string> decodeText(std::string_view bytes);
+
+/// The double nearest to a decimal number that is the whole of `text`, in any locale: 0 or infinity if it is out of
+/// range.
+std::optional<double> readNumber(std::string_view text);
 
 /// The text of a file of the standard library, named as it is imported ("std/ui"), or of "prelude". Empty if there is
 /// no such file.

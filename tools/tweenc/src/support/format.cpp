@@ -5,6 +5,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "tween/text.hpp"
+
 namespace tweenc {
 namespace {
 
@@ -52,10 +54,8 @@ std::string rounded(double number, int decimals) {
 }
 
 std::optional<double> parseNumber(std::string_view text) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
-  return number;
+  const std::optional<double> number = tween::readNumber(text);
+  return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 std::string quote(std::string_view text) { return "'" + std::string(text) + "'"; }
