@@ -8,6 +8,8 @@ namespace tween::test {
 /// events from the beginning, and for a few entities from fixtures/v1/midway.tws on.
 inline constexpr std::uint64_t kGoldenHash = 0x008727165A5C653C;
 inline constexpr std::uint64_t kGoldenHashFromMidway = 0x0FED6F4B164A5363;
+/// The same from a snapshot that is saved midway today. That fixture differs from it by holding some NaNs.
+inline constexpr std::uint64_t kGoldenHashFromSaved = 0x6DC13960D2781895;
 /// The same from fixtures/v2/interrupted.tws on.
 inline constexpr std::uint64_t kGoldenHashFromInterruption = 0xA506940AF19116BB;
 /// What playMotion gives for fixtures/v2/motion.twb.

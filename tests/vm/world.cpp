@@ -17,11 +17,18 @@
 namespace tween::test {
 namespace {
 
+/// A build for one SIMD target has nothing to choose, and needs only Highway's headers.
+void chooseTarget([[maybe_unused]] std::int64_t target) {
+#if (HWY_TARGETS & (HWY_TARGETS - 1)) != 0
+  hwy::SetSupportedTargetsForTest(target);
+#endif
+}
+
 /// A Vm takes its kernels when it is made.
 Vm makeVm(const Config& config) {
-  hwy::SetSupportedTargetsForTest(config.target);
+  chooseTarget(config.target);
   Vm vm(config.options);
-  hwy::SetSupportedTargetsForTest(0);
+  chooseTarget(0);
   detail::Access::runtime(vm).core.tables.force(static_cast<detail::Scheduler>(config.scheduler));
   if (config.threads == 1) return vm;
   vm.setParallelFor([count = config.threads](std::size_t jobs, const std::function<void(std::size_t)>& job) {
@@ -54,7 +61,8 @@ std::string Config::name() const {
 
 std::vector<Config> everyConfig() {
   std::vector<Config> configs;
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+  for (std::int64_t left = HWY_SUPPORTED_TARGETS & HWY_TARGETS; left != 0; left &= left - 1) {
+    const std::int64_t target = left & ~(left - 1);
     for (const Scheduler scheduler : {Scheduler::kBest, Scheduler::kPool, Scheduler::kLockstep, Scheduler::kMixer}) {
       configs.push_back({scheduler, target});
     }
