@@ -63,7 +63,9 @@ add_library(tween_tooling STATIC EXCLUDE_FROM_ALL
   src/editor/candidates.cpp
   src/editor/context.cpp
   src/editor/format.cpp
+  src/editor/highlight.cpp
   src/editor/index.cpp
+  src/editor/sheet.cpp
   src/editor/symbols.cpp
   src/editor/tokens.cpp
   src/editor/words.cpp

@@ -16,10 +16,13 @@ bool among(std::string_view word, std::initializer_list<std::string_view> words)
 /// Follows the tokens just far enough to know which block and which statement they end in.
 class Walker {
  public:
-  explicit Walker(std::span<const Token> tokens) {
+  /// Calls `visit` before it takes each token.
+  template <class Visit>
+  void walk(std::span<const Token> tokens, Visit visit) {
     for (std::size_t i = 0; i < tokens.size(); ++i) {
       const bool beginsLine = i > 0 && tokens[i - 1].kind == TokenKind::kLineEnd;
       if (beginsLine && (i + 1 == tokens.size() || tokens[i + 1].kind == TokenKind::kName)) recoverAt(tokens[i].text);
+      visit(tokens[i]);
       if (tokens[i].kind != TokenKind::kComment) take(tokens[i]);
     }
   }
@@ -179,9 +182,18 @@ class Walker {
 Context contextAt(std::span<const Token> tokens, std::uint32_t offset) {
   const auto end =
       std::partition_point(tokens.begin(), tokens.end(), [&](const Token& token) { return token.begin < offset; });
-  Context context = Walker({tokens.begin(), end}).context();
+  Walker walker;
+  walker.walk({tokens.begin(), end}, [](const Token& /*token*/) {});
+  Context context = walker.context();
   context.offset = offset;
   return context;
+}
+
+void forEachToken(std::span<const Token> tokens,
+                  const std::function<void(const Token&, const std::function<Context()>&)>& visit) {
+  Walker walker;
+  const std::function<Context()> context = [&] { return walker.context(); };
+  walker.walk(tokens, [&](const Token& token) { visit(token, context); });
 }
 
 }  // namespace tween::editor

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -53,5 +54,8 @@ struct Context {
 
 /// The context of a word that begins at the offset. The tokens need not be well formed, and later ones do not matter.
 Context contextAt(std::span<const Token> tokens, std::uint32_t offset);
+/// Calls `visit` with each token in turn, and with a function that gives its context.
+void forEachToken(std::span<const Token> tokens,
+                  const std::function<void(const Token&, const std::function<Context()>&)>& visit);
 
 }  // namespace tween::editor

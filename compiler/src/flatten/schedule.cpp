@@ -53,11 +53,13 @@ struct Body {
 
 class Scheduler {
  public:
-  Scheduler(const check::Model& model, const std::vector<bool>& failed, Schedule& result, syntax::Reporter& reporter)
+  Scheduler(const check::Model& model, const std::vector<bool>& failed, Schedule& result, syntax::Reporter& reporter,
+            std::vector<Placement>* placements)
       : model_(model),
         failed_(failed),
         reporter_(reporter),
         result_(result),
+        placements_(placements),
         times_(result.times),
         shared_{model, result_} {}
 
@@ -205,6 +207,8 @@ class Scheduler {
       } else {
         body.length = times_.later(body.length, *end);
       }
+      if (outerRun_ == nullptr && placements_ != nullptr)
+        placements_->push_back({begin, end.orZero(), result_.tweens.size(), cues_.size()});
       if (outerRun_ == nullptr && !std::holds_alternative<check::Step>(statement.action) &&
           !std::holds_alternative<check::Label>(statement.action)) {
         groupsInUse_ = result_.groups.size();
@@ -491,6 +495,7 @@ class Scheduler {
   const std::vector<bool>& failed_;
   syntax::Reporter& reporter_;
   Schedule& result_;
+  std::vector<Placement>* placements_;
   Times& times_;
   Frame::Shared shared_;
   const check::Timeline* root_ = nullptr;
@@ -520,8 +525,8 @@ void Schedule::clear() {
 }
 
 bool schedule(const check::Model& model, const check::Timeline& timeline, const std::vector<bool>& failed,
-              Schedule& result, syntax::Reporter& reporter) {
-  return Scheduler(model, failed, result, reporter).run(timeline);
+              Schedule& result, syntax::Reporter& reporter, std::vector<Placement>* placements) {
+  return Scheduler(model, failed, result, reporter, placements).run(timeline);
 }
 
 }  // namespace tween::flatten

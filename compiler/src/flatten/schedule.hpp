@@ -126,10 +126,19 @@ struct Schedule {
   void clear();
 };
 
+/// Where one of the timeline's own statements has gone.
+struct Placement {
+  Flicks begin = 0;
+  Flicks end = 0;
+  /// How many of Schedule::tweens, and of the first scope's cues, there are after it.
+  std::size_t tweens = 0;
+  std::size_t cues = 0;
+};
+
 /// Replaces what `result` holds. `failed` says which of the timelines that it may run have had errors. False if this
-/// one has any.
+/// one has any. `placements` gets one for each statement.
 bool schedule(const check::Model& model, const check::Timeline& timeline, const std::vector<bool>& failed,
-              Schedule& result, syntax::Reporter& reporter);
+              Schedule& result, syntax::Reporter& reporter, std::vector<Placement>* placements = nullptr);
 
 /// Puts the cues in the order in which they act. False after an error, or if that uses up `budget`, the operations that
 /// the file has left.

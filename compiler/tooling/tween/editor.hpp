@@ -70,6 +70,22 @@ std::optional<Mention> lookUp(std::string_view source, Position position, const 
 /// The file's own imports and declarations, in order. An import is named by the file that it resolves to.
 std::vector<Symbol> outline(std::string_view source, const CompileOptions& options);
 
+/// The bytes [begin, end) of the text that decodeText gives.
+struct Extent {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+};
+
+enum class Style : std::uint8_t { kComment, kString, kNumber, kKeyword, kType, kProperty, kTimeline, kEase, kEvent };
+
+struct Highlight {
+  Extent extent;
+  Style style = Style::kComment;
+};
+
+/// The words of a part of decoded text that have a style, in order. It goes by their places, and reads no import.
+std::vector<Highlight> highlight(std::string_view text, Extent part);
+
 /// The text with `_` for each character that a name cannot have, and before a first one that it cannot begin with.
 std::string toName(std::string_view text);
 /// Whether a parameter of this name would be refused.
