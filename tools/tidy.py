@@ -35,7 +35,7 @@ def sources(file: Path) -> list[Path]:
     return [Path(name).resolve() for name in re.findall(r'#include "(.*)"', file.read_text(encoding="utf-8"))]
 
 
-def batches(build: Path, wanted: list[Path]) -> list[Batch]:
+def batches(build: Path, wanted: list[Path], extra: list[str]) -> list[Batch]:
     """Largest first, so that the cores finish together."""
     groups: dict[tuple[Path, tuple[str, ...]], list[Path]] = defaultdict(list)
     for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
@@ -45,7 +45,7 @@ def batches(build: Path, wanted: list[Path]) -> list[Batch]:
                 continue
             # A Highway kernel includes itself by name.
             alone = b"foreach_target.h" in file.read_bytes()
-            groups[file if alone else file.parent, tuple(words[1:words.index("-o")])].append(file)
+            groups[file if alone else file.parent, (*words[1:words.index("-o")], *extra)].append(file)
     found = [Batch(flags, files) for (_, flags), files in groups.items()]
     return sorted(found, key=lambda batch: -sum(file.stat().st_size for file in batch.files))
 
@@ -83,9 +83,10 @@ def main() -> int:
     parser.add_argument("paths", nargs="*", type=Path, default=[ROOT], help="files or folders; by default all")
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--flags", type=shlex.split, default=[], help="those that the build's compiler adds by itself")
     options = parser.parse_args()
 
-    work = batches(options.build.resolve(), [path.resolve() for path in options.paths])
+    work = batches(options.build.resolve(), [path.resolve() for path in options.paths], options.flags)
     if not work:
         parser.error("the build compiles none of these")
     clean = True

@@ -78,7 +78,8 @@ TEST(Sheet, FindsASpringsPeriod) {
     to scaleX 0 with spring(bounce: 0.5, period: 2s)
     to scaleY 0 with spring(stiffness: 100, damping: 20)
   })");
-  EXPECT_THAT(barsOf(sheet), ElementsAre("to  0-1.59155 alpha@ [|1s]", "to  0-6.3662 scaleX@ [|2s]", "to  0-1 scaleY@ [|]"));
+  EXPECT_THAT(barsOf(sheet),
+              ElementsAre("to  0-1.59155 alpha@ [|1s]", "to  0-6.3662 scaleX@ [|2s]", "to  0-1 scaleY@ [|]"));
 }
 
 TEST(Sheet, IsLaidOutForTheArguments) {

@@ -34,10 +34,12 @@ function(tween_add_wasm target name)
                       -sINITIAL_MEMORY=2MB -sSTACK_SIZE=1MB -sMAXIMUM_MEMORY=2GB -Wl,--stack-first)
   # Above -O1 the link runs wasm-opt, with an option that the one beside conda-forge's Emscripten does not know.
   target_link_options(${target} PRIVATE -O1)
+  # Small functions compress better than the large ones that inlining would make of them.
   add_custom_command(TARGET ${target} POST_BUILD
-                     COMMAND ${TWEEN_WASM_OPT} -Os --zero-filled-memory --enable-simd --enable-bulk-memory
-                             --enable-exception-handling --enable-nontrapping-float-to-int --enable-reference-types
-                             --enable-multivalue $<TARGET_FILE:${target}> -o $<TARGET_FILE:${target}>)
+                     COMMAND ${TWEEN_WASM_OPT} -Oz --one-caller-inline-max-function-size 30 --zero-filled-memory
+                             --enable-simd --enable-bulk-memory --enable-exception-handling --enable-reference-types
+                             --enable-nontrapping-float-to-int --enable-multivalue $<TARGET_FILE:${target}>
+                             -o $<TARGET_FILE:${target}>)
 endfunction()
 
 add_library(tween_web_vm OBJECT native/items.cpp native/program.cpp native/vm.cpp)
@@ -48,3 +50,12 @@ target_link_libraries(tween_web_vm PUBLIC tween_vm)
 tween_add_wasm(tween_web_runtime runtime $<TARGET_OBJECTS:tween_web_vm>)
 tween_add_wasm(tween_web_full full $<TARGET_OBJECTS:tween_web_vm> native/compile.cpp)
 target_link_libraries(tween_web_full PRIVATE tween_compiler)
+
+# The golden scene on this very build of the VM, as a program for Node.
+set(tests ${PROJECT_SOURCE_DIR}/tests/vm)
+add_executable(tween-golden EXCLUDE_FROM_ALL ${tests}/golden/main.cpp ${tests}/golden_scene.cpp ${tests}/world.cpp)
+tween_target_defaults(tween-golden)
+target_include_directories(tween-golden PRIVATE ${tests} ${vm})
+target_compile_options(tween-golden PRIVATE -fwasm-exceptions -O0)
+target_link_libraries(tween-golden PRIVATE tween_vm hwy::hwy)
+target_link_options(tween-golden PRIVATE -fwasm-exceptions -O1 -sNODERAWFS -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB)

@@ -1,24 +1,22 @@
 // Usage: node compare.js [TWEEN_BENCH]
 //
-// Times swarm, sequence and churn in GSAP and tween.js, and prints them beside tween-bench's figures. Neither library
-// has slerp, so their swarm moves a rotation's four parts separately, which costs less.
+// Times swarm, sequence and churn in tween-vm, GSAP and tween.js, and with TWEEN_BENCH prints the native figures beside
+// them. The other two have no slerp, so their swarm moves a rotation's four parts separately, which costs less.
 
 import { execFileSync } from "node:child_process";
 import { log, table } from "node:console";
 import { performance } from "node:perf_hooks";
 import { argv, version } from "node:process";
-import { fileURLToPath, URL } from "node:url";
 
 import { Easing, Group, Tween } from "@tweenjs/tween.js";
 import { gsap } from "gsap";
 
-/** @typedef {Record<string, number>} Thing */
-/** @typedef {(things: Thing[]) => (seconds: number) => void} Workload Starts them all, and returns its tick. */
+import { onArray, onObjects, uniform } from "./ours.js";
 
-const BODY = ["x", "y", "z", "qx", "qy", "qz", "qw", "sx", "sy", "sz"];
+/** @import { Thing, Workload } from "./ours.js" */
 
-/** @type {(low: number, high: number) => number} */
-const uniform = (low, high) => low + Math.random() * (high - low);
+const BODY = ["x", "y", "z", "qx", "qy", "qz", "qw", "scaleX", "scaleY", "scaleZ"];
+
 /** @type {() => Thing} */
 const body = () => Object.fromEntries(BODY.map((field) => [field, uniform(0.1, 1)]));
 /** @type {() => Thing} */
@@ -30,7 +28,7 @@ const inGsap = (start) => (things) => {
   gsap.ticker.remove(gsap.updateRoot);
   const origin = gsap.globalTimeline.time();
   things.forEach(start);
-  return (seconds) => gsap.updateRoot(origin + seconds);
+  return { tick: (seconds) => gsap.updateRoot(origin + seconds) };
 };
 
 /** @type {(start: (thing: Thing, group: Group, now: () => number) => void) => Workload} */
@@ -38,7 +36,7 @@ const inTweenJs = (start) => (things) => {
   const group = new Group();
   let now = 0;
   for (const thing of things) start(thing, group, () => now);
-  return (seconds) => group.update((now = 1000 * seconds));
+  return { tick: (seconds) => group.update((now = 1000 * seconds)) };
 };
 
 /** @type {Record<string, {count: number, make: () => Thing, gsap: Workload, tweenJs: Workload}>} */
@@ -115,33 +113,44 @@ const WORKLOADS = {
  */
 function measure(workload, things) {
   const ticks = 30;
-  const tick = workload(things);
+  const { tick, xs = () => things.map((thing) => thing.x) } = workload(things);
   let best = Infinity;
   for (let round = 0; round < 5; ++round) {
-    const before = things.map((thing) => thing.x);
+    const before = xs();
     const began = performance.now();
     for (let i = 1; i <= ticks; ++i) tick((round * ticks + i) / 60);
     best = Math.min(best, ((performance.now() - began) * 1e6) / ticks / things.length);
-    const moved = things.filter((thing, i) => thing.x !== before[i]).length;
+    const moved = xs().filter((x, i) => x !== before[i]).length;
     if (moved < things.length / 2) throw new Error(`only ${moved} of ${things.length} entities have moved`);
   }
-  return Math.round(best);
+  return Number(best.toFixed(1));
 }
 
-const bench = argv[2] ?? fileURLToPath(new URL("../../../build/bin/tween-bench", import.meta.url));
 /** @type {Record<string, {vm: number, plain: number}>} */
-const ours = JSON.parse(execFileSync(bench, ["--json", "--only", Object.keys(WORKLOADS).join()], { encoding: "utf8" }));
+const native = argv[2]
+  ? JSON.parse(execFileSync(argv[2], ["--json", "--only", Object.keys(WORKLOADS).join()], { encoding: "utf8" }))
+  : {};
 
 log(`ns per entity per tick; GSAP ${gsap.version}, Node ${version}`);
-const rows = Object.entries(WORKLOADS).map(([name, it]) => [
-  name,
-  {
-    tween: ours[name].vm,
-    "plain C++": ours[name].plain,
-    "tween.js": measure(it.tweenJs, Array.from({ length: it.count }, it.make)),
-    GSAP: measure(it.gsap, Array.from({ length: it.count }, it.make)),
-  },
-]);
+const rows = Object.entries(WORKLOADS).map(([name, it]) => {
+  const [array, objects, tweenJs, greenSock] = [onArray(name), onObjects(name), it.tweenJs, it.gsap].map((workload) =>
+    measure(workload, Array.from({ length: it.count }, it.make)),
+  );
+  /** @type {(ours: number) => number} */
+  const timesAsFast = (ours) => Number((Math.min(tweenJs, greenSock) / ours).toFixed(1));
+  return [
+    name,
+    {
+      ...(argv[2] && { native: native[name].vm, "plain C++": native[name].plain }),
+      array,
+      objects,
+      "tween.js": tweenJs,
+      GSAP: greenSock,
+      "× on an array": timesAsFast(array),
+      "× on objects": timesAsFast(objects),
+    },
+  ];
+});
 table(Object.fromEntries(rows));
 gsap.globalTimeline.clear();
 gsap.ticker.sleep();

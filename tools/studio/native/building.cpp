@@ -42,7 +42,7 @@ class Camera : public tweenc::Observer {
   [[nodiscard]] json describe(bool isWhole) const {
     json fields = json::array();
     for (const std::size_t field : scene_.columns) fields.push_back(scene_.fields[field].info.name);
-    return {{"entities", scene_.entities}, {"fields", fields},   {"events", events_},
+    return {{"entities", scene_.entities}, {"fields", fields},         {"events", events_},
             {"length", length_.seconds()}, {"rate", kFramesPerSecond}, {"isWhole", isWhole}};
   }
 

@@ -37,8 +37,10 @@ json describeSymbol(const editor::Symbol& symbol) {
 json describeBar(const editor::Bar& bar, const Offsets& offsets) {
   json segments = json::array();
   for (const editor::Segment& it : std::span(bar.segments).first(std::min(bar.segments.size(), kMostSegments))) {
-    segments.push_back(
-        {{"begin", it.begin}, {"end", it.end}, {"time", offsets.describe(it.time)}, {"ease", offsets.describe(it.ease)}});
+    segments.push_back({{"begin", it.begin},
+                        {"end", it.end},
+                        {"time", offsets.describe(it.time)},
+                        {"ease", offsets.describe(it.ease)}});
   }
   return {{"word", bar.word},
           {"name", bar.name},
@@ -98,8 +100,12 @@ TWEEN_TOOL(sheet) {
     rows.push_back({{"property", row.property}, {"entity", row.entity}, {"fields", row.fields}});
   for (const editor::Bar& bar : std::span(sheet->bars).first(std::min(sheet->bars.size(), kMostBars)))
     bars.push_back(describeBar(bar, offsets));
-  return {{"file", sheet->file}, {"text", sheet->text},        {"rows", rows},
-          {"bars", bars},        {"statements", sheet->bars.size()}, {"tweens", sheet->tweens}};
+  return {{"file", sheet->file},
+          {"text", sheet->text},
+          {"rows", rows},
+          {"bars", bars},
+          {"statements", sheet->bars.size()},
+          {"tweens", sheet->tweens}};
 }
 
 }  // namespace tween::studio

@@ -24,7 +24,9 @@ struct Exchange {
 
   [[nodiscard]] std::string path() const { return request.at("path"); }
   /// Of the file at `path`, among the request's `files`.
-  [[nodiscard]] const std::string& source() const { return request.at("files").at(path()).get_ref<const std::string&>(); }
+  [[nodiscard]] const std::string& source() const {
+    return request.at("files").at(path()).get_ref<const std::string&>();
+  }
   [[nodiscard]] Result<std::string> read(const std::string& file) const;
   /// For compiling one of the files, with imports from among the others.
   [[nodiscard]] CompileOptions optionsFor(const std::string& file) const;
@@ -51,7 +53,7 @@ class Offsets {
 }  // namespace tween::studio
 
 /// Defines a tool for JavaScript. Its body has `it`, and returns the reply's JSON.
-#define TWEEN_TOOL(name)                                         \
-  static json answer_##name(Exchange& it);                       \
-  TWEEN_EXPORT(name) { studio::serve(in, out, answer_##name); }  \
+#define TWEEN_TOOL(name)                                        \
+  static json answer_##name(Exchange& it);                      \
+  TWEEN_EXPORT(name) { studio::serve(in, out, answer_##name); } \
   static json answer_##name(Exchange& it)

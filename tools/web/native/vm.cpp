@@ -31,19 +31,22 @@ void withGroup(Request& in, Use use) {
 }  // namespace
 
 // For a call whose request goes on to a handle.
-#define TWEEN_CONTROL(name, ...)                             \
-  TWEEN_EXPORT(name) {                                       \
-    Vm& vm = in.object<Vm>();                                \
-    const Handle handle = readHandle(in);                    \
-    out.accept(vm.name(handle __VA_OPT__(, ) __VA_ARGS__));  \
+#define TWEEN_CONTROL(name, ...)                            \
+  TWEEN_EXPORT(name) {                                      \
+    Vm& vm = in.object<Vm>();                               \
+    const Handle handle = readHandle(in);                   \
+    out.accept(vm.name(handle __VA_OPT__(, ) __VA_ARGS__)); \
   }
 // For one whose request goes on to a tag or an entity.
-#define TWEEN_FOR_GROUP(name) \
-  TWEEN_EXPORT(name) { withGroup(in, [&](Vm& vm, auto group) { out.number(static_cast<double>(vm.name(group))); }); }
+#define TWEEN_FOR_GROUP(name)                                                                    \
+  TWEEN_EXPORT(name) {                                                                           \
+    withGroup(in, [&](Vm& vm, auto group) { out.number(static_cast<double>(vm.name(group))); }); \
+  }
 
 TWEEN_EXPORT(createVm) {
   // A handle never leaves the Vm's wrapper, so it need not differ from another Vm's, and snapshots are reproducible.
-  out.object(new Vm({.maxEventsPerTick = in.whole(), .handleSeed = 0, .seed = static_cast<std::uint64_t>(in.number())}));
+  out.object(
+      new Vm({.maxEventsPerTick = in.whole(), .handleSeed = 0, .seed = static_cast<std::uint64_t>(in.number())}));
 }
 
 TWEEN_EXPORT(destroyVm) { delete &in.object<Vm>(); }

@@ -7,9 +7,9 @@
 
 #include "tween/result.hpp"
 
-// How calls cross from JavaScript; ../src/machine.ts is the other side. A request and its reply are each a row of items.
-// An item is a double; or bytes, as their count and then themselves, padded to eight. A reply begins with 0, or with an
-// ErrorCode and its message.
+// How calls cross from JavaScript; ../src/machine.ts is the other side. A request and its reply are each a row of
+// items. An item is a double; or bytes, as their count and then themselves, padded to eight. A reply begins with 0, or
+// with an ErrorCode and its message.
 
 namespace tween::web {
 
@@ -63,12 +63,12 @@ class Reply {
 }  // namespace tween::web
 
 /// Defines a function for JavaScript. Its body has `in` and `out`.
-#define TWEEN_EXPORT(name)                                                                 \
-  static void serve_##name(tween::web::Request& in, tween::web::Reply& out);               \
-  extern "C" __attribute__((export_name(#name))) const double* tween_web_##name() {        \
-    tween::web::Request in;                                                                \
-    tween::web::Reply out;                                                                 \
-    serve_##name(in, out);                                                                 \
-    return out.data();                                                                     \
-  }                                                                                        \
+#define TWEEN_EXPORT(name)                                                          \
+  static void serve_##name(tween::web::Request& in, tween::web::Reply& out);        \
+  extern "C" __attribute__((export_name(#name))) const double* tween_web_##name() { \
+    tween::web::Request in;                                                         \
+    tween::web::Reply out;                                                          \
+    serve_##name(in, out);                                                          \
+    return out.data();                                                              \
+  }                                                                                 \
   static void serve_##name([[maybe_unused]] tween::web::Request& in, [[maybe_unused]] tween::web::Reply& out)

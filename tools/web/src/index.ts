@@ -26,7 +26,13 @@ export class CompileError extends TweenError {
 
   /** Errors and warnings, file by file in source order. */
   constructor(readonly diagnostics: readonly Diagnostic[]) {
-    super("compile", diagnostics.map((it) => it.rendered).join("").trimEnd());
+    super(
+      "compile",
+      diagnostics
+        .map((it) => it.rendered)
+        .join("")
+        .trimEnd(),
+    );
   }
 }
 

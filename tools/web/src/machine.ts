@@ -7,7 +7,6 @@ export type Item = number | boolean | string | Uint8Array;
 interface Exports {
   memory: WebAssembly.Memory;
   _initialize(): void;
-  inbox(items: number): number;
 }
 
 export type Extern = (...values: never[]) => unknown;
@@ -55,7 +54,7 @@ export class Reply {
 export class Machine {
   /** During a call: its Vm's, by their numbers. */
   private externs?: readonly Extern[];
-  private exports!: Exports & Record<string, () => number>;
+  private exports!: Exports & Record<string, (size: number) => number>;
   private view = new Float64Array(0);
   private isBusy = false;
   private broken?: TweenError;
@@ -139,8 +138,8 @@ export class Machine {
     }
     this.isBusy = true;
     try {
-      this.send(items, this.exports.inbox(size) / 8);
-      return this.exports[name]();
+      this.send(items, this.invoke("inbox", size) / 8);
+      return this.invoke(name);
     } catch (cause) {
       if (cause instanceof TypeError) throw cause; // An item that is no number, such as a BigInt.
       throw (this.broken = new TweenError("outOfMemory", "tween has run out of memory; call init again", { cause }));
@@ -148,6 +147,11 @@ export class Machine {
       this.isBusy = false;
       this.externs = undefined;
     }
+  }
+
+  /** One place for all calls, so that V8 inlines none: where it does, that of Node 20 makes code that crashes. */
+  private invoke(name: string, size = 0): number {
+    return this.exports[name](size);
   }
 
   private send(items: readonly Item[], next: number): void {
@@ -171,7 +175,10 @@ export class Machine {
   private imports(): WebAssembly.Imports {
     // There are no files, clocks or environment: the C library's calls for those all fail.
     const NOT_SUPPORTED = 52;
-    const absent = new Proxy({}, { get: (_, name) => () => (name === "environ_sizes_get" || name === "environ_get" ? 0 : NOT_SUPPORTED) });
+    const absent = new Proxy(
+      {},
+      { get: (_, name) => () => (name === "environ_sizes_get" || name === "environ_get" ? 0 : NOT_SUPPORTED) },
+    );
     const callBack = (id: number, ...values: unknown[]): unknown => {
       let result: unknown;
       this.guard(() => (result = (this.externs?.[id] as (...given: unknown[]) => unknown)(...values)));

@@ -54,7 +54,10 @@ export class Objects {
 
   /** An entry that is new goes again unless a playback comes to use it. */
   entryOf(target: object): Entry {
-    return this.find(target) ?? this.insert({ target, row: this.freeRows.pop() ?? this.byRow.length, uses: 0, shape: this.bare, place: 0 });
+    return (
+      this.find(target) ??
+      this.insert({ target, row: this.freeRows.pop() ?? this.byRow.length, uses: 0, shape: this.bare, place: 0 })
+    );
   }
 
   use(entry: Entry, change: 1 | -1): void {
@@ -220,7 +223,8 @@ export class Objects {
       column.offset = offset;
     });
     for (const { shape, place, row } of this.byTarget.values()) shape.starts[place] = row * width;
-    if (width !== this.width || capacity === this.capacity) for (const shape of this.shapes.values()) shape.forgetOffsets();
+    if (width !== this.width || capacity === this.capacity)
+      for (const shape of this.shapes.values()) shape.forgetOffsets();
     this.core.free(this.address);
     Object.assign(this, { width, capacity, address, given, view: rows });
 
@@ -242,7 +246,8 @@ function pathOf({ name, field }: Field, paths: Paths): string[] {
 export function checkFields(target: object, fields: readonly Field[], paths: Paths, fills: boolean): void {
   for (const field of fields) {
     const path = pathOf(field, paths);
-    const holder = holderOf(target, path) ?? refuse(`the target has no '${path.slice(0, -1).join(".")}', for ${field.name}`);
+    const holder =
+      holderOf(target, path) ?? refuse(`the target has no '${path.slice(0, -1).join(".")}', for ${field.name}`);
     const key = path[path.length - 1];
     if (holder[key] === undefined) {
       if (fills) holder[key] = field.defaultValue;

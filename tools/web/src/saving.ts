@@ -20,12 +20,14 @@ function casts(roster: Roster): [Playback, Cast][] {
   return roster.all().flatMap((it) => (it.cast ? [[it, it.cast] as [Playback, Cast]] : []));
 }
 
+/** @internal */
 export function save(roster: Roster): Uint8Array<ArrayBuffer> {
   const bytes = roster.core.call("save").bytes();
   saves.set(bytes, { roster, entries: roster.objects.all(), playbacks: casts(roster) });
   return bytes;
 }
 
+/** @internal */
 export function targetsOf(snapshot: Uint8Array): (object | undefined)[] {
   const targets: (object | undefined)[] = [];
   for (const { row, target } of saves.get(snapshot)?.entries ?? []) targets[row] = target;
@@ -72,6 +74,7 @@ function adopt(
   return { roster, entries, playbacks };
 }
 
+/** @internal */
 export function restore(
   roster: Roster,
   snapshot: Uint8Array,
@@ -102,6 +105,7 @@ export interface Casualty {
   reason: string;
 }
 
+/** @internal */
 export function reload(roster: Roster, old: Program, replacement: Program): Casualty[] {
   const { core } = roster;
   const addresses = [old.addressIn(core.machine), replacement.addressIn(core.machine)];

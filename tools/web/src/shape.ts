@@ -20,7 +20,14 @@ export interface Link {
  * VM has changed since goes to the objects; with `reads`, the rest comes from them. So a number that no timeline moves
  * keeps all its digits, and its setter is left alone.
  */
-type Copier = (shape: Shape, begin: number, end: number, rows: Float32Array, given: Float32Array, reads: boolean) => void;
+type Copier = (
+  shape: Shape,
+  begin: number,
+  end: number,
+  rows: Float32Array,
+  given: Float32Array,
+  reads: boolean,
+) => void;
 
 type Holder = Record<string, unknown>;
 

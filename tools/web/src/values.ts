@@ -114,7 +114,9 @@ export function text(name: string, value: unknown): string {
 /** @internal */
 export function shown(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);
-  return value && (typeof value === "object" || typeof value === "function") ? `of type ${typeof value}` : String(value);
+  return value && (typeof value === "object" || typeof value === "function")
+    ? `of type ${typeof value}`
+    : String(value);
 }
 
 /** @internal */

@@ -8,7 +8,16 @@ import { Program, Timeline } from "./program.js";
 import { Roster } from "./roster.js";
 import { type Casualty, reload, restore, save, targetsOf } from "./saving.js";
 import * as values from "./values.js";
-import type { Clock, Paths, PlayManyOptions, PlayOptions, SpringOptions, Target, TimerOptions, ToOptions } from "./values.js";
+import type {
+  Clock,
+  Paths,
+  PlayManyOptions,
+  PlayOptions,
+  SpringOptions,
+  Target,
+  TimerOptions,
+  ToOptions,
+} from "./values.js";
 import { aimsOf, type Goal } from "./variables.js";
 
 export interface VmOptions {
@@ -66,7 +75,16 @@ export class Vm {
     const size = names.length * values.whole("the count", count, 0, FIRST_OBJECT - 1);
     const array = { address: core.allocate(4 * size), size };
     try {
-      core.call("bind", values.text("a component", component), 0, array.address, 4 * names.length, count, names.length, ...places);
+      core.call(
+        "bind",
+        values.text("a component", component),
+        0,
+        array.address,
+        4 * names.length,
+        count,
+        names.length,
+        ...places,
+      );
     } catch (error) {
       core.free(array.address);
       throw error;
@@ -129,7 +147,9 @@ export class Vm {
   after(seconds: number, callback?: () => void, options: TimerOptions = {}): Playback {
     const items: Item[] = [values.number("the time", seconds)];
     this.#putOptions(items, "after", options);
-    const timer = this.#roster.add(new Playback(this.#roster, undefined, [readPart(this.#core.call("after", ...items))]));
+    const timer = this.#roster.add(
+      new Playback(this.#roster, undefined, [readPart(this.#core.call("after", ...items))]),
+    );
     return timer.onEnd((outcome) => {
       if (outcome === "finished") callback?.();
     });
@@ -187,7 +207,8 @@ export class Vm {
     const entry = this.#roster.objects.at(entity ?? 0);
     if (entry) this.#roster.objects.exchange(entry);
     const loose = this.#roster.looseOn(target);
-    for (const { cell } of loose.flatMap((it) => it.parts)) if (cell?.uses) this.#core.call("settleVariable", cell.address);
+    for (const { cell } of loose.flatMap((it) => it.parts))
+      if (cell?.uses) this.#core.call("settleVariable", cell.address);
     this.#roster.exchange(loose);
   }
 
@@ -261,7 +282,10 @@ export class Vm {
   playbacks(group?: Group): Playback[] {
     if (group === undefined) return this.#roster.listed(this.#core.call("handles"));
     const items = this.#groupOf(group);
-    return [...(items ? this.#roster.listed(this.#core.call("handlesOf", ...items)) : []), ...this.#looseUnderWay(group)];
+    return [
+      ...(items ? this.#roster.listed(this.#core.call("handlesOf", ...items)) : []),
+      ...this.#looseUnderWay(group),
+    ];
   }
 
   // ---- Snapshots and hot reload
@@ -277,7 +301,11 @@ export class Vm {
   }
 
   /** The array that `save` gave knows its objects. For bytes that have been copied or stored, give `targets`. */
-  restore(snapshot: Uint8Array, programs: Program | readonly Program[], targets?: readonly (object | undefined)[]): void {
+  restore(
+    snapshot: Uint8Array,
+    programs: Program | readonly Program[],
+    targets?: readonly (object | undefined)[],
+  ): void {
     this.#requireRest("restore");
     if (!(snapshot instanceof Uint8Array)) refuse("a snapshot must be a Uint8Array");
     restore(this.#roster, snapshot, [programs].flat().map(checkProgram), targets, this.#paths);
@@ -344,7 +372,8 @@ export class Vm {
   }
 
   #play(timeline: Timeline, targets: readonly Target[], options: PlayOptions, stagger: number | undefined): Playback[] {
-    if (!(timeline instanceof Timeline)) refuse(`a timeline must come from a program, and this is ${values.shown(timeline)}`);
+    if (!(timeline instanceof Timeline))
+      refuse(`a timeline must come from a program, and this is ${values.shown(timeline)}`);
     const roster = this.#roster;
     const how = { timeline, paths: options.paths ?? this.#paths, keep: Boolean(options.keep) };
     const items = this.#core.begin();

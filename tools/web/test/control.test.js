@@ -26,14 +26,36 @@ test("pauses, seeks, reverses and finishes", () => {
     vm.tick(1);
     return Math.round(sprite.x);
   };
-  assert.equal(after(() => playback.setSpeed(2)), 20);
-  assert.equal(after(() => playback.pause()), 20);
-  assert.equal(after(() => playback.seek("late")), 50);
-  assert.equal(after(() => playback.resume().setSpeed(-1)), 40);
-  assert.equal(after(() => playback.setArgument("far", 200)), 60);
+  assert.equal(
+    after(() => playback.setSpeed(2)),
+    20,
+  );
+  assert.equal(
+    after(() => playback.pause()),
+    20,
+  );
+  assert.equal(
+    after(() => playback.seek("late")),
+    50,
+  );
+  assert.equal(
+    after(() => playback.resume().setSpeed(-1)),
+    40,
+  );
+  assert.equal(
+    after(() => playback.setArgument("far", 200)),
+    60,
+  );
   assert.deepEqual([playback.info.elapsed, playback.info.length, playback.info.speed], [3, 10, -1]);
-  assert.equal(after(() => playback.setSpeed(1).finish()), 200);
-  assert.equal(after(() => playback.seek(0)), 200, "once it is gone, its controls do nothing");
+  assert.equal(
+    after(() => playback.setSpeed(1).finish()),
+    200,
+  );
+  assert.equal(
+    after(() => playback.seek(0)),
+    200,
+    "once it is gone, its controls do nothing",
+  );
   assert.equal(playback.info, undefined);
 });
 

@@ -27,7 +27,10 @@ test("imports come from `files`, and warnings stay with the program", () => {
   const source = 'import "../lib/b.tween"\ntimeline go { run turn }';
   const files = { "lib/b.tween": "timeline turn { set rotation 90 }" };
   const { warnings } = tween.compile(source, { path: "ui/a.tween", files });
-  assert.deepEqual(warnings.map((it) => [it.severity, it.file]), [["warning", "lib/b.tween"]]);
+  assert.deepEqual(
+    warnings.map((it) => [it.severity, it.file]),
+    [["warning", "lib/b.tween"]],
+  );
   assert.throws(() => tween.compile(source), /not among the `files`/);
 });
 
@@ -72,7 +75,7 @@ test("each wrong call is refused with its cause", () => {
     [() => vm.play("go", {}), /must come from a program/],
     [() => vm.play(go, null), /object or an index, not null/],
     [() => vm.play(go, 1.5), /whole number/],
-    [() => vm.play(go, 0), /Transform|exist/],
+    [() => vm.play(go, 0), /beyond its array/],
     [() => vm.play(go, { x: "3px" }), /'x' must be a number, not "3px"/],
     [() => vm.play(go, {}, { sped: 2 }), /no option called 'sped'/],
     [() => vm.play(go, {}, { speed: NaN }), /speed must be a number/],
@@ -88,7 +91,7 @@ test("each wrong call is refused with its cause", () => {
     [() => vm.to(sprite, { x: 1 }, 1, { ease: "bezier(1)" }), /no ease 'bezier'/],
     [() => vm.to(sprite, { x: 1 }, -1), /length|negative/],
     [() => vm.tick(), /must be a number, not undefined/],
-    [() => vm.tick(-1), /negative|zero/],
+    [() => vm.tick(-1), /from 0 to/],
     [() => vm.bindArray("Transform", ["x"], 2 ** 31), /memory/],
     [() => playback.seek("nowhere"), /nowhere/],
     [() => tween.load("bytes"), /ArrayBuffer/],
@@ -104,5 +107,8 @@ test("a setter that throws is reported by the tick, and other objects still move
   vm.playMany(program.timeline("go"), all);
   Object.freeze(all[1]);
   assert.throws(() => vm.tick(0.5), TypeError);
-  assert.deepEqual(all.map((it) => it.x), [4, 0, 4]);
+  assert.deepEqual(
+    all.map((it) => it.x),
+    [4, 0, 4],
+  );
 });

@@ -53,11 +53,13 @@ test("a Vm's memory stops growing while objects and programs come and go", async
       vm.tick(5);
     }
     await collect();
-    vm.tick(1);
+    // It looks for programs that nothing holds every few seconds of frames.
+    for (let i = 0; i < 300; ++i) vm.tick(1 / 60);
     return tween.bytesInUse;
   };
-  const warm = await inUseAfter(30);
-  const grown = (await inUseAfter(300)) - warm;
+  const warm = await inUseAfter(100);
+  await inUseAfter(100);
+  const grown = (await inUseAfter(100)) - warm;
   assert.ok(grown < 3000, `it has grown by ${grown} bytes`);
 });
 

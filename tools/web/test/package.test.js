@@ -37,7 +37,10 @@ const RESULT = "x is 75";
 write("package.json", '{ "type": "module" }');
 write("main.js", MAIN);
 write("index.html", '<script type="module" src="./main.js"></script>');
-write("plain.js", MAIN.replace(/"tween-vm\/?(\w*)"/g, (_, name) => `"./node_modules/tween-vm/dist/${name || "index"}.js"`));
+write(
+  "plain.js",
+  MAIN.replace(/"tween-vm\/?(\w*)"/g, (_, name) => `"./node_modules/tween-vm/dist/${name || "index"}.js"`),
+);
 write("plain.html", '<script type="module" src="./plain.js"></script>');
 const { version } = JSON.parse(fs.readFileSync(here("../package.json")));
 run("npm", "install", "--offline", "--no-audit", here(`../../../build-web/tween-vm-${version}.tgz`));
@@ -109,8 +112,9 @@ test("runs the examples of its manual, and each prints what its comments say", (
   }
 });
 
-test("the runtime is at most 150 kB gzipped", (t) => {
+test("the runtime is no larger than its manual says", (t) => {
   const sizeOf = (name) => gzipSync(fs.readFileSync(join(project, `node_modules/tween-vm/dist/${name}.js`))).length;
   t.diagnostic(`gzipped: the runtime ${sizeOf("runtime")} bytes, with the compiler ${sizeOf("index")}`);
-  assert.ok(sizeOf("runtime") <= 150_000);
+  const [, stated] = /`tween-vm\/runtime` +\| (\d+) kB/.exec(fs.readFileSync(here("../../../docs/web.md"), "utf8"));
+  assert.ok(sizeOf("runtime") <= 1000 * stated);
 });

@@ -174,7 +174,8 @@ test("`to` moves any numbers in doubles, and a later one takes over just its own
   const thing = { x: 0, scale: { y: 1 } };
   const first = vm.to(thing, { x: 0.1, scale: { y: 5 } }, 2);
   vm.tick(1);
-  assert.deepEqual(thing, { x: 0.05, scale: { y: 3 } });
+  assert.ok(Math.abs(thing.x - 0.05) < 1e-8, "the weight is a float");
+  assert.equal(thing.scale.y, 3);
   const second = vm.to(thing, { "scale.y": 7 }, 2, { ease: "quadIn" });
   vm.tick(1);
   assert.deepEqual(thing, { x: 0.1, scale: { y: 4 } });

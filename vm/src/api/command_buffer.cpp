@@ -5,6 +5,8 @@
 #include <tuple>
 #include <vector>
 
+#include "format/sort.hpp"
+
 namespace tween::detail {
 
 enum class Verb : std::uint8_t { kPlay, kPause, kResume, kCancel, kPauseAll, kResumeAll, kCancelAll };
@@ -139,7 +141,7 @@ std::size_t applyCommands(Vm& vm, std::span<CommandBuffer> buffers) {
       turns.push_back({command.key, info ? info->entity : command.entity, buffer, i});
     }
   }
-  std::sort(turns.begin(), turns.end());
+  format::sort(turns);
 
   std::size_t failed = 0;
   for (const Turn& turn : turns) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "format/sort.hpp"
 #include "runtime/runtime.hpp"
 #include "tween/await.hpp"
 
@@ -112,7 +113,7 @@ std::vector<LayerInfo> Vm::layers(Entity entity) const {
     for (const detail::LinkedTrack& track : it.link.overlays) add(track, LayerInfo::Kind::kOverlay);
     return true;
   });
-  std::ranges::sort(found, {}, [&](const LayerInfo& it) {
+  format::sortBy(found, [&](const LayerInfo& it) {
     return std::tuple(it.component, it.field, it.kind, playbacks.record(playbacks.find(it.handle)).serial);
   });
   return found;

@@ -3,6 +3,8 @@
 #include <tuple>
 #include <utility>
 
+#include "format/sort.hpp"
+
 namespace tween::format {
 namespace {
 
@@ -82,7 +84,7 @@ class Unpacker {
     };
     const std::vector<Target> met = timeline_.fields;
     std::vector<Target>& sorted = timeline_.fields;
-    std::sort(sorted.begin(), sorted.end(), isBefore);
+    format::sort(sorted, isBefore);
     for (Track& track : timeline_.tracks) {
       Slot* entry = &timeline_.operands[timeline_.blocks[track.block].entry];
       for (std::uint32_t& field : track.fields) {
@@ -151,7 +153,7 @@ bool areKeysSound(const Module& module, const Timeline& clip) {
     places.push_back(track.place);
     return std::all_of(track.keys.begin(), track.keys.end(), hasEase);
   });
-  std::sort(places.begin(), places.end());
+  format::sort(places);
   return isWhole && std::adjacent_find(places.begin(), places.end()) == places.end();
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "format/sort.hpp"
 #include "timeline/program_data.hpp"
 
 namespace tween::detail {
@@ -19,7 +20,7 @@ Integer roundAndSaturate(double value) {
 }
 
 void sortUnique(std::vector<Entity>& entities) {
-  if (!std::is_sorted(entities.begin(), entities.end())) std::sort(entities.begin(), entities.end());
+  if (!std::is_sorted(entities.begin(), entities.end())) format::sort(entities);
   entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "format/sort.hpp"
 #include "playback/parameters.hpp"
 
 namespace tween::detail {
@@ -298,7 +299,7 @@ HWY_NOINLINE void Mixer::flush() {
   const auto isBefore = [](const Write& a, const Write& b) {
     return std::tie(a.moment, a.serial, b.isLast, a.sequence) < std::tie(b.moment, b.serial, a.isLast, b.sequence);
   };
-  if (!std::is_sorted(writes_.begin(), writes_.end(), isBefore)) std::sort(writes_.begin(), writes_.end(), isBefore);
+  if (!std::is_sorted(writes_.begin(), writes_.end(), isBefore)) format::sort(writes_, isBefore);
   for (const Write& write : writes_) apply(write);
   for (const StackId id : touched_) {
     stacks_[id].isTouched = false;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "format/floats.hpp"
+#include "format/sort.hpp"
 #include "persist/saved_playback.hpp"
 #include "playback/parameters.hpp"
 
@@ -317,8 +318,8 @@ Result<ReloadReport> reload(Runtime& runtime, const Program& old, const Program&
     const Record& record = playbacks.record(id);
     if (playbacks[id].timeline().program == program && (record.isUnderWay() || record.isKept())) ids.push_back(id);
   });
-  std::sort(ids.begin(), ids.end(),
-            [&](PlaybackId a, PlaybackId b) { return playbacks.record(a).serial < playbacks.record(b).serial; });
+  format::sort(ids,
+               [&](PlaybackId a, PlaybackId b) { return playbacks.record(a).serial < playbacks.record(b).serial; });
 
   ReloadReport report;
   std::map<const TimelineData*, Timeline> successors;

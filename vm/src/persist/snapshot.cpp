@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "format/sort.hpp"
 #include "persist/checkpoint.hpp"
 #include "persist/snapshot_format.hpp"
 #include "persist/survivors.hpp"
@@ -252,7 +253,7 @@ void restoreHandles(Playbacks& playbacks, const Snapshot& snapshot) {
     const Snapshot::Playback& it = snapshot.playbacks[i];
     if (snapshot.handleIds[i] != it.id) moved.push_back({it.saved.generation, snapshot.handleIds[i], it.id});
   }
-  std::sort(moved.begin(), moved.end(), [](const auto& a, const auto& b) { return a.generation < b.generation; });
+  format::sort(moved, [](const auto& a, const auto& b) { return a.generation < b.generation; });
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "format/sort.hpp"
+
 namespace tween::detail {
 
 void takeHooks(Core& core) {
@@ -35,7 +37,7 @@ Survivors::Survivors(Runtime& runtime, const Snapshot& snapshot) : runtime_(runt
     survivors_.push_back(
         {&playback.link, std::move(saved), runtime.variables.state()[id], core.playbacks.handleOf(id)});
   });
-  std::ranges::sort(survivors_, {}, [](const Survivor& it) { return it.saved.serial; });
+  format::sortBy(survivors_, [](const Survivor& it) { return it.saved.serial; });
 }
 
 void Survivors::putBack() {

@@ -5,6 +5,8 @@
 #include <iterator>
 #include <set>
 
+#include "format/sort.hpp"
+
 namespace tween::detail {
 namespace {
 
@@ -220,8 +222,7 @@ void Links::linkTracks(Link& link) {
     std::ranges::copy(linked.run.all(), std::back_inserter(link.roles[linked.role].fields));
   }
   for (const format::Track& track : code.overlays) link.overlays.push_back(linkTrack(track));
-  for (Role& role : link.roles)
-    std::sort(role.fields.begin(), role.fields.end(), [](auto* a, auto* b) { return a->id < b->id; });
+  for (Role& role : link.roles) format::sort(role.fields, [](auto* a, auto* b) { return a->id < b->id; });
 }
 
 Result<> Links::checkAnew(Link& link) const {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "format/sort.hpp"
+
 namespace tween::detail {
 namespace {
 
@@ -22,7 +24,7 @@ HWY_INLINE void copyRun(const float* values, std::size_t count, std::byte* to) {
 }  // namespace
 
 std::size_t joinStores(std::span<Store> stores) {
-  std::sort(stores.begin(), stores.end(), [](const Store& a, const Store& b) {
+  format::sort(stores, [](const Store& a, const Store& b) {
     if (a.first->component != b.first->component) return std::less<>()(a.first->component, b.first->component);
     return a.first->offset != b.first->offset ? a.first->offset < b.first->offset : a.columns[0] < b.columns[0];
   });

@@ -4,6 +4,8 @@
 #include <array>
 #include <functional>
 
+#include "format/sort.hpp"
+
 namespace tween::detail {
 namespace {
 
@@ -37,7 +39,7 @@ void sortKeys(std::span<std::uint64_t> keys, std::uint64_t range) {
     std::size_t place = i;
     for (; place > 0 && isBefore(key, keys[place - 1]); --place) keys[place] = keys[place - 1];
     keys[place] = key;
-    if (i - place > budget) return std::sort(keys.begin(), keys.end(), isBefore);
+    if (i - place > budget) return format::sort(keys, isBefore);
     budget -= i - place;
   }
 }
@@ -130,7 +132,7 @@ void Agenda::sortByAge(std::span<std::uint64_t> keys) const {
   std::uint64_t oldest = newestListed_;
   for (const std::uint64_t key : keys) oldest = std::min(oldest, serialOf(key));
   if (newestListed_ - oldest > kWindow)
-    return std::sort(keys.begin(), keys.end(), [&](auto a, auto b) { return serialOf(a) < serialOf(b); });
+    return format::sort(keys, [&](auto a, auto b) { return serialOf(a) < serialOf(b); });
   // For the while, their serials take the place of their common moment.
   const std::uint64_t moment = keys[0] >> 32;
   for (std::uint64_t& key : keys) key = (serialOf(key) - oldest) << 32 | idOf(key);

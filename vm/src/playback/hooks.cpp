@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "format/sort.hpp"
 #include "tween/await.hpp"
 
 namespace tween::detail {
@@ -56,7 +57,7 @@ void Hooks::list(Hook& hook) {
     forEachListed([&](const Hook& it) {
       if (it.id == kNoPlayback) others.emplace_back(it.order, it.index);
     });
-    std::sort(others.begin(), others.end());
+    format::sort(others);
     for (const auto& [order, index] : others) joinRing(byTag_[at(index).tag.id], index, false, ringOf());
   }
   if (hook.id != kNoPlayback && hook.id >= byPlayback_.size())
@@ -170,7 +171,7 @@ void Hooks::beginTick(const std::function<bool(Tag)>& isBusy) {
   for (auto it = watched_.rbegin(); it != watched_.rend(); ++it) {
     if (listensTo(it->tag) && !isBusy(it->tag)) lineUp(it->tag, it->outcome);
   }
-  std::sort(due_.begin() + first, due_.end(), [](const auto& a, const auto& b) { return a->order < b->order; });
+  format::sortBy(std::span(due_.begin() + first, due_.end()), [](const auto& it) { return it->order; });
   watched_.clear();
 }
 
@@ -237,7 +238,7 @@ void Hooks::takeAll(const std::function<Handle(PlaybackId)>& handleOf) {
 
 void Hooks::putBack(const Saved* saved, const std::function<PlaybackId(Handle)>& find) {
   const auto isBefore = [](const Loose& a, const Loose& b) { return a.hook->order < b.hook->order; };
-  std::sort(loose_.begin(), loose_.end(), isBefore);
+  format::sort(loose_, isBefore);
   for (Loose& it : loose_) {
     it.hook->id = it.handle ? find(it.handle) : kNoPlayback;
     if ((it.handle && it.hook->id == kNoPlayback) || (saved != nullptr && it.hook->isCallback()))
@@ -249,7 +250,7 @@ void Hooks::putBack(const Saved* saved, const std::function<PlaybackId(Handle)>&
       it.hook->id = it.id;
       loose_.push_back({it.hook, {}});
     }
-    std::sort(loose_.begin(), loose_.end(), isBefore);
+    format::sort(loose_, isBefore);
     due_.insert(due_.end(), saved->due.begin(), saved->due.end());
     occasion_ = saved->occasion;
     eventName_ = saved->eventName;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "format/sort.hpp"
 #include "runtime/dispatcher.hpp"
 
 // The Vm's calls on a handle, a clock or an entity end up here, between ticks or from a callback. They write the host's
@@ -55,7 +56,7 @@ class Controls {
   void rejoin(const Playback& playback);
   template <class Visit>
   void forEachChosen(Visit visit) {
-    std::sort(chosen_.begin(), chosen_.end(), [&](PlaybackId a, PlaybackId b) {
+    format::sort(chosen_, [&](PlaybackId a, PlaybackId b) {
       return core_.playbacks.record(a).serial < core_.playbacks.record(b).serial;
     });
     for (const PlaybackId id : chosen_) {

@@ -5,6 +5,7 @@
 
 #include "format/archive.hpp"
 #include "format/keys.hpp"
+#include "format/sort.hpp"
 #include "timeline/evaluate.hpp"
 #include "timeline/events.hpp"
 #include "timeline/poses.hpp"
@@ -19,7 +20,7 @@ using format::slice;
 
 template <class T>
 void sortUnique(std::vector<T>& items) {
-  std::sort(items.begin(), items.end());
+  format::sort(items);
   items.erase(std::unique(items.begin(), items.end()), items.end());
 }
 
@@ -64,7 +65,7 @@ void stackOverlays(TimelineData& data) {
     for (const std::uint32_t field : code.overlays[track].fields)
       covered[data.publicPlaceOf(field)] = std::min(covered[data.publicPlaceOf(field)], touch.time);
   }
-  std::sort(data.overlays.begin(), data.overlays.end(), [&](const FirstTouch& a, const FirstTouch& b) {
+  format::sort(data.overlays, [&](const FirstTouch& a, const FirstTouch& b) {
     return std::tuple(begins[layerOf(a)], layerOf(a), a.track) < std::tuple(begins[layerOf(b)], layerOf(b), b.track);
   });
   for (FirstTouch& touch : data.touches) {
@@ -269,7 +270,7 @@ void analyseTimes(TimelineData& data) {
     data.plainFields += static_cast<std::uint32_t>(code.tracks[track].fields.size());
   }
   stackOverlays(data);
-  std::sort(data.touches.begin(), data.touches.end(), [](const FirstTouch& a, const FirstTouch& b) {
+  format::sort(data.touches, [](const FirstTouch& a, const FirstTouch& b) {
     return std::tie(a.time, a.order, a.track) < std::tie(b.time, b.order, b.track);
   });
   data.touchOfTrack.resize(data.touches.size());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "format/sort.hpp"
 #include "kernels/prefetch.hpp"
 
 namespace tween::detail {
@@ -77,7 +78,7 @@ std::optional<Poses> Poses::of(const TimelineData& timeline) {
     for (const format::Instruction& tween : tweens) poses.times_.push_back(tween.begin);
   }
   poses.times_.push_back(0);
-  std::sort(poses.times_.begin(), poses.times_.end());
+  format::sort(poses.times_);
   poses.times_.erase(std::unique(poses.times_.begin(), poses.times_.end()), poses.times_.end());
   // Where each track has times of its own, the rows would outweigh the keys.
   constexpr std::size_t kMostRowsForASpan = 64;

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "format/floats.hpp"
+#include "format/sort.hpp"
 
 namespace tween::detail {
 namespace {
@@ -149,8 +150,8 @@ Result<> Variant::retime(std::span<const std::int64_t> key, std::vector<Number>&
   });
   if (!fits) return refusal(original, "it passes the limit of 100 days");
   for (const format::EventBlock& block : code.eventBlocks) {
-    std::ranges::sort(std::span(code.emits).subspan(block.emits.first, block.emits.count), {},
-                      [](const format::Emit& it) { return std::tuple(it.time, it.order); });
+    format::sortBy(std::span(code.emits).subspan(block.emits.first, block.emits.count),
+                   [](const format::Emit& it) { return std::tuple(it.time, it.order); });
   }
   if (const char* fault = faultInTimes(code)) return refusal(original, fault);
   if (const format::Instruction* swapped = findSwapped(code))
