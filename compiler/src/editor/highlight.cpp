@@ -32,7 +32,7 @@ std::optional<Style> styleOfName(std::string_view name, const Context& context, 
     // A scene's command, after its time.
     if (before.kind == TokenKind::kNumber && !context.inKeys) return Style::kKeyword;
   }
-  const bool isKeyword = syntax::isReservedWord(name) || (isClause && context.mayBeClause) || name == "start";
+  const bool isKeyword = syntax::isReservedWord(name) || name == "start";
   return isKeyword ? std::optional(Style::kKeyword) : std::nullopt;
 }
 

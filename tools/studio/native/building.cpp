@@ -85,7 +85,8 @@ TWEEN_TOOL(record) {
   if (parsed.scene) {
     Camera camera(*parsed.scene, parsed.diagnostics, it.made);
     try {
-      tweenc::runScene(*parsed.scene, {.fps = kFramesPerSecond}, {&camera});
+      // There is no clock here to seed handles from.
+      tweenc::runScene(*parsed.scene, {.fps = kFramesPerSecond, .vm = {.handleSeed = 0}}, {&camera});
       recording = camera.describe(true);
     } catch (const Camera::Enough&) {
       recording = camera.describe(false);

@@ -43,7 +43,7 @@ const ICONS = {
   loop: "M2.5 8V7a2.5 2.5 0 012.5-2.5h8l-2-2M13.5 8v1a2.5 2.5 0 01-2.5 2.5H3l2 2",
   close: "M4.5 4.5l7 7M11.5 4.5l-7 7",
   plus: "M8 3.5v9M3.5 8h9",
-  theme: "M8 2.5a5.5 5.5 0 100 11 5.5 5.5 0 000-11v11M8 5l4.5 0M8 8h5.5M8 11h4.5",
+  theme: "M8 2.5a5.5 5.5 0 100 11 5.5 5.5 0 000-11v11M9 3.5v9M10.5 4v8M12 5v6",
 };
 export type Icon = keyof typeof ICONS;
 

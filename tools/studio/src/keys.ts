@@ -41,7 +41,7 @@ export function listen(shortcuts: readonly Shortcut[]): void {
   addEventListener("keydown", (event) => {
     const key = nameOf(event);
     const shortcut = shortcuts.find((it) => it.keys.includes(key));
-    if (!shortcut || event.defaultPrevented || document.querySelector("dialog[open], :popover-open")) return;
+    if (!shortcut || event.defaultPrevented || document.querySelector("dialog[open], .menu:popover-open")) return;
     const target = event.target as Element;
     const isOwn = /^(ctrl|alt)\+/.test(key) ? /\+[zy]$/.test(key) && takes(target, "z") : takes(target, key);
     if (isOwn) return;

@@ -16,6 +16,9 @@ export function notify(message: string, kind: "note" | "error" = "note"): void {
   );
   const others = [...all.children].filter((it) => it.textContent !== notice.textContent);
   fill(all, ...others.slice(1 - MOST_NOTICES), notice);
+  // To the front, even of a dialog.
+  all.togglePopover(false);
+  all.showPopover();
   if (kind === "note") setTimeout(() => notice.remove(), 7000);
 }
 

@@ -32,7 +32,7 @@ const LIBRARY = byName(
 export const STARTER: Shared = {
   path: "bloom.tween",
   files: { "bloom.tween": starter.replaceAll("\r", "") },
-  setup: { count: 12, layout: "together", spread: 0.3 },
+  setup: { timeline: "bloom", count: 12, layout: "together", spread: 0.3 },
 };
 
 /** The first sentence of the first comment. */

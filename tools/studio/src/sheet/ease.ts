@@ -107,7 +107,7 @@ export function showEase(box: HTMLElement, source: SheetSource, sheet?: Sheet, b
     h(
       "div",
       {},
-      h("code", { title: written }, written.replace(/^bezier\s*\((.*)\)$/s, "$1")),
+      h("code", { title: written }, written.replace(/^bezier\s*\((.*?,.*?),\s*(.*)\)$/s, "$1\n$2")),
       handles.length === 0 && !!change && h("button", { onclick: () => convert(change) }, "To Bézier"),
     ),
   );

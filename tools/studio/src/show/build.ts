@@ -17,7 +17,7 @@ export interface Build extends Source, Checked {
   film?: FilmShow;
 }
 
-export let tween: Runtime = await init();
+export let tween = await init();
 
 /** Whether an error has ended the VM's instance, and with it every program. There will then be another. */
 export async function recover(error: unknown): Promise<boolean> {

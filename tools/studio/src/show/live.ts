@@ -81,7 +81,8 @@ export class LiveShow implements Show {
         troupe.read(values.subarray(i * width));
       }
     });
-    return (this.lastTrace = { begin, actors: this.traced, samples, values });
+    this.lastTrace = { begin, actors: this.traced, samples, values };
+    return this.lastTrace;
   }
 
   goTo(time: number): ShowEvent[] {

@@ -70,7 +70,7 @@ export function bodyDrawer(
   actors: readonly Actor[],
 ): (pose: Pose, actor: number, opacity: number) => void {
   const letters = Array.from(look.text || "?");
-  const shape = SHAPES[look.shape] ?? (SHAPES.square as Path2D);
+  const shape = SHAPES[look.shape] ?? SHAPES.square;
   const { a: zoom, e: left, f: top } = pen.getTransform();
   const isPlain = actors.length > MOST_DETAILED;
   const isSpelled = actors.at(1)?.name === "";

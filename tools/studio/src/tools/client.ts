@@ -12,7 +12,9 @@ export class Tools {
     json: Protocol[K][0],
     bytes: Uint8Array = new Uint8Array(),
   ): Promise<{ json: Protocol[K][1]; bytes: Uint8Array<ArrayBuffer> }> {
-    const answer = await (this.last = this.last.then(() => this.send({ name, json, bytes })));
+    const sent = this.last.then(() => this.send({ name, json, bytes }));
+    this.last = sent;
+    const answer = await sent;
     if ("error" in answer) throw new Error(answer.error);
     return answer as { json: Protocol[K][1]; bytes: Uint8Array<ArrayBuffer> };
   }
