@@ -80,6 +80,40 @@ class Compile(TweencTest):
         self.assertRefused(["compile", "door.tween", "-o", "./door.tween"], 2, "overwrite")
         self.assertEqual(self.read("door.tween"), DOOR)
 
+    def test_nothing_that_the_input_loads_is_overwritten(self):
+        sources = {
+            "sizes.tween": "const width = 1",
+            "parts/part.tween": 'import "../sizes.tween"',
+            "main.tween": 'import "parts/part.tween"\ntimeline t { to translateX width over 1s }',
+            "later.tween": "timeline t { to translateX 2 over 1s }",
+            "a.scene": 'load "main.tween"\nload "door.twb"\n0s play t on e\n0.5s reload "later.tween"\n',
+        }
+        for name, text in sources.items():
+            self.write(name, text)
+        self.tweenc("compile", "door.tween")
+        os.link(self.folder / "sizes.tween", self.folder / "alias")
+        before = {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
+
+        imports = {"parts/../sizes.tween": "sizes.tween", "alias": "sizes.tween", "parts/part.tween": "part.tween"}
+        loads = imports | {name: name for name in ("main.tween", "later.tween", "door.twb")}
+        for command, outputs in (
+            (["compile", "main.tween"], imports),
+            (["plot", "main.tween"], imports),
+            (["plot", "main.tween", "--ease", "linear"], imports),
+            (["preview", "main.tween"], imports),
+            (["preview", "main.tween", "--watch"], imports),
+            (["plot", "a.scene"], loads),
+            (["preview", "a.scene"], loads),
+        ):
+            for output, named in outputs.items():
+                with self.subTest(command=command, output=output):
+                    self.assertRefused([*command, "-o", output], 2, "overwrite", named)
+        self.assertEqual({path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}, before)
+
+    def test_two_outputs_are_not_one_file_by_two_names(self):
+        self.assertRefused(["compile", "door.tween", "-o", "out", "--header", self.folder / "out"], 2, "different file")
+        self.assertEqual(os.listdir(self.folder), ["door.tween"])
+
     def test_what_cannot_be_read_or_written_is_named(self):
         self.assertRefused(["compile", "none.tween"], 1, "none.tween", "no such file")
         self.assertRefused(["compile", "door.tween", "-o", "none/door.twb"], 1, "none/door.twb", "folder")

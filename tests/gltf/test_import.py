@@ -51,6 +51,19 @@ class Import(TweencTest):
         self.assertRefused(["import", self.model, "--map", self.model], 2, "hero.gltf")
         self.assertRefused(["import", self.model, "--map", "same", "-o", "./same"], 2, "--map")
 
+    def test_no_file_of_the_model_is_overwritten(self):
+        model = json.loads(self.read(self.model))
+        model["buffers"].append({"uri": "the%20mesh.bin", "byteLength": 4})
+        model["images"] += [{"uri": "caf%E9.png"}, {"bufferView": 0}, {"uri": "skin.png"}]
+        self.write(self.model, json.dumps(model))
+        unread = [self.write(f"mödels/{name}", "kept") for name in ("the mesh.bin", "skin.png")]
+        for name in ("mödels/keys.bin", *unread):
+            before = (self.folder / name).read_bytes()
+            self.assertRefused(["import", self.model, "-o", name, "--map", "hero.json"], 2, "overwrite", name)
+            self.assertRefused(["import", self.model, "--map", name], 2, "overwrite", name)
+            self.assertEqual((self.folder / name).read_bytes(), before)
+        self.assertFalse((self.folder / "hero.json").exists())
+
     def test_a_tolerance_is_reported_with_the_size(self):
         source = self.write("wave.tween", "timeline t { keys alpha { 0s: 0, 1s: 0.51, 2s: 1 } }")
         done = self.tweenc("compile", source, "--tolerance", "0.1")

@@ -25,11 +25,8 @@ Outputs outputsOf(const Arguments& arguments, const std::string& input) {
   Outputs outputs{ifGiven("--output", ".twb"), ifGiven("--header", ".hpp"), ifGiven("--depfile", ".d")};
   if (outputs.bytecode.empty() && outputs.header.empty()) outputs.bytecode = outputPath({}, input, ".twb");
 
-  const auto same = [](const std::string& a, const std::string& b) {
-    return !a.empty() && toPath(a).lexically_normal() == toPath(b).lexically_normal();
-  };
-  if (same(outputs.bytecode, outputs.header) || same(outputs.depfile, outputs.bytecode) ||
-      same(outputs.depfile, outputs.header)) {
+  if (isSameFile(outputs.bytecode, outputs.header) || isSameFile(outputs.depfile, outputs.bytecode) ||
+      isSameFile(outputs.depfile, outputs.header)) {
     throw UsageError("-o, --header and --depfile must each name a different file");
   }
   if (outputs.bytecode == "-" && isTerminal(Stream::kOutput)) {
@@ -39,17 +36,6 @@ Outputs outputsOf(const Arguments& arguments, const std::string& input) {
     throw UsageError("--depfile needs outputs that are files, not standard output");
   }
   return outputs;
-}
-
-void refuseToOverwrite(const std::vector<std::string>& imports, const Outputs& outputs) {
-  for (const std::string& output : {outputs.bytecode, outputs.header, outputs.depfile}) {
-    for (const std::string& imported : imports) {
-      std::error_code absent;
-      if (output != "-" && std::filesystem::equivalent(toPath(output), toPath(imported), absent)) {
-        throw UsageError("the output would overwrite " + imported + ", which is imported; name another file");
-      }
-    }
-  }
 }
 
 double toleranceOf(const Arguments& arguments) {
@@ -71,7 +57,7 @@ int compile(const Arguments& arguments) {
   const LoadedProgram loaded = loadProgram(input, given, tolerance);
   logDiagnostics(loaded.diagnostics);
   if (!loaded.program) return kBadInput;
-  refuseToOverwrite(loaded.imports, outputs);
+  refuseToOverwrite(loaded.imports, {outputs.bytecode, outputs.header, outputs.depfile});
 
   // First, so that a failure here does not leave an output that looks up to date.
   if (!outputs.depfile.empty()) {

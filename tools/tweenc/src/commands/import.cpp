@@ -25,10 +25,10 @@ int importModel(const Arguments& arguments) {
   // No file is written unless it is named, since MODEL.tween may well be the work of a person.
   const std::string output = outputPath(arguments.value("--output", "-"), input, ".tween");
   const std::string map = arguments.has("--map") ? outputPath(arguments.value("--map"), input, ".json") : "";
-  if (toPath(map).lexically_normal() == toPath(output).lexically_normal())
-    throw UsageError("-o and --map must each name a different file");
+  if (isSameFile(map, output)) throw UsageError("-o and --map must each name a different file");
   try {
     const gltf::Imported imported = readClips(input, {arguments.values("--timeline"), arguments.has("--rig")});
+    refuseToOverwrite(imported.files, {output, map});
     for (const std::string& warning : imported.warnings) logWarning(displayName(input) + ": " + warning);
     if (!map.empty()) writeFile(map, imported.map);
     writeFile(output, imported.source);

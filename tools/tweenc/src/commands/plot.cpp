@@ -31,6 +31,7 @@ int plotEases(const Arguments& arguments) {
   if (arguments.has("FILE")) loaded = loadProgram(input, readFile(input));
   logDiagnostics(loaded.diagnostics);
   if (!loaded.program) return kBadInput;
+  refuseToOverwrite(loaded.imports, {output});
 
   std::vector<NamedEase> eases;
   for (const std::string& text : arguments.values("--ease")) eases.push_back({text, easeOption(*loaded.program, text)});
@@ -45,6 +46,7 @@ int plot(const Arguments& arguments) {
   const RunOptions options = runOptionsOf(arguments);
   const Simulation simulation = loadSimulation(arguments);
   if (!simulation.scene) return kBadInput;
+  refuseToOverwrite(simulation.files, {output});
 
   const Recording recording = record(*simulation.scene, options, arguments.has("--fps"), kPlotDetail);
   writeFile(output, drawChart(recording, simulation.title, true).svg);

@@ -1,5 +1,4 @@
 #include <chrono>
-#include <filesystem>
 #include <map>
 #include <thread>
 
@@ -29,24 +28,17 @@ class Watcher {
   }
 
  private:
-  using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
-
-  static Stamp stampOf(const std::string& path) {
-    std::error_code missing;
-    return {std::filesystem::last_write_time(toPath(path), missing), std::filesystem::file_size(toPath(path), missing)};
-  }
-
   bool poll() {
     std::this_thread::sleep_for(std::chrono::milliseconds(80));
     bool changed = false;
     for (auto& [path, stamp] : stamps_) {
-      const Stamp before = std::exchange(stamp, stampOf(path));
+      const FileStamp before = std::exchange(stamp, stampOf(path));
       changed = changed || stamp != before;
     }
     return changed;
   }
 
-  std::map<std::string, Stamp> stamps_;
+  std::map<std::string, FileStamp> stamps_;
 };
 
 struct Preview {
@@ -60,6 +52,7 @@ struct Preview {
     const Simulation simulation = loadSimulation(arguments);
     for (const std::string& file : simulation.files) watcher.watch(file);
     if (!simulation.scene) return std::nullopt;
+    refuseToOverwrite(simulation.files, {output});
     const Recording recording = record(*simulation.scene, options, arguments.has("--fps"), kPreviewDetail);
     writeFile(output, previewPage(recording, simulation.title, arguments.has("--watch")));
     return recording.ok ? kSuccess : kBadInput;

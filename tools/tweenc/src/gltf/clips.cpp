@@ -39,6 +39,7 @@ class Importer {
     parameters.reserve(used_.size());
     for (const Subject& it : used_) parameters.push_back(entry(names_.at(it), it.noun(), it.index, givenNameOf(it)));
     result_.source = writer_.finish();
+    result_.files = document_.files();
     result_.map = "{\"parameters\": [" + join(parameters, std::identity(), ",") + "],\n \"timelines\": [" +
                   join(timelines, std::identity(), ",") + "]}\n";
     return std::move(result_);

@@ -30,6 +30,8 @@ struct Imported {
   std::vector<std::string> warnings;
   /// JSON that says what each parameter and timeline stands for in the model.
   std::string map;
+  /// The files of the model's buffers and images, whether or not the clips need them.
+  std::vector<std::string> files{};
 };
 
 struct ImportOptions {

@@ -209,6 +209,17 @@ std::span<const unsigned char> Document::bytesOf(const tinygltf::BufferView& vie
   return buffer.subspan(view.byteOffset, view.byteLength);
 }
 
+std::vector<std::string> Document::files() const {
+  std::vector<std::string> paths;
+  for (const std::string list : {"/buffers/", "/images/"}) {
+    for (std::size_t i = 0; has(list + std::to_string(i)); ++i) {
+      const std::optional<std::string> uri = textAt(list + std::to_string(i) + "/uri");
+      if (uri && !uri->starts_with("data:")) paths.push_back(fromPath(folder_ / toPath(percentDecoded(*uri))));
+    }
+  }
+  return paths;
+}
+
 std::vector<unsigned char> Document::load(int buffer) const {
   const BufferSource& source = itemAt(sources_, buffer, "buffer");
   std::string name = "buffer " + std::to_string(buffer);

@@ -38,6 +38,8 @@ class Document {
   /// Has only the animations, the accessors, the buffer views and the nodes' names.
   [[nodiscard]] const tinygltf::Model& model() const { return model_; }
   std::span<const unsigned char> bytesOf(const tinygltf::BufferView& view);
+  /// The files that its buffers and images name.
+  [[nodiscard]] std::vector<std::string> files() const;
 
   // These take a JSON pointer into the whole file. The last two give nothing if it leads nowhere.
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <memory>
 #include <random>
 #include <system_error>
@@ -125,11 +126,54 @@ void writeFile(const std::string& path, std::string_view bytes) {
 std::string outputPath(const std::string& given, const std::string& input, std::string_view extension) {
   if (input == "-") return given.empty() ? "-" : given;
   std::string output = given.empty() ? fromPath(toPath(input).replace_extension(extension)) : given;
-  std::error_code ignored;
-  if (output != "-" && fs::equivalent(toPath(input), toPath(output), ignored)) {
+  if (output != "-" && isSameFile(input, output)) {
     throw UsageError("the output would overwrite the input, " + input + "; name another file with -o");
   }
   return output;
+}
+
+bool isSameFile(const std::string& a, const std::string& b) {
+  if (a.empty() || b.empty()) return false;
+  if (a == "-" || b == "-") return a == b;
+  std::error_code error;
+  if (fs::equivalent(toPath(a), toPath(b), error)) return true;
+  const auto place = [&](const std::string& path) {
+    return fs::weakly_canonical(fs::absolute(followLinks(toPath(path)), error), error);
+  };
+  return place(a) == place(b) && !error;
+}
+
+void refuseToOverwrite(const std::vector<std::string>& loaded, const std::vector<std::string>& outputs) {
+  for (const std::string& output : outputs) {
+    for (const std::string& file : loaded) {
+      if (output != "-" && isSameFile(file, output)) {
+        throw UsageError("the output would overwrite " + file + ", which the input needs; name another file");
+      }
+    }
+  }
+}
+
+FileStamp stampOf(const std::string& path) {
+#ifdef _WIN32
+  // MinGW's std::filesystem gives whole seconds.
+  WIN32_FILE_ATTRIBUTE_DATA data{};
+  GetFileAttributesExW(toPath(path).c_str(), GetFileExInfoStandard, &data);
+  return {std::uint64_t{data.ftLastWriteTime.dwHighDateTime} << 32 | data.ftLastWriteTime.dwLowDateTime,
+          data.nFileSizeLow};
+#else
+  std::error_code missing;
+  return {static_cast<std::uint64_t>(fs::last_write_time(path, missing).time_since_epoch().count()),
+          fs::file_size(path, missing)};
+#endif
+}
+
+fs::path environmentPath(const char* name) {
+#ifdef _WIN32
+  const wchar_t* value = _wgetenv(fs::path(name).c_str());
+#else
+  const char* value = std::getenv(name);
+#endif
+  return value != nullptr ? value : fs::path();
 }
 
 std::string describeErrno(int number) {
