@@ -33,6 +33,11 @@ def clock():
     return float(text("#time").rstrip("s"))
 
 
+def gauges():
+    bars = "[...document.querySelectorAll('#stage .track')]"
+    return browser.evaluate(f"{bars}.map((bar) => bar.previousSibling.textContent)")
+
+
 def pose(entity="e0"):
     """Its x on the stage, its angle in degrees, its opacity and its colour."""
     return browser.evaluate(
@@ -132,6 +137,26 @@ class Preview(TweencTest):
         browser.resize(380, 700)
         self.open(self.write("a.tween", SOURCE))
         self.assertLessEqual(browser.evaluate("document.documentElement.scrollWidth"), 380)
+
+    def test_fields_that_the_stage_has_no_room_for_are_named(self):
+        def preview(count):
+            fields = "abcdefgh"[:count]
+            tweens = "".join(f"to Stats.{field} 1 over 1s\n" for field in fields)
+            self.open(self.write("a.tween", f"component Stats {{ {', '.join(fields)} }}\ntimeline t {{\n{tweens}}}"))
+            self.assertEqual(gauges(), [f"Stats.{field}" for field in "abcdef"])
+            return self.tweenc("preview", "a.tween").stderr
+
+        self.assertEqual((preview(6), text("#note")), ("", ""))
+        self.assertRegex(preview(8), r"warning: .* leaves out 'Stats.g', 'Stats.h';")
+        self.assertIn("leaves out 'Stats.g', 'Stats.h';", text("#note"))
+
+    def test_a_cube_shows_the_fields_of_a_tile_as_gauges(self):
+        self.open(self.write("a.tween", "timeline t { to Transform3D.z 1 over 1s; to translateX 5 over 1s }"))
+        self.assertEqual(gauges(), ["Transform.x"])
+
+    def test_values_that_are_not_listed_are_counted(self):
+        self.open(self.write("a.tween", SOURCE), "--entities", "40")  # Of six fields each.
+        self.assertIn("and 40 more", text("#values"))
 
     def test_a_name_stays_text(self):
         name = "<script>throw 1<!--{{data}}&amp;"

@@ -42,6 +42,8 @@ class Player {
       values,
       cell: addRow(byId('values'), 'div', [entity.name, name, '']).children[2],
     }));
+    const unlisted = fields.length - this.readouts.length;
+    if (unlisted > 0) addRow(byId('values'), 'div', [`and ${unlisted} more, which the curves show`, '']);
     this.eventRows = events.map((event) => {
       const row = addRow(byId('events'), 'button', [`${event.time.toFixed(3)}s`, event.name, event.entity]);
       row.addEventListener('click', () => this.stopAt(event.time));

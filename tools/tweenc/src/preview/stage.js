@@ -1,8 +1,9 @@
 'use strict';
 
 /**
- * A field has a value for each moment, null while its entity does not exist; or one value for them all.
- * @typedef {{name: string, fields: Record<string, (number | null)[]>}} Entity
+ * A field has a value for each moment, null while its entity does not exist; or one value for them all. `gauges`
+ * names fields that its body does not show.
+ * @typedef {{name: string, gauges: string[], fields: Record<string, (number | null)[]>}} Entity
  * @typedef {{time: number, name: string, entity: string}} SceneEvent
  * @typedef {{x: number, y: number, width: number, height: number}} Box
  * @typedef {{times: number[], entities: Entity[], events: SceneEvent[], axis: Box}} Recording
@@ -11,7 +12,6 @@
  */
 
 const TONES = ['#60a5fa', '#fb7185', '#34d399', '#fbbf24', '#c084fc', '#22d3ee', '#f472b6', '#a3e635'];
-const SHOWN_BY_BODY = /^(Transform|Transform3D|Color)\./;
 /** A flat body is this many units across, and a cube's one unit is drawn as large. */
 const BODY = 40;
 
@@ -56,10 +56,10 @@ class Actor {
     this.entity = entity;
     this.tone = TONES[index % TONES.length];
     const names = Object.keys(entity.fields);
-    this.solid = names.some((name) => name.startsWith('Transform3D.'));
+    this.solid = names.some((name) => /^Transform3D\.(q?[xyz]|qw|scale[XYZ])$/.test(name));
     this.tinted = names.some((name) => /^Color\.[rgb]$/.test(name));
-    this.hasBody = names.some((name) => SHOWN_BY_BODY.test(name));
-    this.gaugeFields = names.filter((name) => !SHOWN_BY_BODY.test(name)).slice(0, 6);
+    this.hasBody = names.some((name) => /^(Transform|Transform3D|Color)\./.test(name));
+    this.gaugeFields = entity.gauges;
     const stride = Math.ceil(moments / 600);
     /** @type {{place: Point, radius: number}[]} */
     this.poses = [];
