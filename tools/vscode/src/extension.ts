@@ -14,7 +14,7 @@ async function stop(): Promise<void> {
   await old?.stop().catch(() => undefined);
 }
 
-async function start(output: vscode.OutputChannel, files: vscode.FileSystemWatcher): Promise<void> {
+async function start(output: vscode.OutputChannel): Promise<void> {
   const command = serverPath(
     vscode.workspace.getConfiguration("tween").get<string>("tweenc"),
     vscode.workspace.workspaceFolders?.[0]?.uri.fsPath,
@@ -23,7 +23,7 @@ async function start(output: vscode.OutputChannel, files: vscode.FileSystemWatch
     "tween",
     "Tween",
     { command, args: ["lsp"] },
-    { documentSelector: [{ language: "tween" }], outputChannel: output, synchronize: { fileEvents: files } },
+    { documentSelector: [{ language: "tween" }], outputChannel: output },
   );
   try {
     await next.start();
@@ -35,11 +35,9 @@ async function start(output: vscode.OutputChannel, files: vscode.FileSystemWatch
 
 export function activate(context: vscode.ExtensionContext): Promise<void> {
   const output = vscode.window.createOutputChannel("Tween");
-  const files = vscode.workspace.createFileSystemWatcher("**/*.tween");
-  const restart = (): Promise<void> => (turn = turn.then(stop).then(() => start(output, files)));
+  const restart = (): Promise<void> => (turn = turn.then(stop).then(() => start(output)));
   context.subscriptions.push(
     output,
-    files,
     vscode.commands.registerCommand("tween.restartServer", restart),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("tween.tweenc")) void restart();

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { spawnSync, type SpawnSyncReturns } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
+import * as path from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import * as lsp from "vscode-languageserver-protocol/node";
@@ -87,6 +88,20 @@ test("an importer follows the unsaved text of an open file, then the disk again"
     changes: [{ uri: theme.uri, type: lsp.FileChangeType.Changed }],
   });
   assert.deepEqual((await session.diagnostics(main))[0]?.range, rangeOf(main, "größe"));
+});
+
+test("an importer follows the disk unasked, as an import is made, changed and removed", async (context) => {
+  const session = await Session.start(context);
+  session.save("theme.tween", 'import "sizes.tween"\n');
+  const main = await session.open('import "theme.tween"\ntimeline t { set scaleXY size }\n');
+  assert.match((await session.diagnostics(main))[0]?.message ?? "", /no such file/);
+
+  session.save("sizes.tween", "const size = 2\n");
+  await session.untilPublished(main, (diagnostics) => diagnostics.length === 0);
+  session.save("sizes.tween", "const wide = 2\n");
+  await session.untilPublished(main, ([error]) => error?.message.includes("'size'") === true);
+  rmSync(path.join(session.folder, "sizes.tween"));
+  await session.untilPublished(main, ([error]) => error?.message.includes("no such file") === true);
 });
 
 test("completion offers what fits, in an unfinished file", async (context) => {

@@ -6,6 +6,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
 import type { TestContext } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import * as lsp from "vscode-languageserver-protocol/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
@@ -92,6 +93,16 @@ export class Session {
     assert.ok(published);
     assert.equal(published.version ?? document.version, document.version);
     return published.diagnostics;
+  }
+
+  /** Sends nothing, and waits for the server to publish such diagnostics by itself. */
+  async untilPublished(document: TextDocument, wanted: (diagnostics: lsp.Diagnostic[]) => boolean): Promise<void> {
+    const latest = (): lsp.Diagnostic[] => this.published.get(document.uri)?.diagnostics ?? assert.fail(document.uri);
+    const deadline = Date.now() + 30_000;
+    while (!wanted(latest())) {
+      assert.ok(Date.now() < deadline, JSON.stringify(latest()));
+      await setTimeout(20);
+    }
   }
 
   async formatted(document: TextDocument): Promise<string> {

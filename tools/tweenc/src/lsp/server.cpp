@@ -1,5 +1,7 @@
 #include "lsp/server.hpp"
 
+#include <chrono>
+#include <future>
 #include <iostream>
 #include <stdexcept>
 #include <utility>
@@ -36,6 +38,8 @@ struct Refusal : std::runtime_error {
   Refusal(Code why, const std::string& message) : std::runtime_error(message), code(why) {}
   Code code;
 };
+
+constexpr std::chrono::milliseconds kDiskInterval{500};
 
 constexpr std::string_view kCapabilities = R"({
   "textDocumentSync": {"openClose": true, "change": 2, "save": true},
@@ -99,7 +103,10 @@ class Server {
     while (state_ != State::kExited) {
       // While the user types faster than files compile, only the latest text is worth checking.
       if (input.rdbuf()->in_avail() <= 0) publishDiagnostics();
-      const auto body = readMessage(input);
+      // Not every editor watches files, and none watches outside its workspace.
+      auto next = std::async(std::launch::async, [&] { return readMessage(input); });
+      while (next.wait_for(kDiskInterval) == std::future_status::timeout) publishDiagnostics();
+      const auto body = next.get();
       if (!body) break;
       receive(*body);
     }
@@ -202,6 +209,7 @@ class Server {
   }
 
   void publishDiagnostics() {
+    if (!wasShutDown_) workspace_.lookAtDisk();
     for (auto& [uri, file] : workspace_.files()) {
       if (!file.stale) continue;
       workspace_.check(file);

@@ -1,7 +1,6 @@
 #include "lsp/workspace.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <utility>
 
@@ -38,8 +37,7 @@ std::string uriOf(const fs::path& path) {
 std::optional<fs::path> cacheFolder() {
   for (const auto& [variable, below] :
        {std::pair("XDG_CACHE_HOME", "tween"), std::pair("LOCALAPPDATA", "tween"), std::pair("HOME", ".cache/tween")}) {
-    const char* folder = std::getenv(variable);
-    if (folder != nullptr && *folder != 0) return fs::path(folder) / below / TWEEN_VERSION;
+    if (const fs::path folder = environmentPath(variable); !folder.empty()) return folder / below / TWEEN_VERSION;
   }
   return std::nullopt;
 }
@@ -77,16 +75,28 @@ void Workspace::touch(const std::string& uri) {
   const std::string path = pathOf(uri);
   for (auto& entry : files_) {
     OpenFile& file = entry.second;
-    file.stale |= file.path == path || std::count(file.imports.begin(), file.imports.end(), path) > 0;
+    file.stale |= file.path == path || file.imports.contains(path);
+  }
+}
+
+void Workspace::lookAtDisk() {
+  for (auto& entry : files_) {
+    OpenFile& file = entry.second;
+    for (const auto& [path, stamp] : file.imports) file.stale |= find(path) == nullptr && stampOf(path) != stamp;
   }
 }
 
 void Workspace::check(OpenFile& file) const {
   if (!file.stale) return;
-  tween::Compilation compilation = tween::compile(file.document.text(), optionsFor(file));
   file.stale = false;
   file.imports.clear();
-  for (const std::string& path : compilation.imports) file.imports.push_back(normal(path));
+  tween::CompileOptions options = optionsFor(file);
+  // The stamp comes before the reading, so that a save between the two is not missed.
+  options.readImport = [&file, read = options.readImport](const std::string& path) {
+    file.imports[normal(path)] = stampOf(path);
+    return read(path);
+  };
+  tween::Compilation compilation = tween::compile(file.document.text(), options);
   file.diagnostics.clear();
   for (tween::Diagnostic& diagnostic : compilation.diagnostics) {
     if (diagnostic.location.file == file.path) {

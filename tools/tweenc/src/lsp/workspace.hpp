@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "lsp/document.hpp"
+#include "support/files.hpp"
 #include "tween/compiler.hpp"
 
 namespace tweenc::lsp {
@@ -21,7 +22,8 @@ struct OpenFile {
   bool stale = true;
   /// All located in this file.
   std::vector<tween::Diagnostic> diagnostics;
-  std::vector<std::string> imports;
+  /// By path, as they were when they were read, or were found to be missing.
+  std::map<std::string, FileStamp> imports;
 };
 
 struct Location {
@@ -39,6 +41,8 @@ class Workspace {
   void close(const std::string& uri);
   /// Marks a file and its importers as stale.
   void touch(const std::string& uri);
+  /// Marks as stale the importers of files that have changed on disk and are not open.
+  void lookAtDisk();
   /// Brings the file's diagnostics up to date.
   void check(OpenFile& file) const;
 
