@@ -129,6 +129,22 @@ TEST_F(Await, AThrowGoesToTheAwaiterOrElseToWhateverResumedIt) {
   EXPECT_TRUE(task.done());
 }
 
+TEST_F(Await, ATaskThatThrowsDestroysEachOfItsVariablesOnce) {
+  const auto token = std::make_shared<int>();
+  const std::vector spares(2, token);  // So that a count that falls too far shows, and frees nothing.
+  const auto body = [&](std::shared_ptr<int> parameter) -> Task {
+    const std::shared_ptr<int> variable = std::exchange(parameter, token);
+    co_await after(vm, 1);
+    throw std::runtime_error("on purpose");
+  };
+  {
+    const Task task = body(token);
+    EXPECT_EQ(token.use_count(), 5);
+    EXPECT_THROW(tick(1), std::runtime_error);
+  }
+  EXPECT_EQ(token.use_count(), 3);
+}
+
 // NOLINTBEGIN(readability-identifier-naming, readability-convert-member-functions-to-static)
 struct Detached {
   struct promise_type {

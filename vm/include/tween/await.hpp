@@ -130,6 +130,7 @@ class [[nodiscard]] Task {
  private:
   explicit Task(promise_type* promise) { adopt(promise); }
   void adopt(promise_type* promise);
+  static Task throwWhenResumed(std::exception_ptr thrown);
 
   promise_type* promise_ = nullptr;
 };
@@ -176,12 +177,15 @@ class Task::promise_type {
     } else if (task_ != nullptr) {
       // Out of the call that began it, a throw takes the coroutine's frame along.
       if (hasLeftCall_) stage_ = Stage::kDone;
-      std::rethrow_exception(std::current_exception());
+      if (!hasLeftCall_ || !needsThrower_) std::rethrow_exception(std::current_exception());
+      thrower_ = throwWhenResumed(std::current_exception());
+      thrower_.promise_->needsThrower_ = false;
     }
   }
   auto final_suspend() noexcept {
     struct Leaving : std::suspend_always {
       std::coroutine_handle<> await_suspend(std::coroutine_handle<promise_type> own) noexcept {
+        if (promise_type* thrower = own.promise().thrower_.promise_) return decltype(own)::from_promise(*thrower);
         const std::coroutine_handle<> next = own.promise().takeAwaiter();
         own.destroy();
         return next;
@@ -240,7 +244,20 @@ class Task::promise_type {
   Awaiter* awaiter_ = nullptr;
   Stage stage_ = Stage::kRunning;
   bool hasLeftCall_ = false;
+  // If unhandled_exception throws, LLVM 16 (Apple's Clang 15) destroys the coroutine's variables again with its frame.
+  // There the coroutine ends quietly, and goes on to one without variables, which throws in its place.
+#if defined(__clang__) && (__clang_major__ == 15 || __clang_major__ == 16)
+  bool needsThrower_ = true;
+#else
+  bool needsThrower_ = false;
+#endif
+  Task thrower_;
 };
+
+inline Task Task::throwWhenResumed(std::exception_ptr thrown) {
+  co_await std::suspend_always();
+  std::rethrow_exception(std::move(thrown));
+}
 
 inline void Task::adopt(promise_type* promise) {
   promise_ = promise;
