@@ -6,6 +6,8 @@ function(tween_target_defaults target)
   # no reassociation.
   if(MSVC)
     target_compile_options(${target} PRIVATE /W4 /utf-8 /fp:precise /bigobj $<$<BOOL:${TWEEN_WARNINGS_AS_ERRORS}>:/WX>)
+    # To clang-cl, /fp:precise allows fusing.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
   else()
     # Option structs are made to be filled in part, which GCC would report as missing initialisers.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers

@@ -106,7 +106,14 @@ class Builder {
   Builder& adjust(std::string_view property, const Expression& value, const Expression& length,
                   const Clauses& clauses = {});
   Builder& set(std::string_view property, const Expression& value, const Clauses& clauses = {});
+#pragma push_macro("emit")
+#undef emit
   Builder& emit(std::string_view event, const Expression& value = {}, const Clauses& clauses = {});
+  /// The same, for where Qt has made a macro of `emit`.
+  Builder& emitEvent(std::string_view event, const Expression& value = {}, const Clauses& clauses = {}) {
+    return emit(event, value, clauses);
+  }
+#pragma pop_macro("emit")
   Builder& step(const Expression& wait = {}, std::string_view event = {});
   /// Brings the other timeline along as it is now, with its declarations.
   Builder& run(const Builder& other, const Clauses& clauses = {});

@@ -41,7 +41,7 @@ inline void inspectPlayback(Vm& vm, Handle handle) {
   // One that is endless is scrubbed within its cycle.
   const double elapsed = info->elapsed.seconds();
   const double cycles = static_cast<double>(info->cycle) + info->progress;
-  const bool isEndless = info->length == Time::forever();
+  const bool isEndless = info->length == Time::endless();
   const double length = !isEndless ? info->length.seconds() : cycles != 0 ? elapsed / cycles : 0;
   auto progress = static_cast<float>(info->progress);
   ImGui::SetNextItemWidth(8 * unit);

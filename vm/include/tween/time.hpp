@@ -25,8 +25,12 @@ class Time {
     time.flicks_ = flicks;
     return time;
   }
-  /// The length of something endless.
-  static constexpr Time forever() { return fromFlicks(std::numeric_limits<std::int64_t>::max()); }
+  /// The length of something endless. It has two names, since Qt makes a macro of the second.
+  static constexpr Time endless() { return fromFlicks(INT64_MAX); }
+#pragma push_macro("forever")
+#undef forever
+  static constexpr Time forever() { return endless(); }
+#pragma pop_macro("forever")
 
   [[nodiscard]] constexpr std::int64_t flicks() const { return flicks_; }
   [[nodiscard]] double seconds() const;
@@ -41,6 +45,6 @@ class Time {
 };
 
 /// As a number of cycles: no end.
-inline constexpr std::int64_t kForever = std::numeric_limits<std::int64_t>::max();
+inline constexpr std::int64_t kForever = INT64_MAX;
 
 }  // namespace tween
