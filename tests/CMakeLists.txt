@@ -27,15 +27,25 @@ find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
 if(TARGET tweenc AND NOT Python3_FOUND)
   message(STATUS "tween: leaving out the tests of tweenc, the examples and the docs, for want of Python 3.10")
 endif()
+set(tweenc_command $<TARGET_FILE:tweenc>)
+if(TARGET tweenc AND CMAKE_CROSSCOMPILING_EMULATOR)
+  # A script stands in for a tweenc that needs an emulator.
+  set(tweenc_command ${PROJECT_BINARY_DIR}/emulated/tweenc)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
+  file(GENERATE OUTPUT ${tweenc_command} CONTENT "#!/bin/sh\nexec '${emulator}' '$<TARGET_FILE:tweenc>' \"$@\"\n"
+       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+endif()
 function(tween_add_script_tests label)
   if(NOT TARGET tweenc OR NOT Python3_FOUND)
     return()
   endif()
   foreach(file IN LISTS ARGN)
     string(REGEX REPLACE "^test_(.*)\\.py$" "${label}.\\1" name ${file})
-    add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+    # By its path: a target would be run in the emulator, and Wine drops a native program's exit status.
+    add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
     set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 900 ENVIRONMENT
-      "TWEENC=$<TARGET_FILE:tweenc>;CXX=${CMAKE_CXX_COMPILER};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/python;PYTHONUTF8=1")
+      "TWEENC=${tweenc_command};TWEENC_SYSTEM=${CMAKE_SYSTEM_NAME};CXX=${CMAKE_CXX_COMPILER}")
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/python PYTHONUTF8=1)
   endforeach()
 endfunction()
 

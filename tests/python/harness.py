@@ -10,7 +10,8 @@ ROOT = Path(__file__).resolve().parents[2]
 TWEENC = os.environ.get("TWEENC", str(ROOT / "build" / "bin" / "tweenc"))
 PATIENCE = 120  # Seconds after which something counts as hung.
 
-posix_only = unittest.skipUnless(os.name == "posix", "needs POSIX")
+# Under Wine the tests run on POSIX, and tweenc does not.
+posix_only = unittest.skipUnless(os.name == "posix" and os.environ.get("TWEENC_SYSTEM") != "Windows", "needs POSIX")
 
 
 class TweencTest(unittest.TestCase):

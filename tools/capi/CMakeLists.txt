@@ -40,6 +40,11 @@ set_target_properties(tween_c_shared PROPERTIES OUTPUT_NAME tween VERSION ${PROJ
 if(PROJECT_IS_TOP_LEVEL)
   set_target_properties(tween_c_shared PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 endif()
+if(MINGW)
+  # tween.dll, as other compilers name it and LuaJIT looks for it, which needs none of the compiler's DLLs.
+  set_target_properties(tween_c_shared PROPERTIES PREFIX "")
+  target_link_options(tween_c_shared PRIVATE -static)
+endif()
 
 # It exports the header's functions and nothing else.
 if(WIN32)

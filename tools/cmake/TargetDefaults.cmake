@@ -15,6 +15,10 @@ function(tween_target_defaults target)
     # Clang warns if it is -fno-fast-math that ends an enclosing project's contraction, and may then turn it back on.
     target_compile_options(${target} PRIVATE "SHELL:-ffp-contract=off -fno-fast-math -ffp-contract=off")
   endif()
+  # On Windows GCC does not align the stack for AVX, yet stores vectors there as if it had (its bug 54412).
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
+  endif()
   # GCC 12 imagines overlapping copies inside "literal" + std::string.
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     target_compile_options(${target} PRIVATE -Wno-restrict)

@@ -11,7 +11,7 @@ add_library(tweenc_support STATIC
 tween_target_defaults(tweenc_support)
 target_include_directories(tweenc_support PUBLIC src)
 target_link_libraries(tweenc_support PUBLIC tween_tooling PRIVATE spdlog::spdlog)
-target_compile_definitions(tweenc_support PRIVATE $<$<BOOL:${MSVC}>:_CRT_SECURE_NO_WARNINGS>)
+target_compile_definitions(tweenc_support PRIVATE $<$<BOOL:${WIN32}>:_CRT_SECURE_NO_WARNINGS NOMINMAX WIN32_LEAN_AND_MEAN>)
 
 # Scenes: their parser, and the host that plays them on the VM.
 add_library(tweenc_scene STATIC
@@ -74,4 +74,8 @@ add_executable(tweenc
 add_executable(tween::tweenc ALIAS tweenc)
 tween_target_defaults(tweenc)
 target_link_libraries(tweenc PRIVATE tweenc_simulation tweenc_gltf tweenc_lsp CLI11::CLI11)
+if(MINGW)
+  # It begins at wmain, and needs none of the compiler's DLLs.
+  target_link_options(tweenc PRIVATE -municode -static)
+endif()
 set_property(SOURCE src/main.cpp PROPERTY COMPILE_DEFINITIONS TWEEN_VERSION="${PROJECT_VERSION}")

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "check/model.hpp"
@@ -37,7 +38,10 @@ struct OpenCurve {
   Nodes numbers{};
   std::uint32_t size = 1;
 
-  friend auto operator<=>(const OpenCurve&, const OpenCurve&) = default;
+  // libc++ 16 has no <=> for an array.
+  friend bool operator<(const OpenCurve& x, const OpenCurve& y) {
+    return std::tie(x.kind, x.a, x.b, x.numbers, x.size) < std::tie(y.kind, y.a, y.b, y.numbers, y.size);
+  }
 };
 
 struct Point {

@@ -3,8 +3,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory_resource>
+#include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "boundary.hpp"
@@ -35,19 +36,40 @@ struct tween_vm {
 
 namespace tween::capi {
 
+/// Gives out `room` for the one request that is of just its size. Apple's systems have std::pmr only from macOS 14 on.
+template <class T>
+struct RoomAllocator {
+  using value_type = T;  // NOLINT(readability-identifier-naming): the standard's name.
+
+  explicit RoomAllocator(std::span<std::byte> given) : room(given) {}
+  template <class Other>
+  RoomAllocator(const RoomAllocator<Other>& other) : room(other.room) {}
+
+  T* allocate(std::size_t count) {
+    return count * sizeof(T) == room.size() ? reinterpret_cast<T*>(room.data()) : std::allocator<T>().allocate(count);
+  }
+  void deallocate(T* items, std::size_t count) {
+    if (count * sizeof(T) != room.size()) std::allocator<T>().deallocate(items, count);
+  }
+  bool operator==(const RoomAllocator& other) const { return room.data() == other.room.data(); }
+
+  std::span<std::byte> room;
+};
+
 /// A vector whose first `kInline` elements lie on the stack, so that translating a usual call allocates nothing.
 template <class T, std::size_t kInline = 16>
 class SmallVector {
  public:
   SmallVector() { items_.reserve(kInline); }
+  SmallVector(const SmallVector&) = delete;
+  SmallVector& operator=(const SmallVector&) = delete;
 
-  std::pmr::vector<T>& operator*() { return items_; }
-  std::pmr::vector<T>* operator->() { return &items_; }
+  auto& operator*() { return items_; }
+  auto* operator->() { return &items_; }
 
  private:
   alignas(T) std::array<std::byte, kInline * sizeof(T)> room_;
-  std::pmr::monotonic_buffer_resource resource_{room_.data(), room_.size()};
-  std::pmr::vector<T> items_{&resource_};
+  std::vector<T, RoomAllocator<T>> items_{RoomAllocator<T>(room_)};
 };
 
 /// Hands over a new object made from the result's value.

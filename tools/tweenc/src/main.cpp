@@ -93,6 +93,7 @@ std::string explain(const CLI::App& app, const std::vector<Command>& commands, c
 
 int dispatch(std::vector<std::string> words) {
   CLI::App app("Compiles, checks and plays animation timelines written in the tween language.", "tweenc");
+  app.allow_windows_style_options(false);  // Else on Windows /art/door.tween would be an option.
   app.set_version_flag("--version", "tweenc " TWEEN_VERSION, "Print the version and exit");
   const CLI::Option* verbose = app.add_flag("-v,--verbose")->description("Also say what is being done");
   const CLI::Option* quiet = app.add_flag("-q,--quiet")->description("Report errors only");
@@ -147,7 +148,10 @@ int run(std::vector<std::string> words) {
 #ifdef _WIN32
 int wmain(int argc, wchar_t** argv) {
   std::vector<std::string> words;
-  for (int i = 1; i < argc; ++i) words.push_back(tweenc::fromPath(argv[i]));
+  for (int i = 1; i < argc; ++i) {
+    const std::u8string word = std::filesystem::path(argv[i]).u8string();
+    words.emplace_back(word.begin(), word.end());
+  }
   return tweenc::run(std::move(words));
 }
 #else

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 #include "gltf/document.hpp"
 
@@ -70,7 +71,10 @@ struct Aim {
   /// Of a weight, if it is not all of them: its morph target.
   std::optional<std::size_t> weight{};
 
-  friend auto operator<=>(const Aim&, const Aim&) = default;
+  // libc++ 16 has no <=> for an optional.
+  friend bool operator<(const Aim& a, const Aim& b) {
+    return std::tie(a.subject, a.target, a.weight) < std::tie(b.subject, b.target, b.weight);
+  }
 };
 
 /// The KHR_animation_pointer of a channel, or nothing if it names its node and path in the plain way.

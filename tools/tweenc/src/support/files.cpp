@@ -9,7 +9,12 @@
 #include <random>
 #include <system_error>
 
-#ifndef _WIN32
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#include <sys/stat.h>
+#include <windows.h>
+#else
 #include <unistd.h>
 #endif
 
@@ -21,13 +26,31 @@ namespace {
 
 namespace fs = std::filesystem;
 
-File open(const fs::path& path, std::string_view mode) {
 #ifdef _WIN32
+File open(const fs::path& path, const char* mode) {
+  if (std::error_code ignored; fs::is_directory(path, ignored)) {
+    errno = EISDIR;  // Windows would say that permission is denied.
+    return nullptr;
+  }
   return File(_wfopen(path.c_str(), fs::path(mode).c_str()));
-#else
-  return File(std::fopen(path.c_str(), std::string(mode).c_str()));
-#endif
 }
+/// Such as NUL, for which std::filesystem has no status.
+bool isDeviceName(const fs::path& path) {
+  std::error_code ignored;
+  return fs::absolute(path, ignored).native().starts_with(LR"(\\.\)");
+}
+bool isWritable(const fs::path& path) { return _waccess(path.c_str(), 2) == 0; }
+// The C library that MinGW uses refuses the mode "x".
+File create(const fs::path& path) {
+  const int descriptor = _wopen(path.c_str(), _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY, _S_IREAD | _S_IWRITE);
+  return File(descriptor < 0 ? nullptr : _fdopen(descriptor, "wb"));
+}
+#else
+File open(const fs::path& path, const char* mode) { return File(std::fopen(path.c_str(), mode)); }
+bool isDeviceName(const fs::path& /*path*/) { return false; }
+bool isWritable(const fs::path& path) { return access(path.c_str(), W_OK) == 0; }
+File create(const fs::path& path) { return open(path, "wbx"); }
+#endif
 
 /// Returns 0, or the number of the error.
 int writeAndClose(File file, std::string_view bytes) {
@@ -47,12 +70,10 @@ fs::path followLinks(fs::path path) {
 
 /// Writes beside the target and then renames, which is atomic within a folder.
 int replace(const fs::path& target, const fs::file_status& old, std::string_view bytes) {
-#ifndef _WIN32
   // Renaming asks only the folder's permission, and would go over a file that is locked against writing.
-  if (fs::exists(old) && access(target.c_str(), W_OK) != 0) return errno;
-#endif
+  if (fs::exists(old) && !isWritable(target)) return errno;
   const fs::path draft = target.parent_path() / (".tweenc-" + std::to_string(std::random_device()()) + ".tmp");
-  File file = open(draft, "wbx");
+  File file = create(draft);
   if (!file) return errno;
   std::error_code error;
   if (fs::exists(old)) fs::permissions(draft, old.permissions(), error);
@@ -69,7 +90,11 @@ int replace(const fs::path& target, const fs::file_status& old, std::string_view
 
 fs::path toPath(std::string_view path) {
 #ifdef _WIN32
-  return std::u8string(path.begin(), path.end());
+  // std::filesystem would throw at bytes that are not UTF-8.
+  std::wstring wide(path.size(), 0);
+  const auto size = static_cast<int>(path.size());
+  wide.resize(MultiByteToWideChar(CP_UTF8, 0, path.data(), size, wide.data(), size));
+  return wide;
 #else
   return path;
 #endif
@@ -116,7 +141,7 @@ void writeFile(const std::string& path, std::string_view bytes) {
   std::error_code ignored;
   const fs::file_status old = fs::status(toPath(path), ignored);
   // A device or a pipe has no old contents to keep, and must not be replaced by a file.
-  const bool special = fs::exists(old) && !fs::is_regular_file(old);
+  const bool special = (fs::exists(old) && !fs::is_regular_file(old)) || isDeviceName(toPath(path));
   const int number =
       special ? writeAndClose(open(toPath(path), "wb"), bytes) : replace(followLinks(toPath(path)), old, bytes);
   if (number == ENOENT) throw Failure("cannot write " + path + ": its folder does not exist");

@@ -1,6 +1,7 @@
 #include "support/log.hpp"
 
 #include <spdlog/logger.h>
+#include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 
 #include <memory>
@@ -13,7 +14,8 @@ namespace {
 spdlog::logger makeLogger() {
   const auto mode = wantsColor(Stream::kError) ? spdlog::color_mode::always : spdlog::color_mode::never;
   spdlog::logger made("tweenc", std::make_shared<spdlog::sinks::stderr_color_sink_mt>(mode));
-  made.set_pattern("%n: %^%l%$: %v");
+  made.set_formatter(
+      std::make_unique<spdlog::pattern_formatter>("%n: %^%l%$: %v", spdlog::pattern_time_type::local, "\n"));
   return made;
 }
 

@@ -7,7 +7,8 @@ namespace tweenc {
 
 enum class Stream : std::uint8_t { kOutput, kError };
 
-/// Makes the standard streams carry bytes unchanged, and turns a closed pipe from a signal into an error.
+/// Makes the standard streams carry bytes unchanged and a console show UTF-8, and turns a closed pipe from a signal
+/// into an error.
 void prepareStreams();
 
 bool isTerminal(Stream stream);
