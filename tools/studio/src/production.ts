@@ -159,14 +159,21 @@ export class Production {
       const other = program.timelines.find(({ name }) => name === it.timeline);
       if (other) cues.push(cueOf(setup, other, it.at, it.options));
     }
-    const sheets = await Promise.all(cues.map((it) => sheetOf(good, program.timeline(it.timeline), it)));
+    const layOut = (it: Cue): Promise<Sheet | undefined> => sheetOf(good, program.timeline(it.timeline), it);
+    // A model's source is megabytes, and a clip must not wait for its sheet.
+    const sheets = rig ? [timeline === this.timeline ? this.sheet : undefined] : await Promise.all(cues.map(layOut));
+    if (rig)
+      layOut(cues[0]).then(
+        (it) => this.showSheet(timeline, it),
+        (error: unknown) => this.fail(error),
+      );
     // A slider that keeps moving must still be seen to.
     if (good.path !== this.path || setup.timeline !== this.setup.timeline) return false;
 
     // The inspector must show it even if it cannot be played, since another argument may mend that.
     if (this.need === "restart") player.present(undefined);
     Object.assign(this, { timeline, sheet: sheets[0] });
-    this.check(cues, sheets);
+    if (!rig) this.check(cues, sheets);
     const plan = rig ? rig.planOf(program, timeline.name) : planOf(program, setup, cues);
     // Only what has tracked the pointer has a past that cannot be played again.
     const { show } = player;
@@ -176,6 +183,11 @@ export class Production {
     if (setup === this.setup) this.need = "nothing";
     else if (this.need === "restart") this.need = "replay";
     return true;
+  }
+
+  private showSheet(timeline: Timeline, sheet: Sheet | undefined): void {
+    if (timeline === this.timeline) this.sheet = sheet;
+    this.staged.fire();
   }
 
   private check(cues: readonly Cue[], sheets: readonly (Sheet | undefined)[]): void {

@@ -35,7 +35,7 @@ test("every example and all of the standard library plays", async ({ studio, pag
 test("a click opens a copy, and overwrites nothing", async ({ studio }) => {
   const open = async (name) => {
     await studio.button("Gallery").click();
-    await studio.button(new RegExp(`^${name} `)).click();
+    await studio.page.locator(".card", { hasText: new RegExp(`^${name}`) }).click();
   };
   await open("heartbeat");
   await expect(studio.title).toHaveText("heartbeat");

@@ -63,7 +63,7 @@ test("opens a file however it was saved, saves it, and exports it", async ({ stu
   const bytecode = await studio.download(() => studio.menu("Export", "Bytecode (.twb)"));
   expect([bytecode.name, bytecode.bytes]).toEqual(["my door.twb", Buffer.from((await init()).compile(source).bytes)]);
   const header = await studio.download(() => studio.menu("Export", "C++ header (.hpp)"));
-  expect(String(header.bytes)).toMatch(/namespace my_door[^]*\bgo\b/);
+  expect(String(header.bytes)).toMatch(/namespace tweens::myDoor[^]*\bgo\b/);
 
   await studio.write("timeline go {");
   await studio.menu("Export", "Bytecode (.twb)");

@@ -79,16 +79,13 @@ function hovering(sourceOf: () => Source): Extension {
 }
 
 const indenting = indentService.of((context, offset) => {
-  const line = context.lineAt(offset, 1);
-  if (line.from === 0) return 0;
+  const { doc } = context.state;
+  const { from } = doc.lineAt(offset);
   const breaksHere = context.simulatedBreak === offset;
-  const previous = breaksHere ? context.lineAt(offset, -1) : context.lineAt(line.from - 1);
-  const opens = /[{(]\s*(\/\/.*)?$/.test(previous.text);
+  const before = breaksHere ? doc.sliceString(from, offset) : from > 0 ? doc.lineAt(from - 1).text : "";
+  const opens = /[{(]\s*(\/\/.*)?$/.test(before);
   const closes = /^\s*[})]/.test(context.textAfterPos(offset));
-  return Math.max(
-    0,
-    context.countColumn(previous.text, previous.text.search(/\S|$/)) + context.unit * (+opens - +closes),
-  );
+  return Math.max(0, context.countColumn(before, before.search(/\S|$/)) + context.unit * (+opens - +closes));
 });
 
 export function language(path: string, files: () => Files): Extension {

@@ -67,9 +67,12 @@ function libraryCards(name: string, text: string): Card[] {
   return [...text.matchAll(/(?:^\/\/.*\n)*^(?:ease (\w+).*|timeline (\w+)[^]*?^\})/gm)].map((found) => {
     const [declaration, ease, timeline] = found as unknown as [string, string | undefined, string];
     const title = ease ?? timeline;
+    // One that undoes another is seen only after it.
+    const undone = /after .*`(\w+)`/.exec(declaration)?.[1];
     const parts = [
-      /^\s*run /m.test(declaration) && `import "std/${name}"`,
+      (undone ?? /^\s*run /m.test(declaration)) && `import "std/${name}"`,
       declaration,
+      undone && `timeline both {\n  run ${undone}\n  step 0.3s\n  run ${timeline}\n}`,
       ease && `timeline move {\n  to translateX 200 from 0 over 1s ${ease}\n}`,
     ];
     const path = `${title}.tween`;

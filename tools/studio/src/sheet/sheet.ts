@@ -26,7 +26,7 @@ export class DopeSheet {
   private readonly playhead = h("div", { className: "playhead" });
 
   private tracks?: Tracks;
-  private drawn?: { sheet: Sheet | undefined; begin: number; seconds: number; offset: number };
+  private drawn?: { sheet: Sheet | undefined; seconds: number; offset: number };
   /** The width in seconds, while a drag lasts. */
   private held?: number;
   /** The bar that the cursor is in, and its segment, by their places. They stay while the sheet is behind the text. */
@@ -68,8 +68,8 @@ export class DopeSheet {
     const seconds = this.held ?? span * ROOM;
     const offset = production.rig || (timeline && isCyclic(timeline)) ? 0 : begin;
     const old = this.drawn;
-    this.drawn = { sheet, begin, seconds, offset };
-    if (old?.begin !== begin || old.seconds !== seconds) this.drawTicks(begin, seconds);
+    this.drawn = { sheet, seconds, offset };
+    if (old?.offset !== offset || old.seconds !== seconds) this.drawTicks(offset, seconds);
     if (!old || old.sheet !== sheet || old.seconds !== seconds || old.offset !== offset)
       this.drawTracks(sheet, offset, seconds);
 
@@ -90,6 +90,8 @@ export class DopeSheet {
     if (key.some((it, i) => it !== this.curvesKey[i]))
       drawCurves(this.curves, show, rows, this.litBar?.rows ?? [], span / seconds);
     this.curvesKey = key;
+    // Where the pointer will go is not known.
+    this.curves.style.clipPath = isRecorded ? `inset(0 ${100 - (100 * time) / seconds}% 0 0)` : "";
 
     this.tracks?.outputs.slice(0, MOST_VALUES).forEach((output, row) => {
       const valueOf = (field: string): number =>

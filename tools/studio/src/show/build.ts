@@ -1,6 +1,6 @@
 // Compiles a .tween, or plays a .scene through, in a worker.
 
-import { init, type Program, type Runtime, type Timeline, TweenError } from "tween-vm/runtime";
+import { init, type Program, type Timeline, TweenError } from "tween-vm/runtime";
 
 import { messageOf } from "../support.js";
 import { buildTools } from "../tools/client.js";

@@ -61,7 +61,7 @@ export class FilmShow implements Show {
         const curve = curveOf(this, actor, field);
         const [low, high] = rangeOf(curve);
         if (!(low < high) || rows.length === MOST_ROWS) continue;
-        const row = rows.push({ property: field.replace(/^Transform\./, ""), entity: name, fields: [field] }) - 1;
+        const row = rows.push({ property: field.replace(/^\w+\./, ""), entity: name, fields: [field] }) - 1;
         const moves = curve.map((it, i) => (Math.abs(it - curve[i + 1]) > 0 ? "x" : " ")).join("");
         for (const { index, 0: run } of moves.matchAll(/x+( {1,2}x+)*/g)) {
           bars.push(barOf("moves", "", index / rate, Math.min((index + run.length) / rate, this.span), [row]));

@@ -51,7 +51,7 @@ export class LiveShow implements Show {
     this.traced = [...members, ...[...actors.keys()].slice(crowd)];
     // What a later cue cuts short still counts, so that the sheet has room for its bars.
     const ends = this.withTroupe((troupe) => cues.map((it) => (troupe.advanceTo(it.at), troupe.end)));
-    this.isEndless = ends.at(-1) === Infinity;
+    this.isEndless = plan.isEndless ?? ends.at(-1) === Infinity;
     const length = Math.max(...ends.map((it) => (it === Infinity ? period : it)));
     this.span = this.isEndless ? period * Math.ceil(SHORTEST_WINDOW / period) : length || SHORTEST_WINDOW;
 

@@ -49,6 +49,6 @@ export class Rig {
     ];
     const names = new Set([...Object.keys(cast), ...cues.map((it) => it.on ?? BODY)]);
     const actors = [...names].map((name) => ({ name, home: [0, 0] as const }));
-    return { program, cues, actors, crowd: 0, spread: 0, seed: 1, isTinted: false };
+    return { program, cues, actors, crowd: 0, spread: 0, seed: 1, isTinted: false, isEndless: true };
   }
 }

@@ -30,6 +30,8 @@ export interface Plan {
   readonly spread: number;
   readonly seed: number;
   readonly isTinted: boolean;
+  /** Even if all that it plays has ended. */
+  readonly isEndless?: boolean;
   /** What each actor's translateXY is at first, if not 0. */
   readonly places?: readonly Point[];
 }

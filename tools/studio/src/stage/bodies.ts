@@ -4,7 +4,10 @@ import type { Setup } from "../show/setup.js";
 import type { Actor } from "../show/show.js";
 import { BODY, type Pose, project, type Vector } from "./pose.js";
 
-export type Look = Pick<Setup, "shape" | "text" | "hasPaths" | "hasOnionSkin"> & { image?: ImageBitmap };
+export type Look = Pick<Setup, "shape" | "text" | "hasPaths" | "hasOnionSkin"> & {
+  image?: ImageBitmap;
+  hasCaptions?: boolean;
+};
 type Pen = CanvasRenderingContext2D;
 
 /** In a larger crowd each is a few pixels, and a plain square is as good and far quicker. */

@@ -26,7 +26,7 @@ export function makeGauges(parent: HTMLElement, show: Show | undefined): () => v
     const gauge = h(
       "div",
       { className: "gauge", role: "meter", ariaLabel: name },
-      h("span", {}, name),
+      h("span", {}, name.replace(/\w+\./, "")),
       number,
       h("b", {}, level),
     );

@@ -73,7 +73,8 @@ export class Painter {
       if (!exists) continue;
       pen.beginPath();
       if (actors[i].isPointer) pen.arc(...place, 7 / scale, 0, 2 * Math.PI);
-      else pen.fillText(actors[i].name, place[0], place[1] + Math.max(radius, 0.6 * BODY) + 6 / scale);
+      else if (look.hasCaptions)
+        pen.fillText(actors[i].name, place[0], place[1] + Math.max(radius, 0.6 * BODY) + 6 / scale);
       pen.stroke();
     }
     return isAtRest;

@@ -70,7 +70,7 @@ export class Stage {
     this.canvas.hidden = isModel;
     if (this.model) this.model.canvas.hidden = !isModel;
     if (isModel) this.model?.draw(show);
-    else if (!this.painter.draw(show, { ...production.setup, image: this.image })) player.redraw();
+    else if (!this.painter.draw(show, { ...production.setup, image: this.image, hasCaptions: true })) player.redraw();
 
     if (!this.gauged || this.gauged.show !== show)
       this.gauged = { show, update: makeGauges(byId("gauges"), isModel ? undefined : show) };
