@@ -111,9 +111,9 @@ export function showGallery(open: (shared: Shared) => void): void {
     const painter = new Painter(element.querySelector("canvas") as HTMLCanvasElement, [75, 48]);
     const updateGauges = makeGauges(element.querySelector(".gauges") as HTMLElement, show);
     players.set(card, (seconds) => {
-      const time = (seconds % (show.span + 2 * REST)) - REST;
+      const time = seconds % (show.span + REST);
       if (show instanceof LiveShow) show.movePointer([50 * Math.cos(2 * seconds), 30 * Math.sin(3 * seconds)]);
-      show.goTo(show.isEndless ? seconds : Math.max(0, Math.min(time, show.span)));
+      show.goTo(show.isEndless ? seconds : Math.min(time, show.span));
       painter.draw(show, { shape: "square", text: "", hasPaths: false, hasOnionSkin: false });
       updateGauges();
     });

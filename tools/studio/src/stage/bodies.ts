@@ -13,11 +13,11 @@ type Pen = CanvasRenderingContext2D;
 /** In a larger crowd each is a few pixels, and a plain square is as good and far quicker. */
 const MOST_DETAILED = 1000;
 
-const SHAPES: Record<string, Path2D | undefined> = {
-  square: new Path2D("M-12-20h24a8 8 0 018 8v24a8 8 0 01-8 8h-24a8 8 0 01-8-8v-24a8 8 0 018-8z"),
-  circle: new Path2D("M20 0a20 20 0 01-40 0 20 20 0 0140 0z"),
-  arrow: new Path2D("M22 0l-40 18 9-18-9-18z"),
-};
+const SQUARE = new Path2D("M-12-20h24a8 8 0 018 8v24a8 8 0 01-8 8h-24a8 8 0 01-8-8v-24a8 8 0 018-8z");
+const SHAPES = new Map([
+  ["circle", new Path2D("M20 0a20 20 0 01-40 0 20 20 0 0140 0z")],
+  ["arrow", new Path2D("M22 0l-40 18 9-18-9-18z")],
+]);
 /** Each anticlockwise from outside, with its light. A corner's three bits are its x, y and z. */
 const FACES = [
   { corners: [1, 3, 7, 5], light: 0.65 },
@@ -73,7 +73,7 @@ export function bodyDrawer(
   actors: readonly Actor[],
 ): (pose: Pose, actor: number, opacity: number) => void {
   const letters = Array.from(look.text || "?");
-  const shape = SHAPES[look.shape] ?? SHAPES.square;
+  const shape = SHAPES.get(look.shape) ?? SQUARE;
   const { a: zoom, e: left, f: top } = pen.getTransform();
   const isPlain = actors.length > MOST_DETAILED;
   const isSpelled = actors.at(1)?.name === "";
