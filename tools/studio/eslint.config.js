@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["dist", "src/tools/wasm.ts"] },
+  { ignores: ["dist", "src/tools/wasm.ts", "test-results"] },
   {
     files: ["**/*.js"],
     extends: [js.configs.recommended],

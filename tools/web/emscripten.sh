@@ -1,21 +1,32 @@
-# Builds targets of the preset `web`. For scripts that have sourced tools/setup.sh.
+# What the builds for the web share. For scripts that have sourced tools/setup.sh.
 # shellcheck shell=bash disable=SC2154  # That file has `root` and `jobs`.
+
+# from_conda FOLDER PACKAGE WHAT
+# Installs a package of conda-forge's into a folder of the checkout, unless it is there.
+from_conda() {
+  [[ ! -f $root/$1/installed ]] || return 0
+  if ! command -v micromamba >/dev/null; then
+    say "the web build needs $3 on the PATH; or install micromamba, with which this script takes it from conda-forge"
+    return 1
+  fi
+  say "installing $2 into $1/"
+  rm -rf "${root:?}/$1"
+  quietly micromamba create --yes --prefix "$root/$1" --override-channels --channel conda-forge "$2"
+  touch "$root/$1/installed"
+}
 
 use_emscripten() {
   command -v emcmake >/dev/null && return
-  local prefix=$root/build-emscripten
-  if [[ ! -x $prefix/bin/emcmake ]]; then
-    if ! command -v micromamba >/dev/null; then
-      say "the web build needs Emscripten 4: put its emcmake on the PATH, or install micromamba, with which this" \
-        "script takes it from conda-forge"
-      return 1
-    fi
-    say "installing Emscripten into build-emscripten/ (2 GB)"
-    rm -rf "$prefix"
-    quietly micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge emscripten=4.0.9
-  fi
+  from_conda build-emscripten emscripten=4.0.9 "Emscripten 4 (emcmake)"
   # Last, since it has a node and a clang of its own.
-  PATH=$PATH:$prefix/bin
+  PATH=$PATH:$root/build-emscripten/bin
+}
+
+use_node() {
+  # Vite needs this one, and Debian 12 has Node 18.
+  command -v npm >/dev/null && printf 'v20.19\n%s\n' "$(node --version)" | sort -CV && return
+  from_conda build-node nodejs=22 "Node 20.19 or later, with npm,"
+  PATH=$root/build-node/bin:$PATH
 }
 
 # build_wasm TARGET...
@@ -38,7 +49,6 @@ build_wasm() {
 # install_modules FOLDER
 # Installs a package's dependencies, unless they are newer than its lock file.
 install_modules() {
-  command -v npm >/dev/null || install_packages nodejs npm
   [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] ||
     (cd "$1" && quietly npm ci --ignore-scripts --no-audit --no-fund)
 }

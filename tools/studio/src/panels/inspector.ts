@@ -93,9 +93,7 @@ export class Inspector {
 
   private filePicker(): HTMLElement {
     const { workspace, production } = this;
-    const paths = new Set(
-      [production.path, production.character?.path ?? "", ...workspace.paths].filter(Boolean).sort(),
-    );
+    const paths = new Set([production.path, production.character?.path ?? production.path, ...workspace.paths].sort());
     return select("Plays", [...paths], production.path, (path) => {
       workspace.open(path);
       production.play(path);
