@@ -5,8 +5,8 @@ import { messageOf } from "./support.js";
 
 const MOST_NOTICES = 4;
 
-/** An error stays until it is dismissed. */
-export function notify(message: string, kind: "note" | "error" = "note"): void {
+/** An error stays until it is dismissed. Gives a function that does that. */
+export function notify(message: string, kind: "note" | "error" = "note"): () => void {
   const all = byId("notices");
   const notice: HTMLElement = h(
     "div",
@@ -20,6 +20,7 @@ export function notify(message: string, kind: "note" | "error" = "note"): void {
   all.togglePopover(false);
   all.showPopover();
   if (kind === "note") setTimeout(() => notice.remove(), 7000);
+  return () => notice.remove();
 }
 
 /** Does something that the user has asked for, and says why if it fails. */

@@ -17,7 +17,8 @@ import type { Sheet } from "./tools/protocol.js";
 /** Beyond these, one call of the VM could keep the page for seconds. */
 const MOST_TWEENS = 100_000;
 const MOST_TWEENS_IN_ALL = 2_000_000;
-const MOST_INTERRUPTIONS = 100;
+const MOST_PLAYS = 100;
+const MOST_PLAYBACKS = 40_000;
 
 export class Production {
   /** The file that plays, or "". */
@@ -40,6 +41,8 @@ export class Production {
   readonly built = new Signal();
   readonly staged = new Signal();
 
+  /** The interruptions that the show has. */
+  private accepted: Production["interruptions"] = [];
   pointer: Point = [140, -70];
   /** What the next show needs: to begin at 0, or to replay since its past has changed. */
   private need: "nothing" | "replay" | "restart" = "restart";
@@ -79,7 +82,7 @@ export class Production {
 
   choose(changes: Partial<Setup>): void {
     const isOtherTimeline = changes.timeline !== undefined;
-    if (isOtherTimeline) this.rig?.pick(changes.timeline ?? "", this.player.time);
+    if (isOtherTimeline) this.rig?.pick(changes.timeline ?? "", this.player.time, this.setup.fade);
     this.setup = setupFrom({ ...this.setup, ...changes });
     keep(`setup:${this.path}`, this.setup);
     if (isOtherTimeline) {
@@ -92,10 +95,8 @@ export class Production {
 
   interrupt(timeline: string, options: PlayOptions): void {
     const at = this.player.time;
-    const all = [...this.interruptions.slice(1 - MOST_INTERRUPTIONS), { timeline, at, options }];
-    this.interruptions = all.sort((a, b) => a.at - b.at);
+    this.interruptions = [...this.interruptions, { timeline, at, options }].sort((a, b) => a.at - b.at);
     this.player.set({ isPlaying: true });
-    // Sent now, it is still ahead of the Vm that is playing.
     this.refresh("nothing");
   }
 
@@ -174,12 +175,14 @@ export class Production {
     if (this.need === "restart") player.present(undefined);
     Object.assign(this, { timeline, sheet: sheets[0] });
     if (!rig) this.check(cues, sheets);
-    const plan = rig ? rig.planOf(program, timeline.name) : planOf(program, setup, cues);
-    // Only what has tracked the pointer has a past that cannot be played again.
+    const plan = rig ? rig.planOf(program, timeline.name, setup) : planOf(program, setup, cues);
+    // New code is played from the beginning, unless the past has had the pointer in it and cannot be played again.
     const { show } = player;
-    const goesOn = this.need === "nothing" && show instanceof LiveShow && show.tracksPointer;
+    const goesOn =
+      this.need === "nothing" && show instanceof LiveShow && (show.tracksPointer || show.plan.program === program);
     const period = rig ? timeline.length || 1 : periodOf(timeline, sheets[0]);
     player.present(new LiveShow(tween, plan, period, player.time, this.pointer, goesOn ? show : undefined));
+    this.accepted = interruptions;
     if (setup === this.setup) this.need = "nothing";
     else if (this.need === "restart") this.need = "replay";
     return true;
@@ -192,6 +195,9 @@ export class Production {
 
   private check(cues: readonly Cue[], sheets: readonly (Sheet | undefined)[]): void {
     const { count } = this.setup;
+    const most = Math.min(MOST_PLAYS, Math.floor(MOST_PLAYBACKS / count)) - 1;
+    if (cues.length - 1 > most)
+      throw new Error(`for this crowd the studio keeps at most ${most} plays on top. Clear them`);
     sheets.forEach((sheet, i) => {
       const { tweens = 0 } = sheet ?? {};
       const about = `'${cues[i].timeline}' has ${tweens.toLocaleString("en")} tweens`;
@@ -206,7 +212,8 @@ export class Production {
   private async fail(error: unknown): Promise<void> {
     this.trouble = messageOf(error);
     // One that is refused would be refused in every later show too.
-    this.interruptions = [];
+    const keepsOld = this.interruptions.length > this.accepted.length;
+    this.interruptions = keepsOld ? this.accepted : [];
     if (await recover(error)) {
       this.trouble = "it needs more memory than a page can have. Edit the file to try again";
       this.good = this.player.show = undefined;

@@ -101,6 +101,7 @@ function fileMenu(): MenuItem[] {
     { label: "New…", run: create },
     { label: "Open…", key: "Ctrl+O", run: () => files.pick() },
     { label: folder ? "Save" : "Save a copy", key: "Ctrl+S", run: save },
+    ...(folder ? [{ label: "Revert", run: () => attempt("revert it", () => files.revert()) }] : []),
     { label: "Rename…", run: () => attempt("rename it", () => files.rename()) },
     { label: "Delete…", run: () => attempt("delete it", () => files.delete()) },
     ...(paths.length > 0 ? ["line" as const] : []),

@@ -19,7 +19,6 @@ test("a skinned mesh moves by clips, crossfades and weights, and is there after 
   await studio.drop({ "tip.glb": skinnedModel() });
   await expect(studio.title).toHaveText("Sink");
   await expect(studio.editor).toContainText("timeline Sink(Tip_L: entity)");
-  await studio.button("Dismiss").click();
   await studio.seek(0);
   const whole = await redOf(page);
   expect(whole).toBeGreaterThan(5000);
@@ -45,17 +44,21 @@ test("a skinned mesh moves by clips, crossfades and weights, and is there after 
   await expectHeight(0.5);
 
   await page.reload();
+  await page.reload();
   await expect(studio.title).toHaveText("Sink");
-  await expect(page.getByLabel("The model")).toBeVisible();
+  await studio.seek(0);
+  await expectHeight(0.5);
 });
 
 test("a model that is broken or has no clips gets a message, and the stage plays on", async ({ studio }) => {
   await studio.drop({
     "cut.glb": skinnedModel().subarray(0, 300),
     "still.glb": skinnedModel((it) => delete it.animations),
+    "apart.glb": skinnedModel((it) => (it.buffers[0].uri = "beside.bin")),
   });
   await expect(studio.notices).toContainText("Cannot open cut.glb: ");
   await expect(studio.notices).toContainText(/Cannot open still.glb: .*animation/);
+  await expect(studio.notices).toContainText(/Cannot open apart.glb: .*it is outside the model/);
   await expect(studio.title).toHaveText("bloom");
 });
 

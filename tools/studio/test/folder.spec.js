@@ -132,3 +132,19 @@ test("serves and writes nothing outside the folder, nor for another origin", asy
   expect([folder.read("a.tween"), folder.read("../outside.tween")]).toEqual([go(1), "secret"]);
   expect(fs.readdirSync(join(folder.root, "..")).sort()).toEqual(["outside.tween", "work"]);
 });
+
+test("Undo leaves a change from outside alone, and Revert drops unsaved text", async ({ folder, visit, page }) => {
+  const studio = await visit(folder.address);
+  folder.write("a.tween", go(3));
+  await studio.expectText(go(3));
+  await page.keyboard.press("Control+z");
+  expect(await studio.text()).toBe(go(3));
+
+  await studio.write(go(2));
+  await page.reload();
+  await studio.expectText(go(2));
+  await studio.menu("Files", "Revert");
+  await studio.expectText(go(3));
+  await page.keyboard.press("Control+z");
+  await studio.expectText(go(2));
+});

@@ -194,3 +194,24 @@ test("is light or dark, and fits a small laptop", async ({ studio, page }) => {
     await expect(it).toBeInViewport({ ratio: 0.99 });
   }
 });
+
+test("a new default in the source replaces what a slider gave", async ({ studio }) => {
+  const source = (far) => `timeline go(far: float = ${far}) { set translateX far; step 1s }`;
+  await studio.play(source(100));
+  await studio.control("far").fill("20");
+  await expect(studio.value("translateX")).toHaveText("20");
+  await studio.write(source(250));
+  await expect(studio.value("translateX")).toHaveText("250");
+  await expect(studio.control("far")).toHaveValue("250");
+});
+
+test("plays on top of a large crowd have a limit", async ({ studio, page }) => {
+  await studio.play("timeline go { to translateX 100 over 100s }");
+  await studio.button("Crowd").click();
+  await studio.control("Entities").fill("10000");
+  await expect(studio.clock).toContainText("/ 100.50 s");
+  await page.locator("#stage").focus();
+  for (let i = 0; i < 6; ++i) await page.keyboard.press("1");
+  await expect(studio.note).toContainText("at most 3 plays on top");
+  await expect(studio.title).toHaveText(/^go( \+ go at \S+ s){3}$/);
+});

@@ -14,6 +14,7 @@ export class Core {
   private readonly blocks = new Set<number>();
   private readonly externs: Extern[] = [];
   private readonly release: () => void;
+  private thrown?: { error: unknown };
 
   constructor(
     readonly machine: Machine,
@@ -47,7 +48,30 @@ export class Core {
   /** Makes a call that gives the VM a function of the user's. */
   supply(call: string, name: string, extern: Extern): void {
     if (typeof extern !== "function") refuse(`'${name}' must be a function`);
-    this.call(call, name, this.externs.push(extern) - 1);
+    const guarded: Extern = (...values) => {
+      let result: unknown;
+      this.guard(() => (result = extern(...values)));
+      return result;
+    };
+    this.call(call, name, this.externs.push(guarded) - 1);
+  }
+
+  /** Keeps the first error of a user's function, so that it does not cut the VM's work short. False if it threw. */
+  guard(work: () => void): boolean {
+    try {
+      work();
+      return true;
+    } catch (error) {
+      this.thrown ??= { error };
+      return false;
+    }
+  }
+
+  /** Takes what `guard` has kept. */
+  takeThrown(): { error: unknown } | undefined {
+    const thrown = this.thrown;
+    this.thrown = undefined;
+    return thrown;
   }
 
   /** Zeros, which last until `free` or `destroy`. */

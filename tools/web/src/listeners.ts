@@ -58,7 +58,7 @@ export class Listeners {
     for (const [tag, callbacks] of this.tags.size > 0 ? [...this.tags] : []) {
       if (tag && core.call("isAnimating", tag).flag()) continue;
       this.tags.delete(tag);
-      for (const callback of callbacks) core.machine.guard(callback);
+      for (const callback of callbacks) core.guard(callback);
     }
   }
 
@@ -81,10 +81,10 @@ export class Listeners {
   private announce(event: TweenEvent): void {
     const own = event.playback?.listeners?.filter(([name]) => name === event.name) ?? [];
     if (own.length + this.listeners.length === 0) return;
-    const { machine } = this.roster.core;
+    const { core } = this.roster;
     this.roster.touching(event.playback ? [event.playback] : [], () => {
-      for (const [, listener] of own) machine.guard(listener.bind(undefined, event.target, ...event.values));
-      for (const { call } of this.listeners) machine.guard(call.bind(undefined, event));
+      for (const [, listener] of own) core.guard(listener.bind(undefined, event.target, ...event.values));
+      for (const { call } of this.listeners) core.guard(call.bind(undefined, event));
     });
   }
 }

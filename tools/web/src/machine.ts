@@ -58,7 +58,6 @@ export class Machine {
   private view = new Float64Array(0);
   private isBusy = false;
   private broken?: TweenError;
-  private thrown?: { error: unknown };
   private readonly registry = new FinalizationRegistry<() => void>((destroy) => {
     if (!this.broken) destroy();
   });
@@ -101,25 +100,11 @@ export class Machine {
     const status = reply.number();
     if (status === 0) return reply;
     if (VM_CODES[status - 1] === "staleHandle") return undefined;
-    throw new TweenError(VM_CODES[status - 1], reply.text());
-  }
-
-  /** Keeps the first error of a user's function, so that it does not cut the VM's work short. False if it threw. */
-  guard(work: () => void): boolean {
-    try {
-      work();
-      return true;
-    } catch (error) {
-      this.thrown ??= { error };
-      return false;
-    }
-  }
-
-  /** Takes what `guard` has kept. */
-  takeThrown(): { error: unknown } | undefined {
-    const thrown = this.thrown;
-    this.thrown = undefined;
-    return thrown;
+    // The VM's advice is for C++.
+    throw new TweenError(
+      VM_CODES[status - 1],
+      reply.text().replace(/vm\.bind\((".*?"), items.*/, "vm.bindArray($1, fields, count)"),
+    );
   }
 
   /** Calls `destroy` once `owner` has been collected, or when the function that this gives is called. */
@@ -179,11 +164,7 @@ export class Machine {
       {},
       { get: (_, name) => () => (name === "environ_sizes_get" || name === "environ_get" ? 0 : NOT_SUPPORTED) },
     );
-    const callBack = (id: number, ...values: unknown[]): unknown => {
-      let result: unknown;
-      this.guard(() => (result = (this.externs?.[id] as (...given: unknown[]) => unknown)(...values)));
-      return result;
-    };
+    const callBack = (id: number, ...values: unknown[]): unknown => this.externs?.[id](...(values as never[]));
     return {
       env: absent,
       wasi_snapshot_preview1: absent,

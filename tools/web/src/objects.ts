@@ -65,10 +65,15 @@ export class Objects {
     if (entry.uses === 0) this.unused.add(entry);
   }
 
-  /** Gives the entry's row these fields too. */
-  subscribe(entry: Entry, fields: readonly Field[], paths: Paths): void {
+  /** Gives the entry's row these fields too. While in use it has one path for each, and refuses another to be `driven`. */
+  subscribe(entry: Entry, fields: readonly Field[], paths: Paths, driven: readonly Field[] = []): void {
     const from = entry.shape;
-    const shape = this.widen(from, fields, paths);
+    const shape = this.widen(from, fields, paths, (field, old) => {
+      if (entry.uses === 0 || typeof holderOf(entry.target, old)?.[old[old.length - 1]] !== "number") return false;
+      if (driven.some((it) => it.name === field.name))
+        refuse(`${field.name} of this target is in use as '${old.join(".")}'`);
+      return true;
+    });
     if (shape === from) return;
     this.exchange(entry);
     this.leave(entry);
@@ -76,17 +81,26 @@ export class Objects {
     this.join(entry);
   }
 
-  /** The shape that has these fields too. */
-  private widen(from: Shape, fields: readonly Field[], paths: Paths): Shape {
+  /** The shape that has these fields too. Where it has one by another path, `keeps` says whether that stays. */
+  private widen(
+    from: Shape,
+    fields: readonly Field[],
+    paths: Paths,
+    keeps?: (field: Field, old: readonly string[]) => boolean,
+  ): Shape {
     const step = this.steps.get(fields);
     if (step?.paths === paths && (step.from === from || step.to === from)) return step.to;
     const links = new Map(from.links.map((link) => [link.column, link]));
+    let hasAsked = false;
     for (const field of fields) {
-      const column = this.columnOf(field);
-      links.set(column, { column, path: pathOf(field, paths) });
+      const [column, path] = [this.columnOf(field), pathOf(field, paths)];
+      const old = links.get(column)?.path ?? path;
+      const differs = old.join(".") !== path.join(".");
+      hasAsked ||= differs;
+      if (!differs || !keeps?.(field, old)) links.set(column, { column, path });
     }
     const to = this.shapeOf([...links.values()]);
-    this.steps.set(fields, { from, paths, to });
+    if (!hasAsked) this.steps.set(fields, { from, paths, to });
     return to;
   }
 
@@ -179,7 +193,7 @@ export class Objects {
 
   private copy(shape: Shape, begin: number, end: number, reads: boolean): void {
     if (begin === end) return;
-    const isDone = this.core.machine.guard(() => {
+    const isDone = this.core.guard(() => {
       shape.copier(shape, begin, end, this.rows, this.given, reads);
     });
     // An object's getter or setter has thrown, which the others must not suffer for.

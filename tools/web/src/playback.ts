@@ -1,4 +1,4 @@
-import type { Item, Machine, Reply } from "./machine.js";
+import type { Item, Reply } from "./machine.js";
 import type { Entry } from "./objects.js";
 import type { Timeline } from "./program.js";
 import type { Roster } from "./roster.js";
@@ -180,10 +180,10 @@ export class Playback {
   }
 
   /** @internal */
-  announceEnd(machine: Machine): void {
+  announceEnd(): void {
     const waiters = this.#waiters ?? [];
     this.#waiters = this.#ended = undefined;
-    for (const waiter of waiters) machine.guard(waiter.bind(undefined, this.outcome));
+    for (const waiter of waiters) this.#roster.core.guard(waiter.bind(undefined, this.outcome));
   }
 
   #control(call: string, ...items: Item[]): this {

@@ -74,10 +74,11 @@ export class Roster {
   ): number {
     if (typeof target === "number") return whole("an index", target, 0, FIRST_OBJECT - 1);
     if (target !== Object(target)) refuse(`a target must be an object or an index, not ${shown(target)}`);
-    checkFields(target as object, drivenOn(timeline, parameter) ?? [], paths, false);
+    const driven = drivenOn(timeline, parameter) ?? [];
+    checkFields(target as object, driven, paths, false);
     const entry = this.objects.entryOf(target as object);
     // One that is tracked is read for the fields that others are driven on.
-    this.objects.subscribe(entry, timeline.fields, paths);
+    this.objects.subscribe(entry, timeline.fields, paths, driven);
     this.objects.exchange(entry);
     entries.push([parameter, entry]);
     return FIRST_OBJECT + entry.row;
@@ -125,14 +126,14 @@ export class Roster {
     const stays = !isGone && playback.cast?.keep && outcome === "finished";
     if (!stays) this.drop(playback, part);
     if (!stays && this.has(playback)) return;
-    playback.announceEnd(this.core.machine);
+    playback.announceEnd();
     this.exchange([playback]);
   }
 
   /** Tells those who wait for a playback that it has gone without an end. */
   abandon(playback: Playback): void {
     playback.outcome = "cancelled";
-    playback.announceEnd(this.core.machine);
+    playback.announceEnd();
   }
 
   /** Lets go of what the VM has let go of. */
@@ -159,7 +160,7 @@ export class Roster {
       this.objects.use(entry, change);
       if (change < 0) continue;
       this.objects.exchange(entry);
-      this.core.machine.guard(() => {
+      this.core.guard(() => {
         checkFields(entry.target, drivenOn(timeline, parameter) ?? [], paths, true);
       });
     }

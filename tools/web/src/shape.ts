@@ -44,7 +44,7 @@ const copyByKeys: Copier = ({ links, targets, starts }, begin, end, rows, given,
       const holder = holderOf(targets[i], path);
       if (!holder) continue;
       const at = starts[i] + column.offset;
-      if (rows[at] < given[at] || rows[at] > given[at]) {
+      if (rows[at] !== given[at] && !Number.isNaN(rows[at])) {
         holder[path[path.length - 1]] = given[at] = rows[at];
       } else if (reads) {
         const value = holder[path[path.length - 1]];
@@ -63,7 +63,7 @@ function compile(links: readonly Link[]): Copier {
     const last = keys.pop() ?? "";
     return `if ((holder = ${["target", ...keys].join("?.")}) != null) {
       const at = start + ${column.offset}, row = rows[at];
-      if (row < given[at] || row > given[at]) holder${last} = given[at] = row;
+      if (row !== given[at] && row === row) holder${last} = given[at] = row;
       else if (reads && typeof (value = holder${last}) === "number") given[at] = rows[at] = value;
     }`;
   });

@@ -75,9 +75,9 @@ export class Variables {
   exchange(cells: Iterable<Cell> = this.cells, reads = true): void {
     const { machine } = this.core;
     for (const cell of cells) {
-      machine.guard(() => {
+      this.core.guard(() => {
         const now = machine.doubles[cell.address / 8];
-        if (now < cell.given || now > cell.given) {
+        if (now !== cell.given && !Number.isNaN(now)) {
           cell.holder[cell.key] = cell.given = now;
         } else if (reads) {
           const value = cell.holder[cell.key];

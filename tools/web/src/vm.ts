@@ -176,7 +176,7 @@ export class Vm {
     } finally {
       this.#isTicking = false;
     }
-    const thrown = this.#core.machine.takeThrown();
+    const thrown = this.#core.takeThrown();
     if (thrown) throw thrown.error;
   }
 

@@ -112,3 +112,41 @@ test("a setter that throws is reported by the tick, and other objects still move
     [4, 0, 4],
   );
 });
+
+test("a play with other paths leaves alone what is playing on the object", () => {
+  const { vm, program } = setUp(`
+    timeline go { to translateX 100 over 1s }
+    timeline chase(it: entity) { to translateX track it over 1s }`);
+  const paths = { "Transform.x": "place.x" };
+  const [prey, hunter] = [{ x: 0, place: { x: 0 } }, { place: { x: 0 } }];
+  vm.play(program.timeline("go"), prey);
+  assert.throws(() => vm.play(program.timeline("go"), prey, { paths }), /Transform.x of this target is in use as 'x'/);
+  vm.play(program.timeline("chase"), hunter, { paths, args: [prey], delay: 1 });
+  for (const seconds of [1, 1]) vm.tick(seconds);
+  assert.deepEqual([prey, hunter], [{ x: 100, place: { x: 0 } }, { place: { x: 100 } }]);
+});
+
+test("a NaN in an object is written over", () => {
+  const { vm, program } = setUp("timeline go { to translateX 100 from 0 over 1s }");
+  const sprites = Array.from({ length: 100 }, () => ({ x: NaN, level: 0 }));
+  for (const some of [sprites.slice(0, 1), sprites.slice(1)]) {
+    vm.playMany(program.timeline("go"), some);
+    vm.to(some[0], { level: 5 }, 1);
+    vm.tick(0.5);
+    some[0].level = NaN;
+    vm.tick(0.5);
+    assert.deepEqual(some[0], { x: 100, level: 5 });
+  }
+});
+
+test("an error comes out of the tick of its own Vm", () => {
+  const { vm, program } = setUp(GO);
+  vm.play(program.timeline("go"), Object.freeze({}));
+  tween.createVm().tick(1);
+  assert.throws(() => vm.tick(1), TypeError);
+});
+
+test("advice on binding is for JavaScript", () => {
+  const { vm, program } = setUp(GO);
+  assert.throws(() => vm.play(program.timeline("go"), 3), /vm.bindArray\("Transform", fields, count\)$/);
+});

@@ -5,7 +5,7 @@ import { defaultKeymap, history, historyKeymap, isolateHistory, redo, undo } fro
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic as Mark, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { type ChangeSpec, EditorState, type TransactionSpec } from "@codemirror/state";
+import { type ChangeSpec, EditorState, Transaction, type TransactionSpec } from "@codemirror/state";
 import * as cm from "@codemirror/view";
 
 import { MOST_BYTES, type Workspace } from "../files/workspace.js";
@@ -18,14 +18,14 @@ import { language, rangeAt } from "./language.js";
 const ONE_STEP = isolateHistory.of("full");
 
 /** Replaces only what differs, so that the cursor stays where it can. */
-function becoming(state: EditorState, text: string): TransactionSpec {
+function becoming(state: EditorState, text: string, isUndoable = true): TransactionSpec {
   const old = state.doc.toString();
   const most = Math.min(old.length, text.length);
   let [head, tail] = [0, 0];
   while (head < most && old[head] === text[head]) ++head;
   while (head + tail < most && old.at(-1 - tail) === text.at(-1 - tail)) ++tail;
   const changes = { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) };
-  return { changes, annotations: ONE_STEP, filter: false };
+  return { changes, annotations: isUndoable ? ONE_STEP : Transaction.addToHistory.of(false), filter: false };
 }
 
 export class Editor {
@@ -118,7 +118,7 @@ export class Editor {
       view.setState(known?.readOnly === !workspace.isEditable(path) ? known : this.newState(path, text));
     }
     this.parent.hidden = path === "";
-    if (view.state.doc.toString() !== text) view.dispatch(becoming(view.state, text));
+    if (view.state.doc.toString() !== text) view.dispatch(becoming(view.state, text, workspace.isReverting));
     if (isOther) this.moved.fire();
   }
 

@@ -6,7 +6,7 @@ import type { Production } from "../production.js";
 import { build } from "../show/build.js";
 import { Rig } from "../show/rig.js";
 import type { Stage } from "../stage/stage.js";
-import { Signal } from "../support.js";
+import { messageOf, Signal } from "../support.js";
 import { buildTools } from "../tools/client.js";
 import type { Files, Source } from "../tools/protocol.js";
 import type { Folder } from "./folder.js";
@@ -41,9 +41,13 @@ export class FileActions {
     const [model, image] = await Promise.all([keptFile("model"), keptFile("image")]);
     if (image) attempt(`open ${image.name}`, () => this.loadImage(image));
     if (!model) return;
-    // If it ends the tab, it will not do so again.
-    await keepFile("model", undefined);
-    await this.loadModel(model);
+    // If it ends the tab, it must not do so at each visit.
+    const hasCrashed = kept("importing");
+    const forget = (): void => keep("importing", undefined);
+    addEventListener("pagehide", forget);
+    if (hasCrashed) throw new Error("the page ended while it was being read. Reload to try again");
+    keep("importing", true);
+    await this.loadModel(model).finally(forget);
   }
 
   pick(accept = ".tween,.scene,.glb,.gltf,image/*"): void {
@@ -63,8 +67,9 @@ export class FileActions {
       attempt(`open ${file.name}`, async () => {
         if (file.size > MOST_MODEL_BYTES) throw new Error("it is larger than the studio's limit of 64 MB");
         if (/\.(glb|gltf)$/i.test(file.name)) {
-          notify(`Importing ${file.name}…`);
-          this.start(await this.loadModel(file), {});
+          const dismiss = notify(`Importing ${file.name}…`);
+          this.start(await this.loadModel(file).finally(dismiss), {});
+          await keepFile("model", file);
         } else if (file.type.startsWith("image/")) {
           await this.loadImage(file);
           this.production.choose({ shape: "image" });
@@ -116,6 +121,12 @@ export class FileActions {
     if (answer !== "Delete") return;
     this.workspace.setDraft(path, undefined);
     keep(`setup:${path}`, undefined);
+  }
+
+  revert(): void {
+    const { workspace } = this;
+    if (!workspace.disk.has(workspace.current)) throw new Error("it is not on disk");
+    workspace.revert(workspace.current);
   }
 
   /** To the folder, or else as a download. */
@@ -219,7 +230,12 @@ export class FileActions {
   private async loadModel(file: File): Promise<string> {
     const { workspace, production } = this;
     const bytes = await file.arrayBuffer();
-    const { source, warnings, map } = (await buildTools.call("importModel", {}, new Uint8Array(bytes))).json;
+    const { source, warnings, map } = (
+      await buildTools.call("importModel", {}, new Uint8Array(bytes)).catch((error: unknown) => {
+        // The importer has no files.
+        throw new Error(messageOf(error).replace("Function not implemented", "it is outside the model. Export a .glb"));
+      })
+    ).json;
     const { Model } = await import("../stage/model.js");
     this.stage.setModel(await Model.load(bytes, map.parameters, this.redraw));
     const old = production.character?.path ?? "";
@@ -229,7 +245,6 @@ export class FileActions {
     workspace.views.set(path, source);
     for (const it of [old, path]) workspace.announce(it);
     if (warnings.length > 0) notify(warnings.join("\n"));
-    await keepFile("model", file);
     return path;
   }
 }

@@ -47,7 +47,7 @@ export class Folder {
         ["Cancel", "Take the file", "Overwrite it"],
       );
       const draft = this.workspace.drafts.get(path);
-      if (answer === "Take the file") this.workspace.setDraft(path, undefined);
+      if (answer === "Take the file") this.workspace.revert(path);
       if (answer !== "Overwrite it" || !draft) return;
       this.workspace.setDraft(path, { ...draft, base });
     }
@@ -97,7 +97,8 @@ export class Folder {
     const bytes = new Uint8Array(await response.arrayBuffer());
     const text = await decode(bytes);
     const hasMark = bytes[0] === 0xef && bytes[1] === 0xbb;
-    this.habits.set(path, { mark: hasMark ? "\ufeff" : "", lineEnd: bytes.includes(13) ? "\r\n" : "\n" });
+    const lineEnd = (bytes.includes(13) ? "\r" : "") + (bytes.includes(10) || !bytes.includes(13) ? "\n" : "");
+    this.habits.set(path, { mark: hasMark ? "\ufeff" : "", lineEnd });
     this.settle(path, text, response, this.workspace.disk.get(path)?.text === text);
   }
 

@@ -37,6 +37,7 @@ export class Workspace {
   tabs: string[];
   /** "" if no tab is open. */
   current: string;
+  isReverting = false;
 
   /** A file's text has changed, or it has come or gone. */
   readonly edited = new Signal<[path: string]>();
@@ -86,6 +87,13 @@ export class Workspace {
     else this.drafts.delete(path);
     keep(`file:${path}`, draft);
     this.announce(path);
+  }
+
+  /** Unlike a change from outside, the editor can undo this. */
+  revert(path: string): void {
+    this.isReverting = true;
+    this.setDraft(path, undefined);
+    this.isReverting = false;
   }
 
   announce(path: string): void {

@@ -73,7 +73,7 @@ export class Inspector {
     if (!good || !timeline)
       return { Timeline: () => [this.filePicker(), hint("A timeline's parameters appear here.")] };
     const { program } = timeline;
-    if (rig) return { Clips: () => this.clips(rig, timeline), Weights: () => this.weights(rig, program) };
+    if (rig) return { Clips: () => this.clips(timeline), Weights: () => this.weights(program) };
     return {
       Timeline: () => [
         this.filePicker(),
@@ -140,7 +140,7 @@ export class Inspector {
     ];
   }
 
-  private clips(rig: Rig, current: Timeline): HTMLElement[] {
+  private clips(current: Timeline): HTMLElement[] {
     const buttonOf = ({ name }: Timeline): HTMLElement =>
       h(
         "button",
@@ -153,7 +153,7 @@ export class Inspector {
       );
     return [
       this.filePicker(),
-      slider("Crossfade", { low: 0, high: 2, step: 0.05, isStrict: true }, rig.fade, (it) => (rig.fade = it)),
+      slider("Crossfade", { low: 0, high: 2, step: 0.05, isStrict: true }, ...this.setter("fade")),
       h(
         "div",
         { className: "buttons tall", role: "group", ariaLabel: "Clips" },
@@ -162,20 +162,23 @@ export class Inspector {
     ];
   }
 
-  private weights(rig: Rig, program: Program): HTMLElement[] {
+  private weights(program: Program): HTMLElement[] {
+    const { production } = this;
+    const { weights } = production.setup;
     const set = (name: string, weight: number | undefined): void => {
-      if (weight === undefined) rig.weights.delete(name);
-      else rig.weights.set(name, weight);
-      this.production.refresh("replay");
+      const all = Object.entries({ ...production.setup.weights, [name]: weight });
+      production.choose({
+        weights: Object.fromEntries(all.filter((it): it is [string, number] => it[1] !== undefined)),
+      });
     };
     const setAndRemake: typeof set = (...given) => {
       set(...given);
       this.remake();
     };
-    const others = Rig.clipsOf(program).flatMap((it) => (rig.weights.has(it.name) ? [] : it.name));
+    const others = Rig.clipsOf(program).flatMap((it) => (Object.hasOwn(weights, it.name) ? [] : it.name));
     return [
       select("Mix in", [ADD, ...others], ADD, (it) => setAndRemake(it, 0.5)),
-      ...[...rig.weights].flatMap(([name, weight]) => [
+      ...Object.entries(weights).flatMap(([name, weight]) => [
         slider(name, { low: 0, high: 1, step: 0.01 }, weight, (it) => set(name, it)),
         h(
           "button",

@@ -29,6 +29,7 @@ export function drawCurves(
   for (const row of new Set([...[...rows.keys()].slice(0, MOST_ROWS), ...lit.slice(0, MOST_ROWS)])) {
     const curves = rows[row].fields.map((it) => curveOf(show, show.trace.actors.indexOf(actorOf(show, rows[row])), it));
     const [low, high] = rangeOf(curves.flat());
+    const isFlat = !(high - low > 1e-5 * Math.max(1, Math.abs(high)));
     const isLit = lit.includes(row);
     Object.assign(pen, {
       strokeStyle: colorOf(row),
@@ -39,7 +40,7 @@ export function drawCurves(
       pen.setLineDash([[], [6, 3], [2, 3], [8, 3, 2, 3]][field]);
       pen.beginPath();
       curve.forEach((it, i) =>
-        pen.lineTo((width * i) / (curve.length - 1), MARGIN + height * (low < high ? (high - it) / (high - low) : 0.5)),
+        pen.lineTo((width * i) / (curve.length - 1), MARGIN + height * (isFlat ? 0.5 : (high - it) / (high - low))),
       );
       pen.stroke();
     });

@@ -142,7 +142,8 @@ export class Tracks {
       return element;
     };
     onDrag(button, () => shift(text, bar));
-    if (hasLength(bar) && left < right && bar.word !== "step")
+    // Keys without `over` have no one length to take the difference.
+    if (hasLength(bar) && left < right && bar.word !== "step" && (bar.word !== "keys" || bar.length))
       button.append(onDrag(h("i", { className: "grip begin" }), () => trim(text, bar)));
     if (bar.word === "keys" && this.hasKeys) {
       bar.segments.forEach(({ time, end }, i) => {

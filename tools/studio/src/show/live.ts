@@ -26,8 +26,8 @@ export class LiveShow implements Show {
   private lastTrace?: Trace & { begin: number };
 
   /**
-   * `period` is the window that suits it if it is endless. It takes over the Vm of `previous`, which must have had the
-   * same cues so far, if it can. It throws what the VM refuses to play.
+   * `period` is the window that suits it if it is endless. It takes over the Vm of `previous`, if that has had the
+   * same cues so far. It throws what the VM refuses to play.
    */
   constructor(
     private readonly tween: Runtime,
@@ -105,8 +105,15 @@ export class LiveShow implements Show {
     this.troupe = undefined;
   }
 
-  private isLike({ plan, fields }: LiveShow): boolean {
-    const describe = (it: Plan): string => JSON.stringify([it.actors, it.program.fields, it.program.externEases]);
+  private isLike({ plan, fields, time }: LiveShow): boolean {
+    const played = plan.cues.filter((it) => it.at <= time).length;
+    const describe = ({ actors, program, cues }: Plan): string =>
+      JSON.stringify([
+        actors,
+        program.fields,
+        program.externEases,
+        cues.slice(0, played).map((it) => [it.timeline, it.at]),
+      ]);
     return fields.join() === this.fields.join() && describe(plan) === describe(this.plan);
   }
 

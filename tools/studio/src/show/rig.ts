@@ -2,6 +2,7 @@
 
 import type { Program, Timeline } from "tween-vm/runtime";
 
+import type { Setup } from "./setup.js";
 import type { Cue, Plan } from "./troupe.js";
 
 const BODY = "the body";
@@ -9,9 +10,6 @@ const BODY = "the body";
 const MOST_FADES = 4;
 
 export class Rig {
-  fade = 0.3;
-  /** By clip. */
-  readonly weights = new Map<string, number>();
   /** The last is the current one, and begins at 0. */
   private clips: { name: string; at: number; fade: number }[] = [];
   /** How long it has played before that. */
@@ -23,13 +21,13 @@ export class Rig {
   }
 
   /** Crossfades to a clip, `time` into the current one. */
-  pick(name: string, time: number): void {
+  pick(name: string, time: number, fade: number): void {
     const earlier = this.clips.slice(-MOST_FADES).map((it) => ({ ...it, at: it.at - time }));
-    this.clips = [...earlier, { name, at: 0, fade: this.fade }];
+    this.clips = [...earlier, { name, at: 0, fade }];
     this.age += time;
   }
 
-  planOf(program: Program, current: string): Plan {
+  planOf(program: Program, current: string, { weights }: Setup): Plan {
     if (this.clips.at(-1)?.name !== current) this.clips = [{ name: current, at: 0, fade: 0 }];
     const rest = program.timeline("rest");
     const cast = Object.fromEntries(rest.parameters.map(({ name }) => [name, name]));
@@ -38,7 +36,7 @@ export class Rig {
       const repeats = program.timeline(timeline).length > 0 ? { times: Infinity } : { keep: true };
       return { timeline, at, on, args: {}, cast, options: { weight, fade, restart: true, ...repeats } };
     };
-    const layers = [...this.weights].map(([name, weight]) => {
+    const layers = Object.entries(weights).map(([name, weight]) => {
       const { length } = program.timeline(name);
       return { ...cueOf(name, 0, `the layer ${name}`, weight), phase: length && this.age % length };
     });

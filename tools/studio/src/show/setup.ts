@@ -26,6 +26,9 @@ const USUAL = {
   text: "tween",
   hasPaths: true,
   hasOnionSkin: false,
+  /** For a model: the seconds of a crossfade, and the weights of the clips that are mixed in. */
+  fade: 0.3,
+  weights: {} as Record<string, number>,
 };
 export type Setup = typeof USUAL;
 
@@ -47,8 +50,9 @@ export function timelineOf(program: Program, setup: Setup): Timeline | undefined
   return program.timelines.find((it) => it.name === setup.timeline) ?? program.timelines.at(-1);
 }
 
-export function keyOf(timeline: Timeline, { name, type }: Parameter): string {
-  return `${timeline.name}(${name}: ${type})`;
+/** A value that has been chosen gives way when the source gets another default. */
+export function keyOf(timeline: Timeline, { name, type, defaultValue = [] }: Parameter): string {
+  return `${timeline.name}(${name}: ${type} = ${defaultValue.join()})`;
 }
 
 /** For a parameter that has no default. */

@@ -32,7 +32,13 @@ export class Stage {
   ) {
     const { canvas, painter } = this;
     player.frame.on((events) => this.draw(events));
-    production.staged.on(() => this.explain());
+    let subject = "";
+    production.staged.on(() => {
+      const next = `${production.path} ${production.setup.timeline}`;
+      if (next !== subject) this.zoomBy(0);
+      subject = next;
+      this.explain();
+    });
     new ResizeObserver(() => player.redraw()).observe(this.element);
     canvas.onpointermove = (it) => production.movePointer(painter.toStage(it.offsetX, it.offsetY));
     canvas.onwheel = (it) => {
