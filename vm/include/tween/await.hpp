@@ -177,9 +177,17 @@ class Task::promise_type {
     } else if (task_ != nullptr) {
       // Out of the call that began it, a throw takes the coroutine's frame along.
       if (hasLeftCall_) stage_ = Stage::kDone;
-      if (!hasLeftCall_ || !needsThrower_) std::rethrow_exception(std::current_exception());
-      thrower_ = throwWhenResumed(std::current_exception());
-      thrower_.promise_->needsThrower_ = false;
+        // If this function throws, LLVM 16 (Apple's Clang 15) destroys the coroutine's variables again with its frame.
+        // There the coroutine ends quietly, and goes on to one without variables, which throws in its place. Clang 14
+        // cannot compile that one under UBSan.
+#if defined(__clang__) && (__clang_major__ == 15 || __clang_major__ == 16)
+      if (hasLeftCall_ && !isThrower_) {
+        thrower_ = throwWhenResumed(std::current_exception());
+        thrower_.promise_->isThrower_ = true;
+        return;
+      }
+#endif
+      std::rethrow_exception(std::current_exception());
     }
   }
   auto final_suspend() noexcept {
@@ -244,13 +252,7 @@ class Task::promise_type {
   Awaiter* awaiter_ = nullptr;
   Stage stage_ = Stage::kRunning;
   bool hasLeftCall_ = false;
-  // If unhandled_exception throws, LLVM 16 (Apple's Clang 15) destroys the coroutine's variables again with its frame.
-  // There the coroutine ends quietly, and goes on to one without variables, which throws in its place.
-#if defined(__clang__) && (__clang_major__ == 15 || __clang_major__ == 16)
-  bool needsThrower_ = true;
-#else
-  bool needsThrower_ = false;
-#endif
+  [[maybe_unused]] bool isThrower_ = false;
   Task thrower_;
 };
 
