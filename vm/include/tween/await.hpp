@@ -177,10 +177,10 @@ class Task::promise_type {
     } else if (task_ != nullptr) {
       // Out of the call that began it, a throw takes the coroutine's frame along.
       if (hasLeftCall_) stage_ = Stage::kDone;
-        // If this function throws, LLVM 16 (Apple's Clang 15) destroys the coroutine's variables again with its frame.
-        // There the coroutine ends quietly, and goes on to one without variables, which throws in its place. Clang 14
-        // cannot compile that one under UBSan.
 #if defined(__clang__) && (__clang_major__ == 15 || __clang_major__ == 16)
+      // If this function throws, LLVM 16 (Apple's Clang 15) destroys the coroutine's variables again with its frame.
+      // There the coroutine ends quietly, and goes on to one without variables, which throws in its place. Clang 14
+      // cannot compile that one under UBSan.
       if (hasLeftCall_ && !isThrower_) {
         thrower_ = throwWhenResumed(std::current_exception());
         thrower_.promise_->isThrower_ = true;
