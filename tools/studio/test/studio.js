@@ -73,10 +73,6 @@ export class Studio {
     await expect(this.clock).toContainText(`${seconds.toFixed(2)} /`);
   }
 
-  async time() {
-    return parseFloat(await this.clock.textContent());
-  }
-
   /** What the sheet says a property's value is now. */
   value(property) {
     return this.page.locator("#sheet").getByRole("group", { name: property, exact: true }).locator("small");

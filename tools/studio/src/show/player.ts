@@ -3,7 +3,7 @@
 import { clamp, Signal } from "../support.js";
 import type { Show, ShowEvent } from "./show.js";
 
-export const FRAME = 1 / 60;
+const FRAME = 1 / 60;
 /** The end stays this long before a loop begins again. */
 export const REST = 0.5;
 /** Time stands still for a tab that has been hidden, or a machine that is slow. */

@@ -3,7 +3,7 @@ import type { Answer, Protocol, Request } from "./protocol.js";
 const MOST_SECONDS = 20;
 
 /** Calls the compiler's tools in turn, in a worker. One that takes too long is stopped, and the next gets a new worker. */
-export class Tools {
+class Tools {
   private worker?: Worker;
   private last: Promise<unknown> = Promise.resolve();
 
