@@ -121,8 +121,7 @@ export class Production {
 
   private readonly rebuild = latest(async () => {
     const { path, workspace } = this;
-    const text = workspace.textOf(path);
-    const checked = text === undefined ? undefined : await build({ path, files: { ...workspace.files, [path]: text } });
+    const checked = workspace.textOf(path) === undefined ? undefined : await build(workspace.sourceOf(path));
     if (path !== this.path) return;
     this.checked = checked;
     const isGood = checked?.program ?? checked?.film;

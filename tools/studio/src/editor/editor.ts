@@ -133,7 +133,7 @@ export class Editor {
       cm.EditorView.contentAttributes.of({ "aria-label": `Source of ${path}` }),
       // The page opens what is dropped, rather than paste it.
       cm.EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-      language(path, () => ({ ...workspace.files, [path]: workspace.textOf(path) ?? "" })),
+      language(path, () => workspace.sourceOf(path)),
       EditorState.readOnly.of(!isEditable),
       EditorState.transactionFilter.of((it) => {
         if (!it.docChanged || it.newDoc.length <= MOST_BYTES) return it;

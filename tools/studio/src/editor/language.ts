@@ -8,7 +8,7 @@ import { Decoration, type DecorationSet, EditorView, hoverTooltip, ViewPlugin } 
 import { h } from "../dom.js";
 import { latest } from "../support.js";
 import { languageTools } from "../tools/client.js";
-import type { Files, Position, Range, Source, Word } from "../tools/protocol.js";
+import type { Position, Range, Source, Word } from "../tools/protocol.js";
 
 function positionAt(doc: Text, offset: number): Position {
   const line = doc.lineAt(offset);
@@ -88,8 +88,7 @@ const indenting = indentService.of((context, offset) => {
   return Math.max(0, context.countColumn(before, before.search(/\S|$/)) + context.unit * (+opens - +closes));
 });
 
-export function language(path: string, files: () => Files): Extension {
-  const sourceOf = (): Source => ({ path, files: files() });
+export function language(path: string, sourceOf: () => Source): Extension {
   return [
     styles,
     highlighting(path),

@@ -180,9 +180,8 @@ export class FileActions {
 
   private playingSource(): Source {
     const { path } = this.production;
-    const text = this.workspace.textOf(path);
-    if (text === undefined) throw new Error("no file is open");
-    return { path, files: { ...this.workspace.files, [path]: text } };
+    if (this.workspace.textOf(path) === undefined) throw new Error("no file is open");
+    return this.workspace.sourceOf(path);
   }
 
   private requireDraft(): string {

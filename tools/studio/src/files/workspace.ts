@@ -2,7 +2,7 @@
 
 import { Signal } from "../support.js";
 import { languageTools } from "../tools/client.js";
-import type { Files } from "../tools/protocol.js";
+import type { Files, Source } from "../tools/protocol.js";
 import { conform, keep, kept, keptUnder, onKeptUnder } from "./storage.js";
 
 export const MOST_BYTES = 2_000_000;
@@ -59,8 +59,10 @@ export class Workspace {
     return [...new Set([...this.disk.keys(), ...this.drafts.keys()])].sort();
   }
 
-  get files(): Files {
-    return Object.fromEntries([...this.disk, ...this.drafts].map(([path, it]) => [path, it.text]));
+  /** A file with all that it may import, as the compiler's tools take them. */
+  sourceOf(path: string): Source {
+    const files = Object.fromEntries([...this.disk, ...this.drafts].map(([name, it]) => [name, it.text]));
+    return { path, files: { ...files, [path]: this.textOf(path) ?? "" } };
   }
 
   isEditable(path: string): boolean {
